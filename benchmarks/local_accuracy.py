@@ -1,0 +1,83 @@
+"""How many short tasks the local model gets right, with all three tools on offer.
+
+python -m benchmarks.local_accuracy benchmarks/tasks/tuning.jsonl [--model local:smollm2-1.7b]
+
+A task passes when the run is answered, the answer holds every expected value, and each tool that the
+task needs gave a result. A right answer from the model's own head is a miss.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import tempfile
+from pathlib import Path
+
+from engine import narration
+from engine.events import Action, End, Observation, Thought
+from engine.spec import AgentSpec
+from engine.workspace import Workspace
+from tool_library import TOOLS
+
+
+def holds(answer, expected):
+    """`expected` may list spellings with "|". Numbers ignore thousands commas and trailing zeros."""
+    plain = re.sub(r"(?<=\d),(?=\d{3})", "", answer.lower())
+    numbers = [float(number) for number in re.findall(r"\d+(?:\.\d+)?", plain)]
+    for spelling in expected.lower().split("|"):
+        if re.fullmatch(r"\d+(\.\d+)?", spelling):
+            places = len(spelling.partition(".")[2])
+            if float(spelling) in [round(number, places) if places else number for number in numbers]:
+                return True
+        elif re.search(rf"\b{re.escape(spelling)}\b", plain):
+            return True
+    return False
+
+
+def passed(case, events):
+    tools = {event.id: event.tool for event in events if isinstance(event, Action)}
+    used = {tools[event.id] for event in events if isinstance(event, Observation) and event.ok}
+    answer = events[-1].answer or ""
+    return set(case["tools"]) <= used and all(holds(answer, expected) for expected in case["expected"])
+
+
+def show_steps(events):
+    for event in events:
+        match event:
+            case Thought() | Observation():
+                print(f"      {event.type}: {event.text}")
+            case Action():
+                print(f"      action: {event.tool}[{narration.arguments(event)}]")
+            case End():
+                print(f"      {event.reason}: {event.answer or event.why}")
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("tasks", type=Path)
+    parser.add_argument("--model", default="local:smollm2-1.7b")
+    parser.add_argument("--protocol", default="auto")
+    options = parser.parse_args()
+    cases = [json.loads(line) for line in options.tasks.read_text(encoding="utf-8").splitlines()]
+    agent = AgentSpec(
+        name="Benchmark",
+        instructions="Look facts up in the documents. Use a tool for every sum and every date.",
+        model=options.model,
+        protocol=options.protocol,
+        tools=["calculator", "search_docs", "dates"],
+    )
+    with tempfile.TemporaryDirectory() as home:
+        runs, results = Workspace(TOOLS, Path(home)).runs, []
+        for case in cases:
+            live = runs.start(agent, case["task"])
+            end = live.finished.result()
+            results.append((passed(case, live.log.events), end))
+            print(f"{'pass' if results[-1][0] else 'MISS'}  {end.elapsed:5.1f} s  {case['task']}", flush=True)
+            if not results[-1][0]:
+                show_steps(live.log.events)
+    per_step = statistics.median(end.elapsed / end.steps for _, end in results)
+    print(f"{sum(ok for ok, _ in results)} of {len(cases)} passed; median {per_step:.1f} s a step")
+
+
+if __name__ == "__main__":
+    main()

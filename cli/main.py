@@ -1,0 +1,74 @@
+"""Reads the command line. Each command imports what it needs, so that none pays for another."""
+
+import argparse
+import io
+import os
+import sys
+
+from engine.errors import UserError
+
+BAD_INPUT = 2
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get UTF-8 whatever the locale; a terminal keeps its own encoding.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    options = _parser().parse_args(arguments)
+    try:
+        if options.command is None:
+            from cli.serve import serve
+
+            return serve(options.port, open_browser=not options.no_browser)
+        from cli import commands
+
+        return int(getattr(commands, options.command)(options))
+    except UserError as error:
+        from cli.trace import printable
+
+        print(f"loopglass: {printable(str(error))}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 1
+    except BrokenPipeError:  # As when the output goes to `head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="loopglass",
+        description="Build an agent and watch it think. With no command, opens the Studio in your browser.",
+        epilog="Exit status: 0 answered, 1 ended without an answer, 2 bad input.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--port", type=_port, metavar="N", help="the port to serve on (default: 8501 or the next free)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    run = command("run", "run an agent on a task")
+    show = command("show", "print a stored run")
+    resume = command("resume", "carry on a run that was interrupted")
+    export = command("export", "print an agent as a file")
+    for with_agent in (run, export):
+        with_agent.add_argument("agent", metavar="AGENT", help="an agent file, or a saved or example agent's name")
+    run.add_argument("task", metavar="TASK")
+    run.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID or openai:ID")
+    run.add_argument("--strategy", metavar="S", help="the loop to use instead of the agent's own")
+    run.add_argument("--yes", action="store_true", help="agree to downloading the local model")
+    for with_run in (show, resume):
+        with_run.add_argument("run", metavar="RUN", help="the run's id")
+    for with_log in (run, show, resume):
+        with_log.add_argument("--json", action="store_true", help="print the whole log, one event a line")
+    export.add_argument("--as", dest="form", choices=["yaml"], default="yaml")
+    return parser
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 1 <= int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port; use a number from 1 to 65535")
+    return int(text)

@@ -1,0 +1,108 @@
+"""A run as it appears in a terminal."""
+
+import re
+import sys
+from typing import Protocol
+
+from engine import narration
+from engine.events import Action, AnyEvent, End, Notice, Observation, Reply, Request, Start, Thought
+from engine.log import Draft
+from engine.wording import one_line
+
+_COLOURS = {"Thought": "medium_purple1", "Action": "dark_orange", "Observation": "dark_cyan", "Failed": "red"}
+
+
+def printable(text: str) -> str:
+    """Control characters from a model or a tool could otherwise give the terminal orders."""
+    return re.sub(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text.replace("\r\n", "\n"))
+
+
+class Printer(Protocol):
+    def print(self, event: AnyEvent) -> None: ...
+
+    def show_drafts(self, drafts: list[Draft]) -> None: ...
+
+
+class JsonLines:
+    def print(self, event: AnyEvent) -> None:
+        # Escaped, because some readers split lines at these too.
+        line = re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", event.model_dump_json())
+        sys.stdout.write(f"{line}\n")
+        sys.stdout.flush()
+
+    def show_drafts(self, drafts: list[Draft]) -> None:
+        """Drafts are not events, so they have no place in this output."""
+
+
+class Trace:
+    _start: Start
+
+    def __init__(self) -> None:
+        from rich.console import Console
+
+        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._draft_showing = False
+        self._step_has_thought = False
+
+    def print(self, event: AnyEvent) -> None:
+        self._clear_draft()
+        match event:
+            case Start():
+                self._start = event
+                labels = ", ".join(model.label for model in event.models.values())
+                self._line(event.agent.name, "bold", f" · {labels} · run {event.run}", "dim")
+                self._row("Task", event.task)
+            case Request():
+                self._step_has_thought = False
+                self._line(f"\nStep {event.step}", "bold")
+            case Reply():
+                self._row("", narration.reply_figures(event), "dim")
+            case Thought():
+                self._step_has_thought = True
+                self._row("Thought", event.text)
+            case Action():
+                if not self._step_has_thought:
+                    self._step_has_thought = True
+                    self._row("", narration.NO_THOUGHT, "dim")
+                self._row("Action", f"{narration.tool_title(self._start, event)}: {narration.arguments(event)}")
+            case Observation():
+                self._row("Observation" if event.ok else "Failed", event.text)
+            case Notice():
+                self._row("Notice", event.text, "dim")
+            case End():
+                self._ending(event)
+
+    def show_drafts(self, drafts: list[Draft]) -> None:
+        """The end of what is being written, on one line that the next event replaces."""
+        if self._console.is_terminal and not self._console.is_dumb_terminal and drafts:
+            from rich.cells import set_cell_size
+
+            text = " ".join(drafts[0].split(drafts[0].thinking, drafts[0].text))[-400:]
+            room = self._console.width - 16
+            tail = set_cell_size(printable(one_line(text, 400))[-room:], room)
+            self._console.print(f"{'':14}{tail}", style="dim", end="\r")
+            self._draft_showing = True
+
+    def _clear_draft(self) -> None:
+        if self._draft_showing:
+            self._console.print(" " * (self._console.width - 1), end="\r")
+            self._draft_showing = False
+
+    def _ending(self, end: End) -> None:
+        if end.answer is not None:
+            self._line("\nAnswer", "bold green", f"\n{end.answer}")
+        else:
+            self._line(f"\nNo answer: {narration.STATUS_WORDS[end.reason]}", "bold red", f"\n{end.why}")
+            if end.found:
+                self._row("Found", "\n".join(end.found))
+            self._row("Next", f"{end.advice} ({end.setting})" if end.setting else end.advice)
+        self._line(f"\n{narration.totals(self._start, end)}", "dim")
+
+    def _row(self, label: str, text: str, style: str = "") -> None:
+        indented = text.replace("\n", "\n" + " " * 14)
+        self._line(f"  {label:<12}", f"bold {_COLOURS.get(label, '')}", indented, style)
+
+    def _line(self, first: str, first_style: str, rest: str = "", rest_style: str = "") -> None:
+        from rich.text import Text
+
+        self._console.print(Text.assemble((printable(first), first_style), (printable(rest), rest_style)))

@@ -1,0 +1,1 @@
+"""Agents, runs and their storage. Knows nothing of pages."""

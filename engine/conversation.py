@@ -1,0 +1,200 @@
+"""One exchange with one model. It turns replies into Thoughts and calls, and mistakes into feedback."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine import circling, endings
+from engine.events import Action, Json, Observation, Opening, Reply, Thought
+from engine.models.base import CallResult, Model
+from engine.packet import Packet, readable
+from engine.protocols.base import Reading, ToolProtocol, Wish, assistant, paragraphs, user
+from engine.strict_json import read_object
+from engine.toolbox import Equipped, Toolbox, main_argument
+
+if TYPE_CHECKING:
+    from engine.run import Run
+
+CONTEXT = "Today is {today}. Answer in the language of the task."
+
+
+@dataclass(frozen=True)
+class Call:
+    action: Action
+    tool: Equipped | None
+    provider_id: str
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What the model wants: some calls, or with none, to give `text` as its answer."""
+
+    text: str
+    calls: list[Call]
+
+
+@dataclass(frozen=True)
+class _Mistake:
+    allowed: int
+    """How many in a row are forgiven."""
+    notice: str
+    feedback: str
+
+
+_MISTAKES = {
+    "empty_reply": _Mistake(
+        1,
+        "The model's reply was empty, so it was asked again.",
+        "Your reply was empty. Carry on with the task, or give your answer.",
+    ),
+    "reply_cut": _Mistake(
+        1,
+        "The reply was cut off at its length limit, so none of it was used. The model was asked to be briefer.",
+        "Your reply was cut off at the length limit and was discarded. Reply again, much more briefly.",
+    ),
+    "reply_rejected": _Mistake(
+        2,
+        "The provider rejected the model's reply, so the model was asked again.",
+        "Your reply did not fit the required format and was discarded. Try again.",
+    ),
+    "wrong_format": _Mistake(
+        2,
+        "The reply held neither an Action nor an Answer, so the model was shown the format again.",
+        "That reply was not in the format.",
+    ),
+}
+
+
+class Conversation:
+    def __init__(
+        self, run: "Run", task: str, instructions: str, model: Model, protocol: ToolProtocol, toolbox: Toolbox
+    ) -> None:
+        self._run, self._model, self._protocol, self._toolbox = run, model, protocol, toolbox
+        instructions = paragraphs(instructions, CONTEXT.format(today=run.log.start.today))
+        setup = protocol.setup(toolbox.infos)
+        body = model.open(paragraphs(instructions, setup.guide), setup)
+        tools = paragraphs(setup.guide, *map(readable, body.get("tools", [])))
+        self._packet = Packet(Opening(instructions=instructions, tools=tools, body=body), model.hidden_tokens)
+        for example in toolbox.examples if model.learns_from_examples else ():
+            self._packet.add("example", protocol.demonstrate(example, toolbox))
+        self._packet.add("task", [user(task)])
+        self._calls: list[Call] = []
+        self._repeats = circling.Repeats()
+        self._warned = False
+
+    async def ask(self) -> Turn:
+        """Ask until the model gives something usable. Each try is a step."""
+        mistakes: Counter[str] = Counter()
+        while True:
+            reply = await self._run.call_model(self._model, self._packet, self._protocol.preview)
+            if turn := self._understand(reply, mistakes):
+                return turn
+
+    def observe(self, observations: list[Observation]) -> None:
+        """Tell the model what its calls gave, in the order that it made them."""
+        pairs = list(zip(self._calls, observations, strict=True))
+        repeats = self._repeats.count((call.action, observation) for call, observation in pairs)
+        if repeats > 3 and self._warned:
+            raise endings.circling()
+        note = ""
+        if repeats >= 3 and not self._warned:
+            self._warned, note = True, circling.WARNING
+            text = "The agent has made the same call three times with the same result. It was told to change course."
+            self._run.notice(f"{self._packet.last_path}", "circling", text)
+        results = [CallResult(call.provider_id, observation.text, observation.ok) for call, observation in pairs]
+        self._packet.add("result", self._protocol.report(self._model, results, note))
+
+    def _understand(self, reply: Reply, mistakes: Counter[str]) -> Turn | None:
+        content = reply.content
+        match content.outcome:
+            case "refused":
+                raise endings.refused(content.detail or content.text)
+            case "overflow":
+                raise endings.window_full()
+            case "paused":  # The provider wants its unfinished turn back as it is.
+                self._packet.add("reply", [self._model.repeat(content, [])])
+                return None
+            case "cut":
+                self._after_cut(reply, mistakes)
+                return None
+            case "unusable":
+                if not self._correct(reply, "reply_rejected", mistakes, detail=content.detail):
+                    raise endings.unusable_replies("The provider rejected three of the model's replies in a row.")
+                return None
+        reading = self._protocol.read(content)
+        if reading.thought:
+            self._run.log.add(Thought(path=reply.path, text=reading.thought))
+        if reading.correction:
+            if self._correct(reply, "wrong_format", mistakes, detail=reading.correction, said=content.text):
+                return None
+            if not reading.answer:
+                raise endings.unusable_replies("Three replies in a row held neither an Action nor an Answer.")
+            text = "The model never used the format, so its plain reply stands as the answer."
+            self._run.notice(reply.path, "unlabelled_answer", text)
+        elif not (reading.wishes or reading.answer):
+            if self._correct(reply, "empty_reply", mistakes):
+                return None
+            raise endings.unusable_replies("The model's reply was empty twice in a row.")
+        return self._accept(reply, reading)
+
+    def _after_cut(self, reply: Reply, mistakes: Counter[str]) -> None:
+        request = self._run.request_at(reply.path)
+        if request.cut_by:
+            raise endings.limit_reached(request.cut_by, self._run.limits)
+        if not self._correct(reply, "reply_cut", mistakes):
+            # A server that stops well short of the cap has run out of window.
+            short = reply.output_tokens < request.max_tokens / 2 and reply.stop_reason == "length"
+            raise endings.window_full() if short else endings.replies_too_long(request.max_tokens)
+
+    def _correct(self, reply: Reply, kind: str, mistakes: Counter[str], detail: str = "", said: str = "") -> bool:
+        """Tell the model what was wrong with its reply, unless it has been told often enough."""
+        mistake = _MISTAKES[kind]
+        mistakes[kind] += 1
+        if mistakes[kind] > mistake.allowed:
+            return False
+        self._run.notice(reply.path, kind, mistake.notice)
+        self._packet.add("reply", [assistant(said or "(no usable reply)")])
+        self._packet.add("result", [user(f"{mistake.feedback}\n{detail}".strip())])
+        return True
+
+    def _accept(self, reply: Reply, reading: Reading) -> Turn:
+        self._calls = [self._call(reply, number, wish) for number, wish in enumerate(reading.wishes, 1)]
+        if reading.kept is None:
+            message = self._model.repeat(reply.content, [call.provider_id for call in self._calls])
+        else:
+            message = assistant(reading.kept)
+            text = "The model wrote on past its Action and made up a result. That part was dropped."
+            self._run.notice(reply.path, "made_up_result", text)
+        self._packet.add("reply", [message])
+        return Turn(reading.answer, self._calls)
+
+    def _call(self, reply: Reply, number: int, wish: Wish) -> Call:
+        tool = self._toolbox.find(wish.name, loosely=wish.bare)
+        arguments = _arguments(wish, tool)
+        fallback_id = f"call_{reply.step}_{number}"
+        repeated = any(call.id == wish.id for call in reply.content.calls[: number - 1])
+        provider_id = fallback_id if repeated or not wish.id else wish.id
+        action = Action(
+            path=f"{reply.path}/call/{number}",
+            id=provider_id,
+            tool=tool.info.name if tool else wish.name,
+            args=arguments or {},
+            unreadable=str(wish.arguments) if arguments is None else None,
+        )
+        return Call(action, tool, provider_id)
+
+
+def _arguments(wish: Wish, tool: Equipped | None) -> Json | None:
+    if isinstance(wish.arguments, dict):
+        return wish.arguments
+    text = wish.arguments.strip()
+    if text in ("", "null", '""'):
+        return {}
+    written = read_object(text)
+    if written is not None or not wish.bare:
+        return written
+    field = main_argument(tool.info) if tool else "input"
+    if field is None:
+        return {}
+    named = text.removeprefix(field).lstrip()  # As in search(query="Ada").
+    return {field: named[1:].strip(" \"'") if named != text and named.startswith("=") else text}

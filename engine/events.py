@@ -1,0 +1,185 @@
+"""The entries of a run's log. Everything that Loopglass shows about a run is read from these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from engine.spec import AgentSpec, ProtocolName
+
+Json = dict[str, Any]
+
+Reason = Literal[
+    "answered",
+    "step_limit",
+    "token_limit",
+    "cost_limit",
+    "time_limit",
+    "stuck",
+    "rejected",
+    "refused",
+    "stopped",
+    "error",
+]
+
+Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable"]
+"""How a reply ended, in the same words for every back end."""
+
+
+class ToolInfo(BaseModel):
+    name: str
+    """As the person wrote it."""
+    title: str
+    sent_as: str
+    """Unique in the run, and valid for every API."""
+    description: str
+    parameters: Json
+    files: dict[str, str] = {}
+    """The SHA-256 of each file that the tool reads."""
+
+
+class ModelInfo(BaseModel):
+    label: str
+    protocol: ProtocolName
+    free: bool = False
+
+
+class NativeCall(BaseModel):
+    """A tool call as the provider sent it, before any checking."""
+
+    id: str
+    name: str
+    arguments: str
+
+
+class Completion(BaseModel):
+    """What a model wrote."""
+
+    text: str = ""
+    thinking: str = ""
+    calls: list[NativeCall] = []
+    outcome: Outcome = "done"
+    detail: str = ""
+    """The provider's explanation of an outcome other than `done`."""
+    raw: Json = {}
+    """The reply in the provider's format. Signed thinking goes back from here, untouched."""
+
+
+class Entry(BaseModel):
+    """One message of a packet, in the provider's format."""
+
+    part: Literal["example", "task", "reply", "result"]
+    message: Json
+
+
+class Opening(BaseModel):
+    """What every request of a conversation starts with."""
+
+    instructions: str
+    tools: str
+    body: Json
+    """The request without the conversation's messages. Its token cap is null, since that varies."""
+
+
+class Event(BaseModel):
+    """The log fills in everything here but `type` and `path`."""
+
+    run: str = ""
+    seq: int = 0
+    type: str
+    path: str = ""
+    """Where in the strategy this happened. With `type`, it is unique in the log."""
+    at: str = ""
+    elapsed: float = 0
+    """Run time so far, in seconds. Waiting and interruptions do not count."""
+
+
+class Start(Event):
+    type: Literal["start"] = "start"
+    agent: AgentSpec
+    task: str
+    today: str
+    models: dict[str, ModelInfo]
+    tools: list[ToolInfo]
+
+
+class Request(Event):
+    type: Literal["request"] = "request"
+    step: int
+    model: str
+    after: str | None
+    """The path of the request that this one extends. Only what it adds is stored."""
+    opening: Opening | None
+    added: list[Entry]
+    max_tokens: int
+    estimated_tokens: int
+    hash: str
+    cut_by: Literal["token_limit", "cost_limit"] | None = None
+    """The limit that lowered `max_tokens`, if one did."""
+
+
+class Reply(Event):
+    type: Literal["reply"] = "reply"
+    step: int
+    model: str
+    input_tokens: int
+    """Includes cached input."""
+    output_tokens: int
+    cached_tokens: int = 0
+    tokens_estimated: bool = False
+    """True when the server reported no counts."""
+    cost_usd: float | None
+    stop_reason: str | None
+    seconds: float
+    content: Completion
+
+
+class Thought(Event):
+    type: Literal["thought"] = "thought"
+    text: str
+
+
+class Action(Event):
+    type: Literal["action"] = "action"
+    id: str
+    tool: str
+    args: Json
+    unreadable: str | None = None
+    """The arguments as written, when they were not a JSON object."""
+
+
+class Observation(Event):
+    type: Literal["observation"] = "observation"
+    id: str
+    text: str
+    ok: bool
+    seconds: float
+    sources: list[str] = []
+
+
+class Notice(Event):
+    type: Literal["notice"] = "notice"
+    kind: str
+    text: str
+
+
+class End(Event):
+    type: Literal["end"] = "end"
+    reason: Reason
+    answer: str | None
+    steps: int
+    tokens: int
+    cost_usd: float | None
+    why: str = ""
+    advice: str = ""
+    setting: str | None = None
+    """The agent file's key that would help, such as `limits.steps`."""
+    found: list[str] = []
+    """The latest useful results, when there is no answer."""
+
+
+AnyEvent = Start | Request | Reply | Thought | Action | Observation | Notice | End
+_READER: TypeAdapter[AnyEvent] = TypeAdapter(Annotated[AnyEvent, Field(discriminator="type")])
+
+
+def read_event(line: str | bytes) -> AnyEvent:
+    return _READER.validate_json(line)

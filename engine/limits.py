@@ -1,0 +1,102 @@
+"""Steps, tokens and money. A call reserves its worst case first, so calls made together cannot overshoot."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from engine import endings
+from engine.events import AnyEvent, Reply, Request
+from engine.models.base import Model, Usage
+from engine.spec import Limits
+
+_SHORTEST_USEFUL_REPLY = 16
+
+
+@dataclass
+class Spent:
+    steps: int = 0
+    tokens: int = 0
+    known_cost: float = 0
+    unpriced: bool = False
+
+    @classmethod
+    def in_log(cls, events: Iterable[AnyEvent]) -> "Spent":
+        spent = cls()
+        for event in events:
+            spent.count(event)
+        return spent
+
+    @property
+    def cost_usd(self) -> float | None:
+        return None if self.unpriced else round(self.known_cost, 10)
+
+    def count(self, event: AnyEvent) -> None:
+        if isinstance(event, Request):
+            self.steps += 1
+        elif isinstance(event, Reply):
+            self.tokens += event.input_tokens + event.output_tokens
+            self.known_cost += event.cost_usd or 0
+            self.unpriced |= event.cost_usd is None
+
+
+@dataclass(frozen=True, eq=False)
+class Reservation:
+    max_tokens: int
+    tokens: int
+    cost: float
+    cut_by: Literal["token_limit", "cost_limit"] | None
+
+
+class Budget:
+    def __init__(self, limits: Limits, spent: Spent) -> None:
+        self.limits, self.spent = limits, spent
+        self._open: set[Reservation] = set()
+        self._settled = asyncio.Event()
+
+    async def reserve(self, model: Model, input_tokens: int, wanted: int) -> Reservation:
+        """Set room aside for one new call, with as long a reply as the limits allow."""
+        while True:
+            if self.spent.steps >= (self.limits.steps or 0):
+                raise endings.limit_reached("step_limit", self.limits)
+            reservation = self._largest_that_fits(model, input_tokens, wanted)
+            # Calls in flight usually hand most of their room back, so wait rather than settle for less.
+            if reservation.cut_by is None or not self._open:
+                break
+            self._settled.clear()
+            await self._settled.wait()
+        if reservation.cut_by and reservation.max_tokens < _SHORTEST_USEFUL_REPLY:
+            raise endings.limit_reached(reservation.cut_by, self.limits)
+        self._open.add(reservation)
+        return reservation
+
+    def reserve_again(self, model: Model, request: Request) -> Reservation:
+        """Hold the room of a call that was under way when its process died."""
+        reservation = _reservation(model, request.estimated_tokens, request.max_tokens, request.cut_by)
+        self._open.add(reservation)
+        return reservation
+
+    def release(self, reservation: Reservation) -> None:
+        self._open.discard(reservation)
+        self._settled.set()
+
+    def _largest_that_fits(self, model: Model, input_tokens: int, wanted: int) -> Reservation:
+        tokens_left = (self.limits.tokens or 0) - self.spent.tokens - sum(r.tokens for r in self._open)
+        money_left = (self.limits.cost_usd or 0) - self.spent.known_cost - sum(r.cost for r in self._open)
+        max_tokens = max(0, min(wanted, tokens_left - input_tokens))
+        fitted = _reservation(model, input_tokens, max_tokens, "token_limit" if max_tokens < wanted else None)
+        if fitted.cost <= max(0, money_left):
+            return fitted
+        input_cost = _reservation(model, input_tokens, 0, None).cost
+        if input_cost >= money_left:
+            return _reservation(model, input_tokens, 0, "cost_limit")
+        affordable = int(max_tokens * (money_left - input_cost) / (fitted.cost - input_cost))
+        return _reservation(model, input_tokens, affordable, "cost_limit")
+
+
+def _reservation(
+    model: Model, input_tokens: int, max_tokens: int, cut_by: Literal["token_limit", "cost_limit"] | None
+) -> Reservation:
+    # Writing all of the input to the cache is the dearest that a call can be.
+    worst_case = Usage(input=input_tokens, cache_write=input_tokens, output=max_tokens)
+    return Reservation(max_tokens, input_tokens + max_tokens, model.cost(worst_case) or 0, cut_by)

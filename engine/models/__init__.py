@@ -1,0 +1,1 @@
+"""The back ends. Each turns a packet into one streamed reply."""

@@ -1,0 +1,80 @@
+"""What the engine asks of a back end."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from engine.events import Completion, Json, ToolInfo
+
+OnText = Callable[[Literal["thinking", "text"], str], None]
+
+
+@dataclass(frozen=True)
+class Usage:
+    input: int
+    """Includes what was read from, or written to, the cache."""
+    output: int
+    cache_read: int = 0
+    cache_write: int = 0
+
+
+@dataclass(frozen=True)
+class Received:
+    content: Completion
+    stop_reason: str | None
+    usage: Usage | None
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a protocol asks of the back end, for a whole conversation."""
+
+    guide: str = ""
+    """Follows the instructions in the system prompt."""
+    tools: Sequence[ToolInfo] = ()
+    schema: Json | None = None
+    stop: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class CallResult:
+    id: str
+    text: str
+    ok: bool
+
+
+class Model(Protocol):
+    id: str
+    label: str
+    reply_tokens: int
+    """The default cap on one reply."""
+    longest_result: int
+    """In characters. Longer tool results are shortened."""
+    hidden_tokens: int
+    """What the provider may add to a request of its own accord."""
+    learns_from_examples: bool
+
+    def cost(self, usage: Usage) -> float | None:
+        """In dollars, or None when the price is unknown."""
+
+    def open(self, system: str, setup: Setup) -> Json:
+        """The request body without the conversation's messages, and with null for its token cap."""
+
+    def repeat(self, reply: Completion, call_ids: Sequence[str]) -> Json:
+        """The message that hands the model its own reply back."""
+
+    def report(self, results: Sequence[CallResult], note: str) -> list[Json]:
+        """The messages that carry the results of native calls, then a note if there is one."""
+
+    def turn(self) -> AbstractAsyncContextManager[object]:
+        """Entered once the model is loaded and free. The wait is not run time."""
+
+    async def complete(self, body: Json, on_text: OnText) -> Received:
+        """Raises `Ending` when it is hopeless, and `Hiccup` when another try may work."""
+
+
+def request_body(opening: Json, messages: Sequence[Json], max_tokens: int) -> Json:
+    """Exactly what is sent. The packet view calls this too, on what the log holds."""
+    cap: Json = {key: max_tokens for key in ("max_tokens", "max_completion_tokens") if key in opening}
+    return {**opening, **cap, "messages": [*opening["messages"], *messages]}

@@ -1,0 +1,176 @@
+"""Claude, through the `anthropic` SDK."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
+from functools import lru_cache
+from typing import Any
+
+import anthropic
+import httpx2
+
+from engine.events import Completion, Json, NativeCall, Outcome
+from engine.models.base import CallResult, OnText, Received, Setup, Usage
+from engine.models.failures import Service
+from engine.models.prices import Pricing
+from engine.strict_json import read_object, well_formed_json
+
+_WITHOUT_ADAPTIVE_THINKING = re.compile(r"claude-3|claude-\w+-4(-[015])?(-\d{8}|@\d{8}|$)")
+_OUTCOMES: dict[str, Outcome] = {
+    "max_tokens": "cut",
+    "pause_turn": "paused",
+    "refusal": "refused",
+    "model_context_window_exceeded": "overflow",
+    "schema_enforcement_failed": "unusable",
+}
+
+
+class Claude:
+    reply_tokens = 8_000  # Thinking counts toward it.
+    longest_result = 20_000
+    hidden_tokens = 600  # The API's own system prompt for tool use.
+    learns_from_examples = False
+
+    def __init__(self, name: str, label: str, service: Service, pricing: Pricing, effort: str | None) -> None:
+        self.id, self.label = f"anthropic:{name}", label
+        self._name, self._service, self._pricing, self._effort = name, service, pricing, effort
+        self._client = _client(service)
+
+    def cost(self, usage: Usage) -> float | None:
+        return self._pricing.cost(usage)
+
+    def open(self, system: str, setup: Setup) -> Json:
+        body: Json = {"model": self._name, "max_tokens": None, "stream": True, "system": system}
+        body["cache_control"] = {"type": "ephemeral"}
+        output: Json = {}
+        if not _WITHOUT_ADAPTIVE_THINKING.search(self._name):
+            body["thinking"] = {"type": "adaptive", "display": "summarized"}
+            output = {"effort": self._effort} if self._effort else {}
+        if setup.schema:
+            output["format"] = {"type": "json_schema", "schema": anthropic.transform_schema(setup.schema)}
+        tools = [{"name": t.sent_as, "description": t.description, "input_schema": t.parameters} for t in setup.tools]
+        optional = {"output_config": output, "tools": tools, "stop_sequences": setup.stop}
+        return {**body, **{key: value for key, value in optional.items() if value}, "messages": []}
+
+    def repeat(self, reply: Completion, call_ids: Sequence[str]) -> Json:
+        # The API rejects blank text, and needs every other block back exactly as it came.
+        blocks = [block for block in reply.raw["content"] if block["type"] != "text" or block["text"].strip()]
+        return {"role": "assistant", "content": blocks or "(no reply)"}
+
+    def report(self, results: Sequence[CallResult], note: str) -> list[Json]:
+        blocks: list[Json] = [
+            {"type": "tool_result", "tool_use_id": result.id, "content": result.text, "is_error": not result.ok}
+            for result in results
+        ]
+        return [{"role": "user", "content": [*blocks, {"type": "text", "text": note}] if note else blocks}]
+
+    def turn(self) -> AbstractAsyncContextManager[object]:
+        return nullcontext()
+
+    async def complete(self, body: Json, on_text: OnText) -> Received:
+        message = _Message(on_text)
+        settings: Json = {key: value for key, value in body.items() if key != "stream"}
+        with _explained(self._service, self._name):
+            async with await self._client.messages.create(stream=True, **settings) as stream:
+                if "event-stream" not in stream.response.headers.get("content-type", ""):
+                    raise self._service.not_understood()
+                async for event in stream:
+                    message.take(event.to_dict(warnings=False))
+        if not message.fields.get("stop_reason"):  # The SDK does not notice a stream that simply ends.
+            raise self._service.broke_off()
+        return message.received()
+
+
+async def list_models(service: Service) -> dict[str, str]:
+    """The display name of each model that the key can use, newest first."""
+    with _explained(service, ""):
+        listing = _client(service).models.list(limit=100, timeout=10)
+        return {model.id: model.display_name or model.id async for model in listing if model.lifecycle != "retired"}
+
+
+@lru_cache(maxsize=4)
+def _client(service: Service) -> anthropic.AsyncAnthropic:
+    # The run does the retrying, so that each try is in the log and Stop can cut the wait short.
+    return anthropic.AsyncAnthropic(api_key=service.key, base_url=service.url, max_retries=0)
+
+
+@contextmanager
+def _explained(service: Service, model: str) -> Iterator[None]:
+    try:
+        yield
+    except anthropic.APIStatusError as error:
+        raise service.failure(error.status_code, error.body, model, error.response.headers) from None
+    except anthropic.APIConnectionError:
+        raise service.unreachable() from None
+    except httpx2.HTTPError:
+        raise service.broke_off() from None
+    except (anthropic.APIError, ValueError, LookupError, AttributeError, TypeError):
+        raise service.not_understood() from None
+
+
+class _Message:
+    """Gathers stream events. The SDK's own gatherer completes half-written tool arguments, which must not run."""
+
+    def __init__(self, on_text: OnText) -> None:
+        self.fields: Json = {}
+        self._blocks: dict[int, Json] = {}
+        self._arguments: dict[int, str] = {}
+        self._on_text = on_text
+
+    def take(self, event: Json) -> None:
+        match event["type"]:
+            case "message_start":
+                self.fields = event["message"]
+            case "content_block_start":
+                self._blocks[event["index"]] = event["content_block"]
+            case "content_block_delta":
+                self._extend(event["index"], event["delta"])
+            case "message_delta":
+                counts = {key: value for key, value in (event.get("usage") or {}).items() if value is not None}
+                self.fields |= {**event["delta"], "usage": {**(self.fields.get("usage") or {}), **counts}}
+
+    def _extend(self, index: int, delta: Json) -> None:
+        block = self._blocks[index]
+        match delta["type"]:
+            case "text_delta":
+                block["text"] += delta["text"]
+                self._on_text("text", delta["text"])
+            case "thinking_delta":
+                block["thinking"] += delta["thinking"]
+                self._on_text("thinking", delta["thinking"])
+            case "signature_delta":
+                block["signature"] = delta["signature"]
+            case "citations_delta":
+                block["citations"] = [*(block.get("citations") or []), delta["citation"]]
+            case "input_json_delta":
+                self._arguments[index] = self._arguments.get(index, "") + delta["partial_json"]
+
+    def received(self) -> Received:
+        calls = []
+        for index, block in self._blocks.items():
+            if written := self._arguments.get(index, ""):
+                block["input"] = read_object(written) or {}
+            if block["type"] == "tool_use":
+                arguments = written or json.dumps(block.get("input"))
+                calls.append(NativeCall(id=block["id"], name=block["name"], arguments=well_formed_json(arguments)))
+        raw: Any = well_formed_json({**self.fields, "content": list(self._blocks.values())})
+        blocks, details = raw["content"], raw.get("stop_details") or {}
+        category = f"(Category: {details['category']}.)" if details.get("category") else ""
+        content = Completion(
+            text="".join(block["text"] for block in blocks if block["type"] == "text").strip(),
+            thinking="\n\n".join(block["thinking"] for block in blocks if block["type"] == "thinking").strip(),
+            calls=calls,
+            outcome=_OUTCOMES.get(raw["stop_reason"], "done"),
+            detail=f"{details.get('explanation') or ''} {category}".strip(),
+            raw=raw,
+        )
+        return Received(content, raw["stop_reason"], _usage(raw.get("usage")))
+
+
+def _usage(counts: Json | None) -> Usage | None:
+    if not counts:
+        return None
+    read, written = (counts.get(f"cache_{kind}_input_tokens") or 0 for kind in ("read", "creation"))
+    fresh = counts.get("input_tokens") or 0
+    return Usage(fresh + read + written, counts.get("output_tokens") or 0, cache_read=read, cache_write=written)

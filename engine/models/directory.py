@@ -1,0 +1,129 @@
+"""The models that a person can choose, and what each choice leads to."""
+
+from urllib.parse import urlsplit
+
+from engine.errors import UserError
+from engine.events import ModelInfo
+from engine.models.base import Model
+from engine.models.failures import Service
+from engine.models.local import weights as local
+from engine.models.prices import Pricing
+from engine.settings import PROVIDERS, ProviderId, Settings
+from engine.spec import AgentSpec
+
+DEFAULT_CLAUDE = "claude-sonnet-5-6"
+# Offered until the API has listed its own.
+KNOWN_CLAUDES = {
+    "claude-sonnet-5-6": "Claude Sonnet 5.6",
+    "claude-opus-5-6": "Claude Opus 5.6",
+    "claude-haiku-5-5": "Claude Haiku 5.5",
+    "claude-fable-5-2": "Claude Fable 5.2",
+}
+
+
+class NeedsDownload(UserError):
+    def __init__(self, weights: local.Weights | None) -> None:
+        super().__init__(
+            f"{weights.title if weights else 'The local model'} has not been downloaded yet. "
+            "Download it in Settings, or add --yes on the command line."
+        )
+        self.weights = weights
+        """None when the choice of weights is still open."""
+
+
+def provider_of(model: str) -> ProviderId | None:
+    return next((provider for provider in PROVIDERS if model.startswith(f"{provider}:")), None)
+
+
+def name_in(model: str) -> str:
+    return model.partition(":")[2]
+
+
+class ModelDirectory:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def default(self) -> str:
+        if not self.settings.key_source("anthropic"):
+            return "local"
+        listed = self.listed("anthropic")
+        sonnets = (name for name in listed if "sonnet" in name)
+        return f"anthropic:{DEFAULT_CLAUDE if DEFAULT_CLAUDE in listed else next(sonnets, DEFAULT_CLAUDE)}"
+
+    def choices(self) -> list[str]:
+        downloaded = local.installed()
+        particular = [f"local:{weights.id}" for weights in downloaded] if len(downloaded) > 1 else []
+        remote = [f"{provider}:{name}" for provider in PROVIDERS for name in self.listed(provider)]
+        return ["local", *particular, *remote]
+
+    def listed(self, provider: ProviderId) -> dict[str, str]:
+        fallback = KNOWN_CLAUDES if provider == "anthropic" else {}
+        if not self.settings.is_set_up(provider):
+            return fallback
+        return self.settings.preferences.listed_models.get(self.settings.base_url(provider)) or fallback
+
+    def label(self, model: str) -> str:
+        name = name_in(model)
+        if provider := provider_of(model):
+            return self.listed(provider).get(name) or KNOWN_CLAUDES.get(name, name)
+        try:
+            return f"{local.find(name).title} on this computer" if name else "On this computer (free)"
+        except UserError:
+            return name
+
+    def what_leaves(self, model: str) -> str:
+        provider = provider_of(model)
+        if provider is None:
+            return "Nothing leaves this computer."
+        address = urlsplit(self.settings.base_url(provider))
+        if address.hostname in ("localhost", "127.0.0.1", "::1"):
+            return f"Your instructions, task and tool results go to {address.netloc}, a server on this computer."
+        return f"Your instructions, task and tool results leave this computer for {address.netloc}."
+
+    def weights(self, model: str) -> local.Weights:
+        name = name_in(model) or self.settings.preferences.local_model
+        weights = local.find(name) if name else local.best_installed()
+        if weights is None or not weights.installed:
+            raise NeedsDownload(weights)
+        return weights
+
+    def resolve(self, model: str | None, agent: AgentSpec) -> tuple[str, ModelInfo]:
+        """The exact model that a run would use. Says what is missing, before the run starts."""
+        model = model or self.default()
+        asked = None if agent.protocol == "auto" else agent.protocol
+        provider = provider_of(model)
+        if provider is None:
+            weights = self.weights(model)
+            return f"local:{weights.id}", ModelInfo(label=weights.title, protocol=asked or "json", free=True)
+        tested = self.settings.preferences.protocols.get(self.protocol_key(model))
+        self.service(provider)
+        return model, ModelInfo(label=self.label(model), protocol=asked or tested or "native")
+
+    def protocol_key(self, model: str) -> str:
+        return f"{self.settings.base_url(provider_of(model) or 'openai')} {name_in(model)}"
+
+    def service(self, provider: ProviderId) -> Service:
+        known = PROVIDERS[provider]
+        if not self.settings.is_set_up(provider):
+            if provider == "anthropic":
+                raise UserError(f"Claude needs an API key. Paste one under Model, or set {known.key_variable}.")
+            raise UserError(f"No OpenAI-compatible server is set up. Add one in Settings, or set {known.url_variable}.")
+        name = known.title if provider == "anthropic" else "The model server"
+        return Service(name, self.settings.base_url(provider), self.settings.key(provider))
+
+    def connect(self, model: str, effort: str | None = None) -> Model:
+        """The back ends are imported here, since they take over a second to load."""
+        provider, name = provider_of(model), name_in(model)
+        if provider is None:
+            from engine.models.local.model import LocalModel
+
+            return LocalModel(self.weights(model))
+        service = self.service(provider)
+        pricing = Pricing(provider, name, service.url, self.settings.preferences.prices.get(model))
+        if provider == "anthropic":
+            from engine.models.claude import Claude
+
+            return Claude(name, self.label(model), service, pricing, effort)
+        from engine.models.openai_compatible import OpenAICompatible
+
+        return OpenAICompatible(name, service, pricing, effort)

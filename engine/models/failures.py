@@ -1,0 +1,94 @@
+"""What a provider's errors mean, and what to do about each."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from engine import endings
+from engine.endings import Ending
+from engine.wording import one_line, well_formed
+
+_NO_CREDIT = re.compile(r"credit balance|insufficient.(quota|funds|credit|balance)|billing|usage limits", re.I)
+_TOO_LONG = re.compile(r"prompt is too long|context.(length|size|window)|exceed.*context|too many tokens", re.I)
+_LONGEST_WAIT = 60
+
+
+class Hiccup(Exception):
+    """A failure that another try may cure."""
+
+    def __init__(self, what: str, advice: str, wait: float | None = None) -> None:
+        super().__init__(what)
+        self.what, self.advice, self.wait = what, advice, wait
+
+
+@dataclass(frozen=True)
+class Service:
+    """The other end of a connection. Its words pass through here, where the key is struck out."""
+
+    name: str
+    url: str
+    key: str = field(default="", repr=False)
+
+    def unreachable(self) -> Hiccup:
+        return Hiccup(
+            f"{self.name} cannot be reached at {urlsplit(self.url).netloc}.",
+            "Check that the server is running and that you are online, then check its address in Settings.",
+        )
+
+    def broke_off(self) -> Hiccup:
+        return Hiccup(f"The reply from {self.name} broke off.", "Check your connection, then run it again.")
+
+    def not_understood(self) -> Ending:
+        why = f"The server at {urlsplit(self.url).netloc} did not answer as a model server does."
+        return Ending("error", why, "Check its address in Settings.")
+
+    def failure(self, status: int, body: Any, model: str, headers: Mapping[str, str]) -> Ending | Hiccup:
+        """`status` is 200 for an error that arrived in the middle of a stream."""
+        message = _message(body)
+        if self.key:
+            message = message.replace(self.key, "[key]")
+        said = f"It said: “{one_line(well_formed(message), 300)}”" if message else ""
+
+        def ending(why: str, advice: str, setting: str | None = None) -> Ending:
+            return Ending("error", f"{why} {said}".strip(), advice, setting)
+
+        if status == 401:  # Providers quote part of a rejected key, so their words are left out.
+            why = f"{self.name} did not accept the API key." if self.key else f"{self.name} needs an API key."
+            return Ending("error", why, "Paste a valid key in Settings.")
+        if status == 402 or (status in (400, 429) and _NO_CREDIT.search(str(body))):
+            return ending(f"The account at {self.name} has no credit left.", "Add credit, or use the local model.")
+        if status == 403:
+            return ending(f"This key may not use {model}.", "Check the key's permissions, or choose another model.")
+        if status == 404:
+            why = f"{self.name} has no model called “{model}”." if model else f"{self.name} has no such address."
+            return ending(why, "Choose a model from the list, and check the address in Settings.", "model")
+        if status == 413 or (status != 429 and _TOO_LONG.search(message)):
+            return endings.window_full(said)
+        if status == 429:
+            what = f"{self.name} is limiting how fast this key may call it."
+            return Hiccup(what, "Wait a minute, then run it again.", _retry_after(headers))
+        if status in (200, 408, 409) or status >= 500:
+            what = f"{self.name} is overloaded or having trouble. {said}".strip()
+            return Hiccup(what, "Try again in a few minutes, or choose another model.", _retry_after(headers))
+        if "support tools" in message or "tool choice" in message.lower():
+            advice = "Press “Test connection” in Settings, or set “How it asks for tools” to JSON under Advanced."
+            return ending(f"{model} does not take tools.", advice, "protocol")
+        return ending(
+            f"{self.name} rejected the request (HTTP {status}).",
+            "Check the model and the settings under Advanced, or choose another model.",
+            "model",
+        )
+
+
+def _message(body: Any) -> str:
+    while isinstance(body, dict):
+        body = body.get("error") or body.get("message") or body.get("detail")
+    text = str(body or "").strip()
+    return "" if text.startswith("<") else text  # A proxy's HTML page says nothing useful.
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("retry-after", "")
+    return min(float(value), _LONGEST_WAIT) if re.fullmatch(r"\d+(\.\d+)?", value) else None

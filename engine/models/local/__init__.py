@@ -1,0 +1,1 @@
+"""A model on this computer: choosing weights, fetching them, and serving them with llama.cpp."""

@@ -1,0 +1,51 @@
+"""The llama.cpp server, as a program of its own so that a crash cannot take Loopglass with it.
+
+It reads its settings as one JSON line, prints its address, and lives until its input closes,
+which also happens when the parent is killed.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+
+import psutil
+import xllamacpp
+
+
+def exit_with_parent() -> None:
+    sys.stdin.read()
+    os._exit(0)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
+    settings = json.loads(sys.stdin.readline())
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+    # Generating text fills every core; the page has to stay quick meanwhile.
+    process = psutil.Process()
+    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(10, process.nice())))
+    cores = psutil.cpu_count(logical=False) or 1
+    if (os.cpu_count() or 1) <= 4:
+        cores = os.cpu_count() or 1
+
+    params = xllamacpp.CommonParams()
+    params.model.path = settings["path"]
+    params.api_keys = [settings["key"]]
+    params.hostnames = ["127.0.0.1"]
+    params.port = 0
+    params.ui = False
+    params.n_ctx = settings["window"]
+    params.n_parallel = 1
+    params.cache_ram_mib = 0
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
+    params.verbosity = 1
+    server = xllamacpp.Server(params)
+    print(json.dumps({"address": server.listening_address}), flush=True)
+    threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""Convert SmolLM2 safetensors to GGUF, printing the share that is done.
+
+A program of its own, so that Cancel can end it and its memory is given back:
+convert.py WEIGHTS CONFIG TOKENIZER TOKENIZER_CONFIG QUANTIZATION OUTPUT
+"""
+
+import errno
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import gguf
+import ml_dtypes  # noqa: F401  Importing it teaches numpy bfloat16.
+import numpy as np
+from safetensors import safe_open
+
+Quantization = gguf.GGMLQuantizationType
+
+
+def describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+
+
+def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict[str, Any], chat_template: str) -> None:
+    vocabulary = tokenizer["model"]["vocab"]
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    merges = tokenizer["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(chat_template)
+
+
+def interleave_heads(tensor: Any, heads: int) -> Any:
+    """llama.cpp rotates neighbouring pairs in each head, where the original pairs its two halves."""
+    return tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
+
+
+def add_tensors(writer: gguf.GGUFWriter, weights: str, config: dict[str, Any], wanted: Quantization) -> None:
+    gguf_names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    with safe_open(weights, framework="numpy") as source:
+        names = source.keys()
+        for done, name in enumerate(names, 1):
+            tensor = source.get_tensor(name).astype(np.float32)
+            layer = name.split(".")[-2]
+            if layer in heads:
+                tensor = interleave_heads(tensor, heads[layer])
+            # The embeddings double as the output layer, which suffers most from rounding.
+            kind = Quantization.Q8_0 if layer == "embed_tokens" else wanted
+            kind = Quantization.F32 if tensor.ndim == 1 else kind
+            gguf_name = gguf_names.get_name(name, try_suffixes=(".weight",))
+            writer.add_tensor(str(gguf_name), gguf.quantize(tensor, kind), raw_dtype=kind)
+            print(done / len(names), flush=True)
+
+
+def main() -> None:
+    weights, *descriptions, quantization, output = sys.argv[1:]
+    config, tokenizer, tokenizer_config = (json.loads(Path(path).read_bytes()) for path in descriptions)
+    writer = gguf.GGUFWriter(output, "llama")
+    describe_model(writer, config)
+    describe_tokenizer(writer, tokenizer, tokenizer_config["chat_template"])
+    add_tensors(writer, weights, config, getattr(Quantization, quantization))
+    try:
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()
+    except OSError:
+        # numpy reports a short write without its error number.
+        if shutil.disk_usage(Path(output).parent).free < 2**20:
+            sys.exit(errno.ENOSPC)
+        raise
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+from contextlib import AbstractAsyncContextManager
+
+from engine.events import Json
+from engine.models.base import OnText, Received, Setup
+from engine.models.failures import Service
+from engine.models.local.server import SERVER
+from engine.models.local.weights import Weights
+from engine.models.openai_compatible import OpenAICompatible
+from engine.models.prices import Price, Pricing
+
+
+class LocalModel(OpenAICompatible):
+    """The embedded llama.cpp server, which speaks the same API as any other."""
+
+    reply_tokens = 600
+    longest_result = 4_000  # Its whole window is some 30,000 characters.
+
+    def __init__(self, weights: Weights) -> None:
+        free = Pricing("local", weights.id, "", Price(input=0, output=0))
+        super().__init__(weights.title, Service("The local model", ""), free)
+        self.id, self._weights = f"local:{weights.id}", weights
+
+    def open(self, system: str, setup: Setup) -> Json:
+        # Thinking mode, where a model has one, is too slow without a graphics card.
+        return {"temperature": 0, "chat_template_kwargs": {"enable_thinking": False}, **super().open(system, setup)}
+
+    def turn(self) -> AbstractAsyncContextManager[object]:
+        return SERVER.serving(self._weights)
+
+    async def complete(self, body: Json, on_text: OnText) -> Received:
+        self._service = await SERVER.service(self._weights)
+        return await super().complete(body, on_text)

@@ -1,0 +1,101 @@
+"""The one llama.cpp child process, and the line of calls that wait for it."""
+
+import asyncio
+import json
+import logging
+import secrets
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from engine.endings import Ending
+from engine.models.failures import Service
+from engine.models.local.weights import Weights
+
+WINDOW = 8192
+_IDLE_SECONDS = 15 * 60
+
+logger = logging.getLogger(__name__)
+
+
+class _Child:
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self._key = secrets.token_urlsafe(24)
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as the process.
+        command = [sys.executable, "-P", str(Path(__file__).with_name("child.py"))]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors)
+        # Loading outlives a caller that is stopped, so the next run finds the model ready.
+        self.ready = asyncio.create_task(asyncio.to_thread(self._load))
+
+    def _load(self) -> Service | None:
+        assert self.process.stdin and self.process.stdout
+        settings = {"path": str(self.weights.path), "key": self._key, "window": WINDOW}
+        self.process.stdin.write(json.dumps(settings).encode() + b"\n")
+        self.process.stdin.flush()
+        for line in self.process.stdout:
+            if line.startswith(b'{"address"'):
+                return Service("The local model", f"{json.loads(line)['address']}/v1", self._key)
+        return None
+
+    def last_words(self) -> str:
+        self._errors.seek(0)
+        return self._errors.read()[-2000:].decode(errors="replace")
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self._errors.close()
+
+
+class LocalServer:
+    """Holds one model at a time, and gives its memory back when it has been idle for a while."""
+
+    def __init__(self) -> None:
+        self._line = asyncio.Lock()
+        self._child: _Child | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._line.locked()
+
+    @asynccontextmanager
+    async def serving(self, weights: Weights) -> AsyncIterator[None]:
+        async with self._line:
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            try:
+                await self.service(weights)
+                yield
+            finally:
+                self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.unload)
+
+    async def service(self, weights: Weights) -> Service:
+        """Where the model answers, after starting it, or starting it again if it has died."""
+        if not self._child or self._child.weights != weights or self._child.process.poll() is not None:
+            self.unload()
+            self._child = _Child(weights)
+        service = await asyncio.shield(self._child.ready)
+        weights.record_load(succeeded=service is not None)
+        if service is None:
+            logger.warning("llama.cpp could not load %s:\n%s", weights.path, self._child.last_words())
+            self.unload()
+            raise Ending(
+                "error",
+                f"{weights.title} would not load. The file may be damaged, or too large for this computer.",
+                "Choose “On this computer” and run it again to be offered another model, or pick one in Settings.",
+                "model",
+            )
+        return service
+
+    def unload(self) -> None:
+        if self._child:
+            self._child.end()
+            self._child = None
+
+
+SERVER = LocalServer()

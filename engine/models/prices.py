@@ -1,0 +1,55 @@
+"""What a call costs: the person's own price if they gave one, otherwise `genai-prices`."""
+
+from pydantic import BaseModel, Field
+
+from engine.models.base import Usage
+
+# Released at their predecessors' prices, later than the price list.
+_PRICED_LIKE = {"claude-opus-5-6": "claude-opus-5-5", "claude-sonnet-5-6": "claude-sonnet-5-5"}
+
+
+class Price(BaseModel, frozen=True):
+    """Dollars for a million tokens. Cached input is charged as ordinary input."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+
+
+class Pricing:
+    def __init__(self, provider: str, model: str, base_url: str, override: Price | None = None) -> None:
+        self._override = override
+        self._listing = None if override else _listing(provider, model, base_url)
+
+    def cost(self, usage: Usage) -> float | None:
+        if self._override:
+            return (usage.input * self._override.input + usage.output * self._override.output) / 1e6
+        if self._listing is None:
+            return None
+        import genai_prices
+
+        counts = genai_prices.Usage(
+            input_tokens=usage.input,
+            output_tokens=usage.output,
+            cache_read_tokens=usage.cache_read,
+            cache_write_tokens=usage.cache_write,
+        )
+        provider, model = self._listing
+        return float(genai_prices.calc_price(counts, model, provider_id=provider).total_price)
+
+
+def _listing(provider: str, model: str, base_url: str) -> tuple[str, str] | None:
+    """Where the price list has this model. The address comes first: Groq's prices are not OpenAI's."""
+    import genai_prices
+
+    nothing = genai_prices.Usage(input_tokens=0)
+    for name in (model, _PRICED_LIKE.get(model, model)):
+        for by_address in (True, False):
+            try:
+                if by_address:
+                    found = genai_prices.calc_price(nothing, name, provider_api_url=base_url)
+                else:
+                    found = genai_prices.calc_price(nothing, name, provider_id=provider)
+            except LookupError:
+                continue
+            return found.provider.id, name
+    return None

@@ -1,0 +1,74 @@
+"""The packet: everything that one request sends. It only ever grows, as caches and signed thinking require."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from engine import tokens
+from engine.events import Entry, Json, Opening, Reply
+from engine.models.base import request_body
+
+_TOKENS_ROUND_A_MESSAGE = 12
+
+
+class Packet:
+    def __init__(self, opening: Opening, hidden_tokens: int) -> None:
+        self.opening = opening
+        self.last_path: str | None = None
+        self.added: list[Entry] = []
+        """Since the last request."""
+        self._messages: list[Json] = []
+        self._hash = hashlib.sha256(json.dumps(opening.body).encode())
+        start = readable({key: opening.body.get(key) for key in ("system", "tools", "output_config", "messages")})
+        self.estimated_tokens = tokens.at_most(start) + hidden_tokens
+        self.fewest_tokens = tokens.at_least(opening.instructions)
+
+    @property
+    def hash(self) -> str:
+        return self._hash.hexdigest()[:16]
+
+    def add(self, part: Literal["example", "task", "reply", "result"], messages: Iterable[Json]) -> None:
+        for message in messages:
+            self.added.append(Entry(part=part, message=message))
+            self._messages.append(message)
+            self._hash.update(json.dumps(message).encode())
+            text = message_text(message)
+            self.estimated_tokens += tokens.at_most(text) + _TOKENS_ROUND_A_MESSAGE
+            if part != "reply":  # Servers may drop old thinking, so replies do not count toward the floor.
+                self.fewest_tokens += tokens.at_least(text)
+
+    def body(self, max_tokens: int) -> Json:
+        return request_body(self.opening.body, self._messages, max_tokens)
+
+    def sent(self, reply: Reply) -> None:
+        """Start the next estimate from the server's own count."""
+        self.last_path, self.added = reply.path, []
+        # Thinking comes back summarised or sealed, but is charged in full when it is sent again.
+        unseen = reply.output_tokens - tokens.at_least(reply.content.text + reply.content.thinking)
+        self.estimated_tokens = reply.input_tokens + max(0, unseen)
+
+
+def readable(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def message_text(message: Json) -> str:
+    """The words of a message in either provider's format."""
+    content = message.get("content") or ""
+    pieces = [content] if isinstance(content, str) else [_block_text(block) for block in content]
+    functions = (call["function"] for call in message.get("tool_calls", []))
+    pieces += [f"{function['name']} {function['arguments']}" for function in functions]
+    return "\n".join(piece for piece in pieces if piece)
+
+
+def _block_text(block: Json) -> str:
+    match block["type"]:
+        case "text" | "thinking" as kind:
+            return str(block[kind])
+        case "tool_use" | "server_tool_use":
+            return f"{block['name']} {readable(block['input'])}"
+        case "redacted_thinking":
+            return "(sealed thinking)"
+        case _:
+            return readable(block.get("content", ""))

@@ -1,0 +1,31 @@
+"""The provider's own tool calling. A Thought is the model's thinking, or its note before a call."""
+
+from collections.abc import Sequence
+
+from engine.events import Completion, Json, ToolInfo
+from engine.models.base import CallResult, Model, Setup
+from engine.protocols.base import Reading, Wish, paragraphs, split_thinking
+from engine.tool import Example
+from engine.toolbox import Toolbox
+
+
+class NativeProtocol:
+    def setup(self, tools: Sequence[ToolInfo]) -> Setup:
+        return Setup(tools=tools)
+
+    def demonstrate(self, example: Example, toolbox: Toolbox) -> list[Json]:
+        return []  # These models were trained on the format.
+
+    def read(self, reply: Completion) -> Reading:
+        thinking, text = split_thinking(reply.thinking, reply.text)
+        if not reply.calls:
+            return Reading(thought=thinking, answer=text)
+        wishes = [Wish(call.name, call.arguments, call.id) for call in reply.calls]
+        return Reading(thought=paragraphs(thinking, text), wishes=wishes)
+
+    def preview(self, thinking: str, text: str) -> tuple[str, str]:
+        # Until the reply ends, nobody can tell a note before a call from an answer.
+        return paragraphs(*split_thinking(thinking, text)), ""
+
+    def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
+        return model.report(results, note)

@@ -1,0 +1,111 @@
+"""Reads the text protocol as models really write it: numbered, in bold, fenced, or running on past the Action."""
+
+import re
+from dataclasses import dataclass
+
+from engine.protocols.base import Reading, Wish, paragraphs
+
+_LABEL = re.compile(
+    r"^[ \t>#*_`-]{0,12}(?P<label>thought|action[ _]input|action|observation|final[ _]answer|answer)"
+    r"[ \t]{0,3}\d{0,4}[*_]{0,2}[ \t]{0,3}[:：](?:[*_]{1,2}(?=\s))?"
+    r"|^[ \t*`]{0,12}(?=finish\[)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CALL = re.compile(r"[\s*`]{0,40}(?P<name>\w[\w./ -]{0,80}?)[ *`]{0,4}(?P<bracket>[\[(])")
+_BETWEEN_CALLS = re.compile(r"[ \t*`]{0,8}(?:[,;][ \t]{0,3}(?:and |then )?|and |then |\n)")
+_FENCE = re.compile(r"\A\s*```[\w-]*[ \t]*\n|\n[ \t]*```\s*\Z")
+_NO_TOOL = {"", "none", "n/a", "null", "no action", "nothing"}
+_FINISH = {"finish", "final answer"}
+_QUOTES = {'"': '"', "'": "'", "“": "”", "`": "`"}
+
+
+@dataclass(frozen=True)
+class _Section:
+    label: str
+    start: int
+    body: str
+
+
+def parse(text: str) -> Reading:
+    """A reading with neither wishes nor an answer means that the text holds neither."""
+    text = _FENCE.sub("", text) if _FENCE.match(text) else text
+    sections = _sections(text)
+    thoughts: list[str] = []
+    wishes: list[Wish] = []
+    for index, section in enumerate(sections):
+        if wishes and section.label not in ("action", "action input"):
+            # Anything after an Action was written without its result, and so is made up.
+            return Reading(paragraphs(*thoughts), wishes, kept=text[: section.start].rstrip())
+        if section.label == "thought":
+            thoughts.append(_unfenced(section.body))
+        elif section.label in ("answer", "final answer"):
+            rest = _LABEL.sub("", text[section.start :], count=1)
+            return Reading(paragraphs(*thoughts), answer=rest.strip())
+        elif section.label == "action":
+            following = sections[index + 1 : index + 2]
+            given = following[0].body if following and following[0].label == "action input" else None
+            for wish in _wishes(section.body, given):
+                if wish.name.lower() not in _FINISH:
+                    wishes.append(wish)
+                elif wishes:
+                    return Reading(paragraphs(*thoughts), wishes, kept=text[: text.lower().rindex("finish")].rstrip())
+                else:
+                    return Reading(paragraphs(*thoughts), answer=str(wish.arguments))
+    return Reading(paragraphs(*thoughts), wishes)
+
+
+def _sections(text: str) -> list[_Section]:
+    labels = list(_LABEL.finditer(text))
+    starts = [*(label.start() for label in labels), len(text)]
+    sections = [_Section("thought", 0, text[: starts[0]])]
+    for label, end in zip(labels, starts[1:], strict=True):
+        name = (label["label"] or "action").lower().replace("_", " ")
+        sections.append(_Section(name, label.start(), text[label.end() : end]))
+    return sections
+
+
+def _wishes(body: str, given_input: str | None) -> list[Wish]:
+    body = _unfenced(body)
+    wishes, position = [], 0
+    while call := _CALL.match(body, position):
+        end = _closing(body, call.end(), call["bracket"])
+        if end is None:
+            break  # Half a call never runs.
+        wishes.append(Wish(call["name"], _unquoted(body[call.end() : end]), bare=True))
+        separator = _BETWEEN_CALLS.match(body, end + 1)
+        if not separator:
+            break
+        position = separator.end()
+    if call or wishes:
+        return [wish for wish in wishes if wish.name.lower() not in _NO_TOOL]
+    name = body.split("\n", 1)[0].strip(" \t\r*`'\"[].")
+    if name.lower() in _NO_TOOL or len(name.split()) > 3:
+        return []
+    return [Wish(name, _unquoted(_unfenced(given_input or "")), bare=True)]
+
+
+def _closing(body: str, start: int, opening: str) -> int | None:
+    """Where the bracket closes. If those inside do not pair up, the last one is taken."""
+    closing = "]" if opening == "[" else ")"
+    depth = 1
+    for bracket in re.compile(f"[\\{opening}\\{closing}]").finditer(body, start):
+        depth += 1 if bracket[0] == opening else -1
+        inside_quotes = body.startswith(('"', "{"), start) and body.count('"', start, bracket.start()) % 2
+        if depth <= 0 and not inside_quotes:
+            return bracket.start()
+    last = body.rfind(closing, start)
+    return last if last >= 0 and not body[last + 1 :].strip(" \t\r\n*`.") else None
+
+
+def _unfenced(text: str) -> str:
+    text = text.strip()
+    if text.startswith("```") or text.count("```") == 1:
+        text = re.sub(r"\A```[\w-]*[ \t]*\n|\s?```[\w-]*\Z", "", text)
+    return text.strip()
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    if len(text) > 1 and _QUOTES.get(text[0]) == text[-1] and text[-1] not in text[1:-1]:
+        return text[1:-1]
+    return text

@@ -1,0 +1,106 @@
+"""Carrying a run out in the background, as its one writer."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from engine import background
+from engine.endings import Ending
+from engine.errors import StorageError, UserError
+from engine.events import End
+from engine.log import Log
+from engine.models.base import Model
+from engine.models.directory import ModelDirectory
+from engine.run import Run
+from engine.strategies import find_strategy
+from engine.toolbox import Toolbox
+
+_STOP_CHECK_SECONDS = 0.25
+
+logger = logging.getLogger(__name__)
+
+
+class WriterLock:
+    """Held by the process that writes a run. The operating system lets go of it when that process dies."""
+
+    def __init__(self, folder: Path, run_id: str) -> None:
+        self._file = folder / f"{run_id}.lock"
+        self._lock = FileLock(self._file, thread_local=False)
+
+    def acquire(self, patience: float = 0.5) -> bool:
+        """Patient, because a process that only asks whether the run is alive holds the lock for a moment."""
+        try:
+            self._lock.acquire(timeout=patience, poll_interval=0.01)
+        except Timeout:
+            return False
+        except OSError as error:
+            raise StorageError(
+                f"{self._file.parent} cannot be written ({error.strerror}). Check its permissions."
+            ) from error
+        return True
+
+    def release(self, run_ended: bool = False) -> None:
+        self._lock.release()
+        if run_ended:
+            with suppress(OSError):
+                self._file.unlink()
+
+    def is_held(self) -> bool:
+        if not self.acquire(patience=0.03):
+            return True
+        self.release()
+        return False
+
+
+class LiveRun:
+    """A run that this process is writing."""
+
+    def __init__(
+        self,
+        log: Log,
+        lock: WriterLock,
+        toolbox: Toolbox,
+        directory: ModelDirectory,
+        stop_requested: Callable[[], bool],
+    ) -> None:
+        self.log = log
+        self._lock, self._directory, self._stop_requested = lock, directory, stop_requested
+        self._models: dict[str, Model] = {}
+        self._run = Run(log, self._models, toolbox)
+        self.finished = background.submit(self._carry_out())
+
+    def stop(self) -> None:
+        background.loop().call_soon_threadsafe(self._run.stop)
+
+    async def _carry_out(self) -> End:
+        watch = asyncio.create_task(self._watch_for_stop())
+        try:
+            return await self._run.execute(self._connect_and_loop)
+        except StorageError as error:
+            logger.error("Run %s was interrupted. %s", self.log.run_id, error)
+            raise
+        finally:
+            watch.cancel()
+            self._lock.release(run_ended=isinstance(self.log.events[-1], End))
+
+    async def _connect_and_loop(self, run: Run, task: str) -> str:
+        # Connecting is inside the run so that the page shows it at once, and Stop works meanwhile.
+        with self.log.clock.while_("waiting"):
+            for model in self.log.start.models:
+                try:
+                    self._models[model] = await asyncio.to_thread(self._directory.connect, model, run.agent.effort)
+                except UserError as error:
+                    raise Ending("error", "The model could not be set up.", str(error), "model") from error
+        return await find_strategy(run.agent.strategy).loop(run, task)
+
+    async def _watch_for_stop(self) -> None:
+        """Another process asks for a stop through the database."""
+        while True:
+            await asyncio.sleep(_STOP_CHECK_SECONDS)
+            with suppress(StorageError):
+                if self._stop_requested():
+                    self._run.stop()

@@ -1,0 +1,162 @@
+"""The owner's connections and preferences. Keys come from the environment or an owner-only file."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeVar
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from pydantic import BaseModel, ValidationError
+
+from engine.errors import StorageError, UserError
+from engine.models.prices import Price
+from engine.spec import ProtocolName
+
+ProviderId = Literal["anthropic", "openai"]
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Provider:
+    title: str
+    default_url: str
+    key_variable: str
+    url_variable: str
+
+
+PROVIDERS: dict[ProviderId, Provider] = {
+    "anthropic": Provider("Claude", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    "openai": Provider("OpenAI-compatible server", "https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL"),
+}
+
+
+class Preferences(BaseModel, extra="allow"):
+    base_urls: dict[str, str] = {}
+    local_model: str = ""
+    """Replaces the default for `model: local`."""
+    prices: dict[str, Price] = {}
+    protocols: dict[str, ProtocolName] = {}
+    """What "Test connection" found, by address and model."""
+    listed_models: dict[str, dict[str, str]] = {}
+    """The models that each address last listed, with their display names."""
+
+
+class _Secrets(BaseModel, extra="allow"):
+    keys: dict[str, str] = {}
+
+
+class Settings:
+    """Read from disk each time, so that every process and tab sees the same."""
+
+    def __init__(self, home: Path) -> None:
+        self.secrets_file, self._preferences_file = home / "secrets.json", home / "settings.json"
+
+    @property
+    def preferences(self) -> Preferences:
+        return _read(self._preferences_file, Preferences)
+
+    @contextmanager
+    def changing(self) -> Iterator[Preferences]:
+        with _changing(self._preferences_file, Preferences) as preferences:
+            yield preferences
+
+    def key(self, provider: ProviderId) -> str:
+        variable = PROVIDERS[provider].key_variable
+        if key := _environment(variable):
+            return _clean_key(key, variable)
+        return _read(self.secrets_file, _Secrets).keys.get(provider, "")
+
+    def key_source(self, provider: ProviderId) -> Literal["environment", "file"] | None:
+        if _environment(PROVIDERS[provider].key_variable):
+            return "environment"
+        return "file" if self.key(provider) else None
+
+    def set_key(self, provider: ProviderId, key: str) -> None:
+        """A blank key removes the saved one."""
+        key = _clean_key(key, "That key")
+        with _changing(self.secrets_file, _Secrets) as secrets:
+            secrets.keys = {name: value for name, value in {**secrets.keys, provider: key}.items() if value}
+
+    def url_from_environment(self, provider: ProviderId) -> bool:
+        return bool(_environment(PROVIDERS[provider].url_variable))
+
+    def base_url(self, provider: ProviderId) -> str:
+        known = PROVIDERS[provider]
+        given = _environment(known.url_variable) or self.preferences.base_urls.get(provider)
+        return _clean_url(provider, given) if given else known.default_url
+
+    def set_base_url(self, provider: ProviderId, url: str) -> None:
+        cleaned = _clean_url(provider, url) if url.strip() else ""
+        with self.changing() as preferences:
+            preferences.base_urls[provider] = cleaned
+
+    def is_set_up(self, provider: ProviderId) -> bool:
+        """A server of the person's own may need no key."""
+        own_server = self.url_from_environment(provider) or self.preferences.base_urls.get(provider)
+        return bool(self.key_source(provider) or (provider == "openai" and own_server))
+
+
+def _environment(variable: str) -> str:
+    return os.environ.get(variable, "").strip()
+
+
+def _clean_key(key: str, subject: str) -> str:
+    key = re.sub(r"[\r\n\u200b\ufeff]", "", key).strip().strip("\"'")
+    if not re.fullmatch(r"[!-~]*", key):
+        raise UserError(f"{subject} holds a space or an unusual character, which no API key does. Copy it again.")
+    return key
+
+
+def _clean_url(provider: ProviderId, url: str) -> str:
+    url = url.strip()
+    if "://" not in url:
+        url = f"{'http' if re.match(r'localhost|[0-9.]+(:|/|$)|[^/]*:[0-9]', url) else 'https'}://{url}"
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or re.search(r"[\s\0-\x1f]", url):
+        raise UserError("That is not a web address. Write it like http://localhost:11434/v1.")
+    if parts.username or parts.query:
+        raise UserError("Leave keys, passwords and anything after “?” out of the address. The key has its own field.")
+    path = re.sub(r"/(chat/completions|messages|models)$", "", parts.path.rstrip("/"))
+    if provider == "anthropic":
+        path = path.removesuffix("/v1")  # The SDK adds it.
+    elif not re.search(r"/v\d", path):
+        path += "/v1"
+    return f"{parts.scheme}://{parts.netloc}{path}"
+
+
+def _read(file: Path, shape: type[Stored]) -> Stored:
+    try:
+        return shape.model_validate_json(file.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return shape()
+    except (OSError, ValidationError, UnicodeError):  # Not chained: the error would quote the keys.
+        raise StorageError(f"{file} cannot be read. Mend it, or delete it and enter its settings again.") from None
+
+
+@contextmanager
+def _changing(file: Path, shape: type[Stored]) -> Iterator[Stored]:
+    try:
+        with FileLock(file.with_suffix(".lock")):
+            value = _read(file, shape)
+            yield value
+            # A new temporary file can be read by its owner alone, and the swap is all or nothing.
+            handle, name = tempfile.mkstemp(dir=file.parent)
+            try:
+                with os.fdopen(handle, "w", encoding="utf-8") as output:
+                    output.write(value.model_dump_json(indent=2))
+                Path(name).replace(file)
+            finally:
+                Path(name).unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(
+            f"{file} cannot be written ({error.strerror}). Free some space or check its permissions."
+        ) from error

@@ -1,0 +1,69 @@
+"""One member's runs and their events."""
+
+from typing import Any
+
+from sqlalchemy import insert, update
+from sqlmodel import col, select
+
+from engine.events import AnyEvent, End, Start, read_event
+from engine.store.database import Database
+from engine.store.tables import EventRow, RunRow, now
+
+_INSERT_EVENT = insert(EventRow)
+
+
+class RunStore:
+    def __init__(self, database: Database, owner: str) -> None:
+        self._database, self._owner = database, owner
+
+    def append(self, event: AnyEvent, agent_id: str | None = None, agent_version: int | None = None) -> None:
+        """Commit one event. The run's row is made with its `start` and completed with its `end`."""
+        # Core, not the ORM, which costs seven times as much on this hot path.
+        with self._database.connection() as connection:
+            if isinstance(event, Start):
+                row = insert(RunRow).values(
+                    id=event.run,
+                    owner_id=self._owner,
+                    agent_id=agent_id,
+                    agent_version=agent_version,
+                    agent_name=event.agent.name,
+                    strategy=event.agent.strategy.use,
+                    model=event.agent.model,
+                    task=event.task.replace("\0", ""),
+                    started_at=now(),
+                    stop_requested=False,
+                )
+                connection.execute(row)
+            if isinstance(event, End):
+                totals = event.model_dump(include={"reason", "steps", "tokens", "cost_usd"})
+                connection.execute(self._update(event.run, seconds=event.elapsed, **totals))
+            values = {"run_id": event.run, "seq": event.seq, "type": event.type, "data": event.model_dump_json()}
+            connection.execute(_INSERT_EVENT, values)
+
+    def events(self, run_id: str, after: int = 0) -> list[AnyEvent]:
+        query = select(EventRow.data).join(RunRow).where(*self._mine(run_id), EventRow.seq > after)
+        with self._database.connection() as connection:
+            return [read_event(data) for data in connection.scalars(query.order_by(col(EventRow.seq)))]
+
+    def get(self, run_id: str) -> RunRow | None:
+        with self._database.session() as session:
+            return session.exec(select(RunRow).where(*self._mine(run_id))).first()
+
+    def newest(self, limit: int, skip: int) -> list[RunRow]:
+        query = select(RunRow).where(RunRow.owner_id == self._owner).order_by(col(RunRow.started_at).desc())
+        with self._database.session() as session:
+            return list(session.exec(query.limit(limit).offset(skip)))
+
+    def set_stop_requested(self, run_id: str, requested: bool) -> None:
+        with self._database.connection() as connection:
+            connection.execute(self._update(run_id, stop_requested=requested))
+
+    def stop_requested(self, run_id: str) -> bool:
+        with self._database.connection() as connection:
+            return bool(connection.scalar(select(RunRow.stop_requested).where(*self._mine(run_id))))
+
+    def _mine(self, run_id: str) -> tuple[Any, Any]:
+        return RunRow.id == run_id, RunRow.owner_id == self._owner
+
+    def _update(self, run_id: str, **values: Any) -> Any:
+        return update(RunRow).where(*self._mine(run_id)).values(**values)

@@ -1,0 +1,85 @@
+"""The schema. A change here needs a migration, and a test checks that the two agree."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import BigInteger, DateTime, Dialect, Index, Text, TypeDecorator, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+OWNER = "owner"
+"""The member who exists from the first start."""
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """SQLite forgets time zones."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value and not value.tzinfo else value  # type: ignore[no-any-return]
+
+
+class MemberRow(SQLModel, table=True):
+    __tablename__ = "members"
+
+    id: str = Field(primary_key=True)
+    name: str
+
+
+class AgentRow(SQLModel, table=True):
+    __tablename__ = "agents"
+    __table_args__ = (UniqueConstraint("owner_id", "name_key", name="uq_agents_name"),)
+
+    id: str = Field(primary_key=True)
+    owner_id: str = Field(foreign_key="members.id")
+    name_key: str | None
+    """The name in one letter case. Null once the agent is deleted, which frees the name."""
+    version: int
+    deleted_at: datetime | None = Field(default=None, sa_type=UtcTime)
+
+
+class VersionRow(SQLModel, table=True):
+    __tablename__ = "agent_versions"
+
+    agent_id: str = Field(foreign_key="agents.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    spec: str = Field(sa_type=Text)
+    saved_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class RunRow(SQLModel, table=True):
+    """Enough to list runs without reading their logs."""
+
+    __tablename__ = "runs"
+    __table_args__ = (Index("ix_runs_newest", "owner_id", "started_at"),)
+
+    id: str = Field(primary_key=True)
+    owner_id: str = Field(foreign_key="members.id")
+    agent_id: str | None = Field(default=None, foreign_key="agents.id")
+    agent_version: int | None = None
+    """Null when the agent had unsaved changes."""
+    agent_name: str
+    strategy: str
+    model: str
+    task: str = Field(sa_type=Text)
+    started_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+    stop_requested: bool = False
+    reason: str | None = None
+    steps: int | None = None
+    tokens: int | None = Field(default=None, sa_type=BigInteger)
+    cost_usd: float | None = None
+    seconds: float | None = None
+
+
+class EventRow(SQLModel, table=True):
+    __tablename__ = "events"
+
+    run_id: str = Field(foreign_key="runs.id", primary_key=True)
+    seq: int = Field(primary_key=True)
+    type: str
+    data: str = Field(sa_type=Text)

@@ -1,0 +1,23 @@
+"""ReAct: think, act, observe, and go round again until there is an answer (Yao et al., 2022)."""
+
+from engine.run import Run
+from engine.spec import Limits
+from engine.strategies.base import Strategy
+
+
+async def react(run: Run, task: str) -> str:
+    chat = run.conversation(task)
+    while True:
+        reply = await chat.ask()
+        if not reply.calls:
+            return reply.text
+        chat.observe(await run.act(reply.calls))
+
+
+REACT = Strategy(
+    id="react",
+    title="ReAct",
+    summary="Think, act, look, repeat. Best when each step depends on the last.",
+    loop=react,
+    limits=Limits(steps=10, tokens=50_000, cost_usd=0.5, seconds=300),
+)

@@ -1,0 +1,31 @@
+"""JSON from models, read so that whatever is accepted can also be logged and replayed."""
+
+import json
+import math
+from typing import Any
+
+from engine.events import Json
+from engine.wording import well_formed
+
+_DEEPEST = 50
+
+
+def read_object(text: str) -> Json | None:
+    """The object that `text` holds, or None. Nothing is repaired."""
+    try:
+        value = well_formed_json(json.loads(text, strict=False))
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def well_formed_json(value: Any, depth: int = 0) -> Any:
+    if depth > _DEEPEST or (isinstance(value, float) and not math.isfinite(value)):
+        raise ValueError("not storable as JSON")
+    if isinstance(value, str):
+        return well_formed(value)
+    if isinstance(value, list):
+        return [well_formed_json(item, depth + 1) for item in value]
+    if isinstance(value, dict):
+        return {well_formed(key): well_formed_json(item, depth + 1) for key, item in value.items()}
+    return value

@@ -1,0 +1,37 @@
+"""Figures and text as people read them, the same in the browser, the terminal and the log."""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def money(dollars: float | None) -> str:
+    if dollars is None:
+        return "price unknown"
+    if 0 < dollars < 0.0001:
+        return "under $0.0001"
+    whole_cents = round(dollars, 2) == round(dollars, 4)
+    return f"${dollars:,.2f}" if whole_cents or dollars >= 1 else f"${dollars:.4f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{max(1, round(seconds * 1000))} ms"
+    if seconds < 59.95:
+        return f"{round(seconds, 1):g} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if rest else f"{minutes} min"
+
+
+def file_size(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+
+
+def one_line(text: str, width: int) -> str:
+    line = " ".join(text[: width * 8].split())
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def well_formed(text: str) -> str:
+    """Join surrogate pairs that a stream split and replace lone ones, which UTF-8 cannot hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+from engine.agents import Agents
+from engine.errors import StorageError
+from engine.folders import home_folder
+from engine.models.directory import ModelDirectory
+from engine.runs import Runs
+from engine.settings import Settings
+from engine.store.agents import AgentStore
+from engine.store.database import Database
+from engine.store.runs import RunStore
+from engine.store.tables import OWNER
+from engine.toolbox import Catalogue
+
+
+class Workspace:
+    """Everything that one member has. The pages, the routes and the command line all come through here."""
+
+    def __init__(self, tools: Catalogue, home: Path | None = None, member: str = OWNER) -> None:
+        self.home, self.tools = home or home_folder(), tools
+        locks = self.home / "locks"
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            locks.mkdir(exist_ok=True)
+            database = Database(self.home)
+        except OSError as error:
+            raise StorageError(
+                f"Loopglass cannot keep its data in {self.home} ({error.strerror}). "
+                "Set LOOPGLASS_HOME to a folder that you can write to."
+            ) from error
+        self.settings = Settings(self.home)
+        self.models = ModelDirectory(self.settings)
+        self.agents = Agents(AgentStore(database, member), tools)
+        self.runs = Runs(RunStore(database, member), tools, self.models, locks)
