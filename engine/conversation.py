@@ -65,18 +65,24 @@ _MISTAKES = {
 }
 
 
+def opening_packet(instructions: str, today: str, model: Model, protocol: ToolProtocol, toolbox: Toolbox) -> Packet:
+    """Everything that comes before the task."""
+    instructions = paragraphs(instructions, CONTEXT.format(today=today))
+    setup = protocol.setup(toolbox.infos)
+    body = model.open(paragraphs(instructions, setup.guide), setup)
+    tools = paragraphs(setup.guide, *map(readable, body.get("tools", [])))
+    packet = Packet(Opening(instructions=instructions, tools=tools, body=body), model.hidden_tokens)
+    for example in toolbox.examples if model.learns_from_examples else ():
+        packet.add("example", protocol.demonstrate(example, toolbox))
+    return packet
+
+
 class Conversation:
     def __init__(
         self, run: "Run", task: str, instructions: str, model: Model, protocol: ToolProtocol, toolbox: Toolbox
     ) -> None:
         self._run, self._model, self._protocol, self._toolbox = run, model, protocol, toolbox
-        instructions = paragraphs(instructions, CONTEXT.format(today=run.log.start.today))
-        setup = protocol.setup(toolbox.infos)
-        body = model.open(paragraphs(instructions, setup.guide), setup)
-        tools = paragraphs(setup.guide, *map(readable, body.get("tools", [])))
-        self._packet = Packet(Opening(instructions=instructions, tools=tools, body=body), model.hidden_tokens)
-        for example in toolbox.examples if model.learns_from_examples else ():
-            self._packet.add("example", protocol.demonstrate(example, toolbox))
+        self._packet = opening_packet(instructions, run.log.start.today, model, protocol, toolbox)
         self._packet.add("task", [user(task)])
         self._calls: list[Call] = []
         self._repeats = circling.Repeats()

@@ -30,7 +30,7 @@ class Log:
         self.drafts: dict[str, Draft] = {}
         self._save = save
         self._by_place: dict[tuple[type, str], AnyEvent] = {(type(event), event.path): event for event in earlier}
-        self._watchers: list[Callable[[], None]] = []
+        self._watchers: list[Callable[[], object]] = []
 
     @property
     def start(self) -> Start:
@@ -57,7 +57,7 @@ class Log:
             watcher()
 
     @contextmanager
-    def watched_by(self, watcher: Callable[[], None]) -> Iterator[None]:
+    def watched_by(self, watcher: Callable[[], object]) -> Iterator[None]:
         """Call `watcher`, on the engine's thread, whenever an event or a draft changes."""
         self._watchers.append(watcher)
         try:

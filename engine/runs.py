@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
+from engine import background
 from engine.errors import UserError
 from engine.events import AnyEvent, End, Notice, Start
 from engine.examples import recording
@@ -18,6 +19,7 @@ from engine.store.runs import RunStore
 from engine.store.tables import RunRow
 from engine.strategies import find_strategy
 from engine.toolbox import Catalogue, Toolbox
+from engine.warm_up import warm_up
 from engine.wording import one_line, well_formed
 
 
@@ -74,6 +76,9 @@ class Runs:
             lock.release()
             raise
         return self._launch(log, lock, toolbox)
+
+    def warm_up(self, spec: AgentSpec) -> None:
+        background.submit(warm_up(spec, self._tools, self._models))
 
     def stop(self, run_id: str) -> None:
         if live := self.live(run_id):

@@ -1,5 +1,6 @@
 """The models that a person can choose, and what each choice leads to."""
 
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from engine.errors import UserError
@@ -10,6 +11,9 @@ from engine.models.local import weights as local
 from engine.models.prices import Pricing
 from engine.settings import PROVIDERS, ProviderId, Settings
 from engine.spec import AgentSpec
+
+if TYPE_CHECKING:
+    from engine.models.local.install import Installation, Offer
 
 DEFAULT_CLAUDE = "claude-sonnet-5-6"
 # Offered until the API has listed its own.
@@ -42,6 +46,29 @@ def name_in(model: str) -> str:
 class ModelDirectory:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.installation: Installation | None = None
+        """The latest download. It goes on when its page is closed."""
+
+    def install(self, offer: "Offer") -> "Installation":
+        from engine.models.local.install import Installation
+
+        if not self.installation or self.installation.state != "working":
+            self.installation = Installation(offer)
+        return self.installation
+
+    def set_default_local(self, weights: local.Weights) -> None:
+        with self.settings.changing() as preferences:
+            preferences.local_model = weights.id
+
+    def remove_local(self, weights: local.Weights) -> None:
+        """A file of the person's own is forgotten, never deleted."""
+        try:
+            weights.remove()
+        except OSError as error:
+            raise UserError(f"{weights.title} cannot be removed ({error.strerror}). Restart and try again.") from error
+        with self.settings.changing() as preferences:
+            if preferences.local_model == weights.id:
+                preferences.local_model = ""
 
     def default(self) -> str:
         if not self.settings.key_source("anthropic"):
@@ -82,7 +109,9 @@ class ModelDirectory:
 
     def weights(self, model: str) -> local.Weights:
         name = name_in(model) or self.settings.preferences.local_model
-        weights = local.find(name) if name else local.best_installed()
+        weights = local.find(name) if name else None
+        if weights is None or (weights.failed_to_load and not name_in(model)):
+            weights = local.best_installed()
         if weights is None or not weights.installed:
             raise NeedsDownload(weights)
         return weights

@@ -1,0 +1,96 @@
+"""The routes behind the run view: its scripts, its stream of patches, and each step's packet."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import nullcontext
+from functools import partial, wraps
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from engine.errors import UserError
+from ui import services, tickets
+from ui.assets import STATIC
+
+# An open stream would keep the server from shutting down, so each one is short and the browser reconnects.
+_STREAM_SECONDS = 2
+_POLL_SECONDS = 0.2
+_FRAME_SECONDS = 0.015
+# Named here because some Windows machines map .js to text/plain, which browsers refuse to run.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+
+Handler = Callable[[Request], Awaitable[Response]]
+
+
+async def static_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    files = {path.name: path for path in STATIC.iterdir() if path.suffix in _MEDIA_TYPES}
+    if name == "vis-network.js" and (pyvis := find_spec("pyvis")):
+        files[name] = Path(str(pyvis.origin)).parent / "lib" / "vis-9.1.2" / "vis-network.min.js"
+    if name not in files:
+        return JSONResponse({"error": "There is no such file."}, 404)
+    return FileResponse(files[name], media_type=_MEDIA_TYPES[files[name].suffix], headers={"Cache-Control": "no-cache"})
+
+
+def _for_ticket_holders(handler: Handler) -> Handler:
+    @wraps(handler)
+    async def checked(request: Request) -> Response:
+        if not tickets.admits(request.query_params.get("ticket", ""), request.path_params["run"]):
+            return JSONResponse({"error": "This link has expired. Reload the page."}, 401)
+        try:
+            return await handler(request)
+        except UserError as error:
+            return JSONResponse({"error": str(error)}, 404)
+
+    return checked
+
+
+@_for_ticket_holders
+async def stream(request: Request) -> Response:
+    seen = request.headers.get("last-event-id") or request.query_params.get("after", "")
+    after = int(seen) if seen.isdecimal() and len(seen) < 10 else 0
+    feed = await run_in_threadpool(services.feed, request.path_params["run"])
+
+    async def updates(after: int) -> AsyncIterator[str]:
+        changed, closes_at = asyncio.Event(), time.monotonic() + _STREAM_SECONDS
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+        with feed.live.log.watched_by(wake) if feed.live else nullcontext():
+            while True:
+                changed.clear()
+                update = await run_in_threadpool(feed.since, after)
+                after += len(update["patches"])
+                yield _server_sent(after, update)
+                if update["status"] != "running" or time.monotonic() > closes_at:
+                    return
+                await asyncio.sleep(_FRAME_SECONDS)
+                try:
+                    await asyncio.wait_for(changed.wait(), _POLL_SECONDS)
+                except TimeoutError:
+                    continue  # A run in another process sends no word, so it is polled.
+
+    return StreamingResponse(updates(after), media_type="text/event-stream", headers={"Cache-Control": "no-store"})
+
+
+@_for_ticket_holders
+async def packet(request: Request) -> Response:
+    feed = await run_in_threadpool(services.feed, request.path_params["run"])
+    details = await run_in_threadpool(feed.packet, request.path_params["step"])
+    return JSONResponse(details, headers={"Cache-Control": "no-store"})
+
+
+def _server_sent(last_seq: int, update: dict[str, Any]) -> str:
+    return f"retry: 5\nid: {last_seq}\ndata: {json.dumps(update, separators=(',', ':'))}\n\n"
+
+
+ROUTES = [
+    Route("/view/static/{name}", static_file),
+    Route("/view/runs/{run}/stream", stream),
+    Route("/view/runs/{run}/packets/{step:int}", packet),
+]

@@ -1,0 +1,34 @@
+"""Wires Loopglass together. `loopglass` and `streamlit run app.py` both serve `app`."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from api.guard import SameOriginOnly
+from api.view import ROUTES
+from pages import agents, runs, settings, studio
+from ui import frame, services
+
+
+def main() -> None:
+    frame.show(
+        [
+            st.Page(studio.show, title="Studio", url_path="studio", default=True),
+            st.Page(agents.show, title="Agents", url_path="agents"),
+            st.Page(runs.show, title="Runs", url_path="runs"),
+            st.Page(settings.show, title="Settings", url_path="settings"),
+        ]
+    )
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    # The database opens while the browser is still loading the page.
+    threading.Thread(target=services.prepare, name="prepare", daemon=True).start()
+    yield
+
+
+app = st.App(main, lifespan=lifespan, routes=ROUTES, middleware=[Middleware(SameOriginOnly)])

@@ -1,0 +1,101 @@
+"""The gallery of saved and example agents."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from engine.agents import UNDO_DAYS
+from engine.examples import example_agents
+from engine.records import SavedAgent
+from engine.spec import AgentSpec
+from engine.wording import one_line
+from ui import agent_dialogs, agent_saving, frame, messages, showing
+from ui.services import workspace
+
+_COLUMNS = 3
+
+
+def show() -> None:
+    with st.container(key="page"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.title("Agents")
+            if st.button("Import"):
+                agent_dialogs.import_file()
+            if st.button("New agent", type="primary"):
+                agent_saving.new_agent()
+                st.switch_page(frame.page("Studio"))
+        messages.show_problem("agents")
+        _undo_offer()
+        st.subheader("Yours")
+        saved = workspace().agents.saved()
+        if not saved:
+            st.caption("Agents that you save in the Studio appear here. An example below is a good place to start.")
+        _gallery([(agent.spec, agent) for agent in saved])
+        st.subheader("Examples")
+        _gallery([(example, None) for example in example_agents()])
+        _recently_deleted()
+
+
+def _gallery(agents: Sequence[tuple[AgentSpec, SavedAgent | None]]) -> None:
+    for first in range(0, len(agents), _COLUMNS):
+        for column, (spec, saved) in zip(st.columns(_COLUMNS), agents[first : first + _COLUMNS], strict=False):
+            key = saved.id if saved else f"example_{example_agents().index(spec)}"
+            with column.container(border=True, height="stretch", vertical_alignment="distribute", key=f"card_{key}"):
+                _summary(spec, saved, key)
+                _buttons(spec, saved, key)
+
+
+def _summary(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
+    tools = workspace().tools
+    with st.container(gap="xxsmall"):
+        messages.title(spec.name, key)
+        st.text(one_line(spec.description or spec.instructions, 160) or "No instructions yet.")
+        facts = ", ".join(tool.name or tools[tool.use].title for tool in spec.tools) or "No tools"
+        messages.quiet(f"{facts}\nVersion {saved.version} · {messages.when(saved.saved_at)}" if saved else facts, key)
+
+
+def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
+    agents = workspace().agents
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        if st.button("Open", key=f"open_{key}"):
+            showing.show_agent(spec, saved)
+            st.switch_page(frame.page("Studio"))
+        _action("Duplicate", key, lambda: messages.toast(f"Saved “{agents.duplicate(spec).spec.name}”."))
+        agent_saving.export_button(spec, f"export_{key}", "tertiary")
+        if saved:
+            if st.button("Rename", key=f"rename_{key}", type="tertiary"):
+                agent_dialogs.rename(saved)
+            if st.button("Versions", key=f"versions_{key}", type="tertiary"):
+                agent_dialogs.versions(saved.id)
+            _action("Delete", key, lambda: _delete(saved))
+
+
+def _action(label: str, key: str, act: Callable[[], None]) -> None:
+    def guarded() -> None:
+        with messages.problems_at("agents"):
+            act()
+
+    st.button(label, key=f"{label}_{key}", type="tertiary", on_click=guarded)
+
+
+def _delete(agent: SavedAgent) -> None:
+    workspace().agents.delete(agent)
+    st.session_state["just_deleted"] = agent
+
+
+def _undo_offer() -> None:
+    with st.container():
+        if agent := st.session_state.pop("just_deleted", None):
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.text(f"Deleted “{agent.spec.name}”. Its runs are kept.")
+                _action("Undo", agent.id, lambda: workspace().agents.undelete(agent))
+
+
+def _recently_deleted() -> None:
+    if deleted := workspace().agents.recently_deleted():
+        with st.expander(f"Deleted in the last {UNDO_DAYS} days"):
+            for agent in deleted:
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.text(agent.spec.name)
+                    _action("Bring back", agent.id, partial(workspace().agents.undelete, agent))

@@ -1,0 +1,45 @@
+"""Every stored run, newest first."""
+
+import streamlit as st
+
+from engine.narration import STATUS_WORDS
+from engine.records import RunSummary
+from engine.wording import count, one_line
+from ui import frame, messages, showing
+from ui.services import workspace
+
+_PAGE_SIZE = 20
+
+
+def show() -> None:
+    with st.container(key="narrow_page"):
+        st.title("Runs")
+        skip = st.session_state.get("runs_skipped", 0)
+        runs = workspace().runs.newest(_PAGE_SIZE + 1, skip)
+        if not runs:
+            st.write("Every run is kept here, step by step. There is none yet.")
+            st.page_link(frame.page("Studio"), label="Run an agent in the Studio", icon=":material/play_arrow:")
+        for run in runs[:_PAGE_SIZE]:
+            _row(run)
+        with st.container(horizontal=True):
+            if skip:
+                st.button("Newer", on_click=st.session_state.update, kwargs={"runs_skipped": skip - _PAGE_SIZE})
+            if len(runs) > _PAGE_SIZE:
+                st.button("Older", on_click=st.session_state.update, kwargs={"runs_skipped": skip + _PAGE_SIZE})
+
+
+def _row(run: RunSummary) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.text(one_line(run.task, 160))
+            facts = [run.agent_name, messages.when(run.started_at), count(run.steps, "step") if run.steps else ""]
+            messages.quiet(" · ".join(filter(None, facts)), run.id)
+        if run.status == "answered":
+            st.badge(STATUS_WORDS[run.status], color="green")
+        else:
+            st.badge(
+                STATUS_WORDS[run.status], color="gray" if run.status in ("running", "stopped", "interrupted") else "red"
+            )
+        if st.button("Open", key=f"open_{run.id}"):
+            showing.show_run(run.id)
+            st.switch_page(frame.page("Studio"))

@@ -1,0 +1,20 @@
+"""Finding, or failing that installing, a Chromium for Playwright to drive."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def launch(playwright):
+    """A browser, or None if there is none to be had."""
+    found = os.environ.get("LOOPGLASS_TEST_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    if not found and not Path(playwright.chromium.executable_path).exists():
+        install = subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], capture_output=True)
+        if install.returncode:
+            return None
+    return playwright.chromium.launch(executable_path=found, args=QUIET)

@@ -1,0 +1,203 @@
+"""A loopback server that plays Claude and an OpenAI-compatible server from a script, and is as strict as they are."""
+
+import itertools
+import json
+import re
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support import api_rules
+
+KEY = "sk-test-0123456789abcdef"
+_call_numbers = itertools.count(1)
+
+
+@dataclass
+class Say:
+    text: str = ""
+    calls: list = field(default_factory=list)
+    """Pairs of a tool's name and its arguments. Arguments that are text are sent as they are."""
+    thinking: str = ""
+    stop: str | None = None
+    tokens: tuple | None = None
+    delay: float = 0
+    """Before each word."""
+    hold: threading.Event | None = None
+    """The stream pauses after its text until this is set."""
+    break_off: bool = False
+    overloaded: bool = False
+
+
+@dataclass
+class Raw:
+    body: bytes
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+def call(tool, thought="", **arguments):
+    return Say(thought, [(tool, arguments)])
+
+
+def fail(status, message, **headers):
+    return Raw(json.dumps({"type": "error", "error": {"type": "error", "message": message}}).encode(), status, headers)
+
+
+class StandIn:
+    def __init__(self):
+        self.requests, self.complaints = [], []
+        self.models = ["test-model"]
+        self.closing = threading.Event()
+        self.script()
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.stand_in = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+
+    def script(self, *replies):
+        """Replies in order. The last is repeated. A function is given the request, and returns a reply."""
+        self._replies = [Say(reply) if isinstance(reply, str) else reply for reply in replies or ["Done."]]
+
+    def next_reply(self, body):
+        reply = self._replies.pop(0) if len(self._replies) > 1 else self._replies[0]
+        return reply(body) if callable(reply) else reply
+
+    def close(self):
+        self.closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
+class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        if not self._refused(("/v1/models",)):
+            models = [
+                {"id": id, "display_name": id.title(), "lifecycle": "active"} for id in self.server.stand_in.models
+            ]
+            self._send(Raw(json.dumps({"data": models, "has_more": False}).encode()))
+
+    def do_POST(self):
+        stand_in = self.server.stand_in
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if self._refused(("/v1/messages", "/v1/chat/completions")):
+            return
+        claude = "messages" in self.path
+        stand_in.requests.append(body)
+        if complaint := (api_rules.check_claude if claude else api_rules.check_openai)(body):
+            stand_in.complaints.append(complaint)
+            return self._send(fail(400, complaint))
+        reply = stand_in.next_reply(body)
+        with suppress(ConnectionError):
+            if isinstance(reply, Raw):
+                return self._send(reply)
+            self._head(200, "text/event-stream")
+            for name, data in (self._as_claude if claude else self._as_openai)(reply, body):
+                self.wfile.write(f"{f'event: {name}' if name else ':'}\ndata: {data}\n\n".encode())
+
+    def _refused(self, paths):
+        key = self.headers.get("x-api-key") or self.headers.get("authorization", f"Bearer {KEY}").removeprefix(
+            "Bearer "
+        )
+        if self.path.partition("?")[0] not in paths:
+            self._send(fail(404, "Not found"))
+        elif key != KEY:
+            self._send(fail(401, f"Incorrect API key provided: {key}"))
+        else:
+            return False
+        return True
+
+    def _head(self, status, content_type, headers=()):
+        self.send_response(status)
+        for name, value in {"content-type": content_type, **dict(headers)}.items():
+            self.send_header(name.replace("_", "-"), value)
+        self.end_headers()
+
+    def _send(self, raw):
+        is_stream = raw.body.startswith((b"event:", b"data:"))
+        self._head(raw.status, "text/event-stream" if is_stream else "application/json", raw.headers)
+        self.wfile.write(raw.body)
+
+    def _words(self, say, text):
+        for word in re.findall(r"\s*\S+|\s+", text) if say.delay else filter(None, [text]):
+            self.server.stand_in.closing.wait(say.delay)
+            yield word
+
+    def _pause(self, say):
+        while say.hold and not say.hold.wait(0.02) and not self.server.stand_in.closing.is_set():
+            pass
+
+    def _as_claude(self, say, body):
+        def event(kind, **fields):
+            return kind, json.dumps({"type": kind, **fields})
+
+        def block(index, start, deltas):
+            yield event("content_block_start", index=index, content_block=start)
+            yield from (event("content_block_delta", index=index, delta=delta) for delta in deltas)
+            yield event("content_block_stop", index=index)
+
+        tokens_in, tokens_out, cut = _usage(say, body)
+        usage = {"input_tokens": tokens_in, "output_tokens": 1}
+        message = {"id": "msg", "type": "message", "role": "assistant", "model": body["model"], "content": []}
+        yield event("message_start", message={**message, "usage": usage})
+        index = itertools.count()
+        if say.thinking:
+            deltas = ({"type": "thinking_delta", "thinking": word} for word in self._words(say, say.thinking))
+            seal = {"type": "signature_delta", "signature": api_rules.signature(body, body["messages"], say.thinking)}
+            start = {"type": "thinking", "thinking": "", "signature": ""}
+            yield from block(next(index), start, itertools.chain(deltas, [seal]))
+        deltas = ({"type": "text_delta", "text": word} for word in self._words(say, say.text))
+        yield from block(next(index), {"type": "text", "text": ""}, deltas)
+        self._pause(say)
+        if say.overloaded:
+            yield event("error", error={"type": "overloaded_error", "message": "Overloaded"})
+        if say.break_off or say.overloaded:
+            return
+        for name, arguments in say.calls:
+            start = {"type": "tool_use", "id": f"toolu_{next(_call_numbers)}", "name": name, "input": {}}
+            yield from block(next(index), start, [{"type": "input_json_delta", "partial_json": _written(arguments)}])
+        stop = "max_tokens" if cut else say.stop or ("tool_use" if say.calls else "end_turn")
+        yield event("message_delta", delta={"stop_reason": stop}, usage={"output_tokens": tokens_out})
+        yield event("message_stop")
+
+    def _as_openai(self, say, body):
+        def chunk(finish=None, **delta):
+            return None, json.dumps({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]})
+
+        yield from (chunk(reasoning=word) for word in self._words(say, say.thinking))
+        yield from (chunk(content=word) for word in self._words(say, say.text))
+        self._pause(say)
+        if say.overloaded:
+            yield None, json.dumps({"error": {"message": "Overloaded", "code": 503}})
+        if say.break_off or say.overloaded:
+            return
+        for index, (name, arguments) in enumerate(say.calls):
+            function = {"name": name, "arguments": _written(arguments)}
+            yield chunk(tool_calls=[{"index": index, "id": f"call_{next(_call_numbers)}", "function": function}])
+        tokens_in, tokens_out, cut = _usage(say, body)
+        stop = {"max_tokens": "length", "refusal": "content_filter"}.get("max_tokens" if cut else say.stop)
+        yield chunk(stop or ("tool_calls" if say.calls else "stop"))
+        yield None, json.dumps({"choices": [], "usage": {"prompt_tokens": tokens_in, "completion_tokens": tokens_out}})
+        yield None, "[DONE]"
+
+
+def _written(arguments):
+    return arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
+def _usage(say, body):
+    """Tokens in, tokens out, and whether the reply ran into its cap."""
+    sent = json.dumps([body.get(part) for part in ("system", "tools", "messages")], ensure_ascii=False)
+    tokens_in, tokens_out = say.tokens or (len(sent) // 5, len(say.thinking + say.text) // 4 + 10 * len(say.calls) + 1)
+    cap = body.get("max_tokens") or body["max_completion_tokens"]
+    return tokens_in, min(tokens_out, cap), tokens_out > cap

@@ -1,0 +1,79 @@
+"""The form that edits an agent."""
+
+from typing import get_args
+
+import streamlit as st
+
+from engine.spec import MAX_TEXT, Effort
+from engine.strategies import STRATEGIES
+from ui import draft, model_picker
+from ui.draft import widget
+from ui.services import workspace
+
+_PROTOCOLS = {
+    "auto": "Whatever suits the model",
+    "native": "The model's own tool calls (native)",
+    "json": "Replies held to a form (JSON)",
+    "text": "Thought and Action lines (text)",
+}
+
+
+def show() -> None:
+    st.text_area(
+        "Instructions (system prompt)",
+        height=96,
+        placeholder="Who the agent is, and how it should work.",
+        **widget("instructions"),
+    )
+    _tools()
+    strategy = st.selectbox(
+        "Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **widget("strategy")
+    )
+    st.caption(STRATEGIES[strategy].summary)
+    model_picker.show()
+    _limits()
+    with st.expander("Advanced"):
+        _advanced()
+
+
+def _tools() -> None:
+    tools = workspace().tools
+    chosen = draft.current().values["tools"]
+    st.pills(
+        "Tools",
+        list(tools),
+        selection_mode="multi",
+        format_func=lambda id: tools[id].title,
+        help="\n\n".join(f"**{kind.title}.** {kind.summary}" for kind in tools.values()),
+        wrap=True,
+        **widget("tools"),
+    )
+    if not chosen:
+        st.caption("With no tools, the model answers from memory alone.")
+
+
+def _limits() -> None:
+    with st.container(key="limits", gap="xsmall"):
+        st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")
+        left, right = st.columns(2, gap="xsmall", wrap=False)
+        left.number_input("Steps", 1, 10_000, **widget("steps"))
+        right.number_input("Tokens", 1, 10_000_000_000, step=5_000, **widget("tokens"))
+        left.number_input("Cost ($)", 0.0, 100_000.0, step=0.1, format="%g", **widget("cost_usd"))
+        right.number_input("Time (seconds)", 0.001, 604_800.0, step=30.0, format="%g", **widget("seconds"))
+
+
+def _advanced() -> None:
+    st.selectbox("How it asks for tools", _PROTOCOLS, format_func=_PROTOCOLS.__getitem__, **widget("protocol"))
+    st.selectbox(
+        "Effort",
+        get_args(Effort),
+        index=None,
+        format_func=lambda effort: {"xhigh": "Extra high"}.get(effort, effort.title()),
+        placeholder="The model's default",
+        help="How hard a reasoning model thinks. More effort takes more tokens. The local model has no such setting.",
+        **widget("effort"),
+    )
+    st.number_input(
+        "Longest reply (tokens)", 16, 1_000_000, None, 500, placeholder="The model's default", **widget("reply_tokens")
+    )
+    st.text_area("Description for the gallery", height=68, max_chars=MAX_TEXT, **widget("description"))

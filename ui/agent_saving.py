@@ -1,0 +1,114 @@
+"""Choosing which agent to edit, and saving or exporting it."""
+
+import re
+from typing import Literal
+
+import streamlit as st
+
+from engine.agent_file import difference, write_agent
+from engine.errors import EditConflict, UserError
+from engine.examples import example_agents
+from engine.records import SavedAgent
+from engine.spec import AgentSpec
+from ui import draft, messages, showing
+from ui.services import workspace
+
+_NEW = "new"
+
+
+def new_agent() -> None:
+    name = workspace().agents.free_name("My agent")
+    showing.show_agent(AgentSpec.model_validate({"name": name, "tools": ["calculator"]}), None)
+
+
+def picker() -> None:
+    saved = workspace().agents.saved()
+    agents: dict[str, tuple[AgentSpec, SavedAgent | None]] = {agent.id: (agent.spec, agent) for agent in saved}
+    labels = {agent.id: agent.spec.name for agent in saved}
+    for example in example_agents():
+        key = draft.Draft(example).key
+        agents[key], labels[key] = (example, None), f"{example.name} (example)"
+    for key, other in draft.all_drafts().items():
+        if key not in agents and (other.changed or other is draft.current()):
+            agents[key], labels[key] = (other.base, other.saved), f"{other.base.name} (not saved)"
+    labels[_NEW] = "New agent…"
+
+    def chosen() -> None:
+        key = st.session_state[widget_key]
+        new_agent() if key == _NEW else showing.show_agent(*agents[key])
+
+    # A new key for each agent, so that the box never shows an old name.
+    current = draft.current().key
+    widget_key = f"agent_picker_{hash((current, labels[current]))}"
+    st.session_state[widget_key] = current
+    st.selectbox("Agent", labels, format_func=labels.__getitem__, key=widget_key, on_change=chosen)
+
+
+def footer() -> None:
+    current = draft.current()
+    st.text_input("Name", max_chars=80, **draft.widget("name"))
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        st.button("Save", width="stretch", on_click=_save)
+        try:
+            export_button(current.spec(), "export_draft")
+        except UserError:
+            st.button("Export", disabled=True)
+    messages.show_problem("save")
+    if current.saved:
+        st.caption(
+            f"Version {current.saved.version} · {'unsaved changes' if current.changed else 'no unsaved changes'}"
+        )
+    else:
+        st.caption("Not saved yet")
+    if conflict := st.session_state.pop("conflict", None):
+        _resolve(conflict)
+
+
+def export_button(spec: AgentSpec, key: str, kind: Literal["secondary", "tertiary"] = "secondary") -> None:
+    stem = re.sub(r"\W+", "-", spec.name.lower()).strip("-") or "agent"
+    content = write_agent(spec)
+    st.download_button("Export", content, f"{stem}.yaml", "application/yaml", key=key, on_click="ignore", type=kind)
+
+
+def _to_save() -> AgentSpec:
+    """A saved agent keeps the model that was on show, even if a key is added later."""
+    current = draft.current()
+    if current.saved and not current.changed:
+        return current.base
+    task = showing.task().strip() if not current.saved else ""
+    kept = {"model": current.values["model"], "example_task": task or current.base.example_task}
+    return current.spec().model_copy(update=kept)
+
+
+def _save() -> None:
+    with messages.problems_at("save"):
+        try:
+            _saved_as(workspace().agents.save(_to_save(), draft.current().saved))
+        except EditConflict as conflict:
+            st.session_state["conflict"] = conflict
+
+
+def _saved_as(saved: SavedAgent) -> None:
+    draft.all_drafts().pop(draft.current().key, None)
+    draft.open_agent(saved.spec, saved, discard_changes=True)
+    messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.")
+
+
+@st.dialog("This agent changed somewhere else", width="medium")
+def _resolve(conflict: EditConflict) -> None:
+    agents, mine, theirs = workspace().agents, _to_save(), conflict.newest
+    st.text(str(conflict))
+    if theirs:
+        st.caption(f"Lines with − are in version {theirs.version}. Lines with + are yours.")
+        st.code(difference(theirs.spec, mine) or "Both made the same change.", language="diff", wrap_lines=True)
+    with st.container(horizontal=True), messages.problems_at("conflict"):
+        if st.button("Save mine as a copy", type="primary"):
+            _saved_as(agents.save_copy(mine))
+            st.rerun()
+        if theirs and st.button(f"Save mine as version {theirs.version + 1}"):
+            _saved_as(agents.save(mine, theirs))
+            st.rerun()
+        if theirs and st.button("Drop my changes"):
+            draft.open_agent(theirs.spec, theirs, discard_changes=True)
+            st.rerun()
+    messages.show_problem("conflict")

@@ -1,0 +1,103 @@
+"""One provider's address and key, and "Test connection". A saved key is never sent back to the browser."""
+
+import streamlit as st
+
+from engine import background
+from engine.errors import UserError
+from engine.models.connection_test import probe_tools, refresh_models
+from engine.settings import PROVIDERS, ProviderId
+from engine.wording import count
+from ui import messages
+from ui.services import workspace
+
+
+def show(provider: ProviderId) -> None:
+    settings, known = workspace().settings, PROVIDERS[provider]
+    source, fixed_url = settings.key_source(provider), settings.url_from_environment(provider)
+    key_state = {
+        "environment": f"Set by {known.key_variable}",
+        "file": "A key is saved. Paste another to replace it.",
+        None: "Paste a key" if provider == "anthropic" else "Only if the server needs one",
+    }
+    with st.form(f"connection_{provider}", border=False):
+        st.text_input(
+            "Address (base URL)",
+            "" if fixed_url else settings.preferences.base_urls.get(provider, ""),
+            placeholder=f"Set by {known.url_variable}" if fixed_url else known.default_url,
+            disabled=fixed_url,
+            key=f"url_{provider}",
+        )
+        st.text_input(
+            "API key",
+            type="password",
+            placeholder=key_state[source],
+            disabled=source == "environment",
+            autocomplete="off",
+            key=f"key_{provider}",
+        )
+        model = _model_to_test(provider)
+        with st.container(horizontal=True):
+            st.form_submit_button("Save", on_click=_save, args=[provider])
+            testing = st.form_submit_button("Test connection", on_click=_save, args=[provider, False])
+            if source == "file":
+                st.form_submit_button("Remove key", type="tertiary", on_click=_remove_key, args=[provider])
+    if not messages.show_problem(provider) and testing:
+        _test(provider, model)
+    if result := st.session_state.pop(f"tested_{provider}", None):
+        st.success(messages.as_typed(result))
+
+
+def _model_to_test(provider: ProviderId) -> str | None:
+    if provider == "anthropic":
+        return None
+    return st.selectbox(
+        "Model to test",
+        list(workspace().models.listed(provider)),
+        index=None,
+        placeholder="The first that the server lists",
+        accept_new_options=True,
+        help="The test gives it one small sum, to see whether it calls tools.",
+        key="model_to_test",
+    )
+
+
+def _save(provider: ProviderId, announce: bool = True) -> None:
+    settings = workspace().settings
+    key, st.session_state[f"key_{provider}"] = st.session_state[f"key_{provider}"], ""
+    with messages.problems_at(provider):
+        if key.strip():
+            settings.set_key(provider, key)
+        if not settings.url_from_environment(provider):
+            settings.set_base_url(provider, st.session_state[f"url_{provider}"])
+        if announce:
+            messages.toast("Saved.")
+            if settings.is_set_up(provider):
+                background.submit(refresh_models(workspace().models, provider))
+
+
+def _remove_key(provider: ProviderId) -> None:
+    with messages.problems_at(provider):
+        workspace().settings.set_key(provider, "")
+        messages.toast("The key is removed.")
+
+
+def _test(provider: ProviderId, model: str | None) -> None:
+    models = workspace().models
+    with messages.problems_at(provider), st.spinner("Testing…"):
+        if not workspace().settings.is_set_up(provider):
+            raise UserError(f"Enter {'a key' if provider == 'anthropic' else 'an address or a key'} first.")
+        try:
+            listed = background.submit(refresh_models(models, provider)).result()
+        except UserError:
+            if not model:  # Some servers list nothing, yet serve a model that is named.
+                raise
+            listed = {}
+        result = f"Connected. It lists {count(len(listed), 'model')}."
+        if provider == "openai":
+            model = model or next(iter(listed), None)
+            if model is None:
+                raise UserError("The server answered, but has no models. Load one there, then test again.")
+            result += " " + background.submit(probe_tools(models, f"openai:{model}")).result()
+        st.session_state[f"tested_{provider}"] = result
+        st.rerun()
+    messages.show_problem(provider)

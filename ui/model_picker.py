@@ -1,0 +1,74 @@
+"""Choosing a model, with a place for its key and a word on what leaves this computer."""
+
+import streamlit as st
+
+from engine import background
+from engine.errors import UserError
+from engine.models.connection_test import refresh_models
+from engine.models.directory import provider_of
+from engine.spec import AgentSpec
+from engine.validation import checked
+from ui import draft, frame, messages
+from ui.services import workspace
+
+_KEY = "form_model"
+
+
+def show() -> None:
+    models, settings = workspace().models, workspace().settings
+    model = draft.current().values["model"]
+    choices = list(dict.fromkeys([*models.choices(), model]))
+    labels = {choice: models.label(choice) for choice in choices}
+    provider = provider_of(model)
+    needs_key = provider == "anthropic" and not settings.is_set_up("anthropic")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        st.selectbox(
+            "Model",
+            choices,
+            format_func=lambda choice: labels.get(choice, choice),
+            accept_new_options=True,
+            help="Pick one, or type any other: `anthropic:ID`, `openai:ID` or `local:owner/repository`.",
+            **{**draft.widget("model"), "on_change": _chosen},
+        )
+        if not needs_key:
+            with st.popover("Key", help="Paste an API key to use Claude"):
+                _key_form()
+    messages.show_problem("model")
+    st.caption(messages.as_typed(models.what_leaves(model)))
+    if needs_key:
+        _key_form()
+
+
+def _chosen() -> None:
+    typed = (st.session_state[_KEY] or "local").strip()
+    with messages.problems_at("model"):
+        model = f"anthropic:{typed}" if typed.startswith("claude-") else typed
+        draft.current().values["model"] = checked(AgentSpec, {"name": "-", "model": model}, "Not changed").model
+
+
+def _key_form() -> None:
+    source = workspace().settings.key_source("anthropic")
+    if source == "environment":
+        st.caption("Claude's key comes from ANTHROPIC_API_KEY.")
+    else:
+        with st.form("key_form", clear_on_submit=True, border=False):
+            placeholder = "A key is saved. Paste another to replace it." if source else "sk-ant-…"
+            st.text_input(
+                "Claude API key", type="password", key="pasted_key", placeholder=placeholder, autocomplete="off"
+            )
+            st.form_submit_button("Save key", on_click=_save_key)
+        st.caption("It is kept on this computer, in a file that only you can read.")
+    st.page_link(frame.page("Settings"), label="Ollama, OpenAI and other servers", icon=":material/settings:")
+
+
+def _save_key() -> None:
+    models, values = workspace().models, draft.current().values
+    key, st.session_state["pasted_key"] = st.session_state["pasted_key"], ""
+    with messages.problems_at("model"):
+        if not key.strip():
+            raise UserError("The key field was empty. Paste your key, then save it.")
+        workspace().settings.set_key("anthropic", key)
+        background.submit(refresh_models(models, "anthropic"))
+        if provider_of(values["model"]) != "anthropic":
+            values["model"] = models.default()
+        messages.toast("The key is saved.")

@@ -1,0 +1,47 @@
+"""The person's own prices, for models that the price list lacks or has wrong."""
+
+import streamlit as st
+
+from engine.errors import UserError
+from engine.models.directory import provider_of
+from engine.models.prices import Price
+from ui import messages
+from ui.services import workspace
+
+
+def show() -> None:
+    models = workspace().models
+    st.caption(
+        "Known models are priced for you. Enter a price to correct one, or so that the cost limit counts another."
+    )
+    for model, price in workspace().settings.preferences.prices.items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(
+                f"{models.label(model)}: ${price.input:g} in and ${price.output:g} out, per million tokens",
+                width="stretch",
+            )
+            st.button("Remove", key=f"price_{model}", type="tertiary", on_click=_remove, args=[model])
+    with st.form("price", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        remote = list(filter(provider_of, models.choices()))
+        labels = {model: models.label(model) for model in remote}
+        st.selectbox(
+            "Model", remote, None, lambda m: labels.get(m, m), key="priced_model", accept_new_options=True, width=230
+        )
+        st.number_input("$ per million in", 0.0, step=0.5, format="%g", key="price_in", width=150)
+        st.number_input("$ per million out", 0.0, step=0.5, format="%g", key="price_out", width=150)
+        st.form_submit_button("Set price", on_click=_set)
+    messages.show_problem("price")
+
+
+def _set() -> None:
+    state = st.session_state
+    with messages.problems_at("price"), workspace().settings.changing() as preferences:
+        model = (state["priced_model"] or "").strip()
+        if not provider_of(model):
+            raise UserError("Choose a model from the list, or type one as anthropic:ID or openai:ID.")
+        preferences.prices[model] = Price(input=state["price_in"], output=state["price_out"])
+
+
+def _remove(model: str) -> None:
+    with messages.problems_at("price"), workspace().settings.changing() as preferences:
+        preferences.prices.pop(model, None)

@@ -1,0 +1,77 @@
+"""The Task field and its buttons."""
+
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from engine.errors import UserError
+from engine.models.directory import NeedsDownload, provider_of
+from engine.records import RunSummary
+from ui import downloads, draft, messages, showing
+from ui.assets import static_text
+from ui.services import workspace
+
+
+def show(run: RunSummary | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="top", gap="xsmall", wrap=False):
+        placeholder = "Type a task for the agent"
+        st.text_area("Task", placeholder=placeholder, label_visibility="collapsed", **showing.task_widget())
+        if run and run.status == "running":
+            st.button("Stop", key="stop", type="primary", on_click=_stop, args=[run.id])
+        else:
+            interrupted = run is not None and run.status == "interrupted"
+            if run and interrupted:
+                st.button("Resume", type="primary", on_click=_resume, args=[run.id])
+            st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=start)
+    with st.container():  # Always there, so that the run view below keeps its place and its zoom.
+        _shortcuts()
+        messages.show_problem("run")
+        downloads.show("studio", "Download and run", when_installed=start)
+
+
+def start() -> None:
+    current = draft.current()
+    with messages.problems_at("run"):
+        shown = showing.run()
+        if shown and shown.status == "running":  # A double click.
+            return
+        try:
+            showing.set_run(workspace().runs.start(current.spec(), showing.task(), current.saved).log.run_id)
+            downloads.dismiss()
+        except NeedsDownload as needed:
+            downloads.ask_for(needed.weights, "studio")
+
+
+def open_form() -> None:
+    st.session_state["form_openings"] = st.session_state.get("form_openings", 0) + 1
+    st.session_state["open_form"] = st.session_state["form_openings"]
+
+
+def _stop(run_id: str) -> None:
+    with messages.problems_at("run"):
+        workspace().runs.stop(run_id)
+
+
+def _resume(run_id: str) -> None:
+    with messages.problems_at("run"):
+        workspace().runs.resume(run_id)
+
+
+def _warm_up() -> None:
+    with suppress(UserError):
+        workspace().runs.warm_up(draft.current().spec())
+
+
+@cache
+def _shortcuts_component() -> Any:
+    return st.components.v2.component("shortcuts", js=static_text("shortcuts.js"))
+
+
+def _shortcuts() -> None:
+    values = draft.current().values
+    # Changes whenever the start of the packet does, so that each is warmed once.
+    warm = None if provider_of(values["model"]) else str(hash(repr(values)))
+    data = {"warm": warm, "openForm": st.session_state.pop("open_form", None)}
+    _shortcuts_component()(key="shortcuts", data=data, on_typing_change=_warm_up)

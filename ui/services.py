@@ -1,0 +1,61 @@
+"""What lives as long as the server, and is shared by its pages and routes."""
+
+import importlib
+import threading
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from engine import background
+from engine.errors import UserError
+from engine.settings import PROVIDERS
+
+if TYPE_CHECKING:
+    from engine.workspace import Workspace
+    from ui.view.feed import Feed
+
+_opening = threading.Lock()
+
+
+def workspace() -> "Workspace":
+    with _opening:
+        return _open_workspace()
+
+
+@cache
+def _open_workspace() -> "Workspace":
+    from engine.workspace import Workspace
+    from tool_library import TOOLS
+
+    return Workspace(TOOLS)
+
+
+@lru_cache(maxsize=12)
+def feed(run_id: str) -> "Feed":
+    from ui.view.feed import Feed
+
+    return Feed(workspace().runs, run_id)
+
+
+def prepare() -> None:
+    """Open the workspace. Whatever is wrong with it is reported by the first page that needs it."""
+    with suppress(UserError):
+        workspace()
+
+
+@cache
+def catch_up() -> None:
+    """Once the first page is on screen, load what the first run needs and bring the model lists up to date."""
+
+    def work() -> None:
+        from engine.models.connection_test import refresh_models
+
+        importlib.import_module("ui.view.feed")
+        for provider in PROVIDERS:
+            with suppress(UserError):  # The last list, or the built-in one, will do.
+                if workspace().settings.is_set_up(provider):
+                    background.submit(refresh_models(workspace().models, provider)).result()
+
+    timer = threading.Timer(0.5, work)
+    timer.daemon = True
+    timer.start()

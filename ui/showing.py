@@ -1,0 +1,85 @@
+"""Which agent, task and run one tab's Studio shows, and the address that leads back to them."""
+
+from typing import Any, cast
+
+import streamlit as st
+
+from engine.events import Start
+from engine.examples import example_agents
+from engine.records import RunSummary, SavedAgent
+from engine.spec import AgentSpec
+from ui import draft, messages
+from ui.services import workspace
+
+
+def task() -> str:
+    return str(st.session_state.get("task_text", ""))
+
+
+def task_widget() -> dict[str, Any]:
+    """The task is kept apart from its widget, which Streamlit forgets on another page."""
+    if st.session_state.get("task") != task():
+        st.session_state["task"] = task()
+    return {"key": "task", "on_change": lambda: st.session_state.update(task_text=st.session_state["task"])}
+
+
+def run() -> RunSummary | None:
+    run_id = st.session_state.get("run_id")
+    return workspace().runs.summary(run_id) if run_id else None
+
+
+def set_run(run_id: str | None) -> None:
+    st.session_state["run_id"] = run_id
+
+
+def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
+    """A task that the person typed and has not run yet stays; any other gives way to this agent's example."""
+    shown = run()
+    borrowed = (draft.current().base.example_task if draft.is_open() else "", shown.task if shown else "", "")
+    if task().strip() in borrowed:
+        st.session_state["task_text"] = spec.example_task
+    draft.open_agent(spec, saved)
+    set_run(None)
+
+
+def show_run(run_id: str) -> None:
+    """Show a stored run, with its task and its agent's settings."""
+    summary = workspace().runs.summary(run_id)
+    agent = cast(Start, workspace().runs.events(run_id)[0]).agent
+    if summary.is_recording:
+        draft.open_agent(next(example for example in example_agents() if example.name == agent.name))
+    else:
+        draft.open_as_run(agent, workspace().agents.get(summary.agent_id or ""))
+    st.session_state["task_text"] = summary.task
+    set_run(run_id)
+
+
+def follow_address() -> None:
+    """Open what a link asks for, the first time that this tab sees it."""
+    asked = {name: st.query_params[name] for name in ("agent", "run") if st.query_params.get(name)}
+    if asked and asked != st.session_state.get("address"):
+        with messages.problems_at("run"):
+            if "agent" in asked:
+                show_agent(*workspace().agents.find(asked["agent"]))
+            if "run" in asked:
+                show_run(asked["run"])
+    if not draft.is_open():
+        show_agent(example_agents()[0], None)
+    _catch_up_with_saves()
+
+
+def update_address() -> None:
+    saved, run_id = draft.current().saved, st.session_state.get("run_id")
+    address = {"run": run_id} if run_id else {"agent": saved.spec.name} if saved else {}
+    st.session_state["address"] = address
+    if st.query_params.to_dict() != address:
+        st.query_params.from_dict(address)
+
+
+def _catch_up_with_saves() -> None:
+    """An agent with no changes here follows a rename or a restore made on the Agents page."""
+    current = draft.current()
+    if current.saved and not current.changed:
+        newest = workspace().agents.get(current.saved.id)
+        if newest != current.saved:
+            draft.open_agent(newest.spec if newest else current.base, newest, discard_changes=True)

@@ -1,0 +1,62 @@
+// Text only ever enters the page as text nodes, through `element`.
+
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+export function button(label, className, onClick) {
+  const made = element("button", className, label);
+  made.addEventListener("click", (event) => {
+    event.stopPropagation();
+    onClick(made);
+  });
+  return made;
+}
+
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export function copyButton(text) {
+  return button("Copy", "link", async (pressed) => {
+    await copy(text);
+    pressed.textContent = "Copied";
+    setTimeout(() => (pressed.textContent = "Copy"), 1500);
+  });
+}
+
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // Pages served over plain HTTP have no clipboard API.
+    const field = element("textarea", "", text);
+    field.style.cssText = "position:fixed;opacity:0";
+    document.body.append(field);
+    field.select();
+    document.execCommand("copy");
+    field.remove();
+  }
+}
+
+/** Scrolls `container` alone. `scrollIntoView` would move the whole page on a phone. */
+export function reveal(container, target) {
+  const outer = container.getBoundingClientRect();
+  const inner = target.getBoundingClientRect();
+  if (inner.top < outer.top || inner.height > outer.height) container.scrollTop += inner.top - outer.top - 8;
+  else if (inner.bottom > outer.bottom) container.scrollTop += inner.bottom - outer.bottom + 8;
+}
+
+/** Wires up a panel's tabs, and returns a function that opens one. */
+export function tabs(panel, onOpen) {
+  const open = (name) => {
+    for (const tab of panel.querySelectorAll("[data-tab]")) tab.ariaSelected = tab.dataset.tab === name;
+    for (const pane of panel.querySelectorAll("[data-pane]")) pane.hidden = pane.dataset.pane !== name;
+    onOpen(name);
+  };
+  for (const tab of panel.querySelectorAll("[data-tab]")) tab.addEventListener("click", () => open(tab.dataset.tab));
+  return open;
+}

@@ -1,0 +1,155 @@
+// Draws the nodes and edges that pyvis built, with the copy of vis-network that pyvis ships.
+
+import { element } from "./dom.js";
+
+const NODE_WIDTH = 148;
+const HOME = { x: 172, width: 520 }; // The middle and the width of the three columns.
+const GROUPS = {
+  task: { colour: "muted", radius: 7 },
+  thought: { colour: "thought", radius: 20 },
+  absent: { colour: "muted", radius: 20, dashed: true },
+  action: { colour: "action", radius: 1 },
+  observation: { colour: "observation", radius: 10 },
+  answer: { colour: "answer", radius: 10, bold: true },
+  failed: { colour: "failed", radius: 10 },
+};
+const BENDS = {
+  down: { enabled: true, type: "cubicBezier", forceDirection: "vertical", roundness: 1 },
+  side: { enabled: true, type: "cubicBezier", forceDirection: "horizontal", roundness: 0.6 },
+};
+
+export class Graph {
+  #following = true;
+  #zoomedByHand = false;
+  #focus = null;
+
+  /** Loaded when the first run is shown, since the library is large. */
+  static async load(panel, onSelect) {
+    await Promise.all([import("./vis-network.js"), document.fonts.ready]);
+    return new Graph(panel, onSelect);
+  }
+
+  constructor(panel, onSelect) {
+    this.box = panel.querySelector(".graph");
+    this.followButton = panel.querySelector(".follow");
+    this.nodes = new vis.DataSet();
+    this.edges = new vis.DataSet();
+    this.network = new vis.Network(this.box, { nodes: this.nodes, edges: this.edges }, {
+      ...this.#style(),
+      autoResize: false,
+      physics: false,
+      layout: { improvedLayout: false },
+      interaction: { dragNodes: false, selectConnectedEdges: false, zoomSpeed: 0.6 },
+    });
+    this.network.on("click", ({ nodes }) => onSelect(nodes[0] ?? null));
+    this.network.on("dragStart", () => this.#setFollowing(false));
+    this.network.on("zoom", () => (this.#zoomedByHand = true));
+    this.followButton.onclick = () => this.#setFollowing(true);
+    panel.querySelector(".zoom-in").onclick = () => this.#zoom(1.25);
+    panel.querySelector(".zoom-out").onclick = () => this.#zoom(0.8);
+    panel.querySelector(".fit").onclick = () => {
+      this.#zoomedByHand = true;
+      this.network.fit({ maxZoomLevel: 1.2 });
+    };
+    this.resizes = new ResizeObserver(() => this.#resize());
+    this.resizes.observe(this.box);
+    // A canvas cannot read CSS colours by itself. The box's colour has a transition, so a change of theme is heard.
+    this.box.addEventListener("transitionend", () => this.network.setOptions(this.#style()));
+  }
+
+  destroy() {
+    this.resizes.disconnect();
+    this.network.destroy();
+  }
+
+  clear() {
+    this.edges.clear();
+    this.nodes.clear();
+    this.#zoomedByHand = false;
+    this.#focus = null;
+    this.#setFollowing(true);
+    this.#resize();
+  }
+
+  draw(scene, changed) {
+    const apply = (set, items, ids, prepare) => {
+      const gone = [...ids].filter((id) => !items.has(id));
+      const present = [...ids].filter((id) => items.has(id)).map((id) => prepare(items.get(id)));
+      if (gone.length) set.remove(gone);
+      if (present.length) set.update(present);
+    };
+    apply(this.nodes, scene.nodes, changed.nodes, (node) => node);
+    apply(this.edges, scene.edges, changed.edges, (edge) => ({ ...edge, smooth: BENDS[edge.bend] ?? false }));
+    this.#focus = scene.state.get("now")?.focus;
+    if (this.#following && changed.nodes.size) this.#reveal(this.#focus);
+  }
+
+  select(id) {
+    const known = id && this.nodes.get(id);
+    this.network.selectNodes(known ? [id] : [], false);
+    if (known) this.#reveal(id);
+  }
+
+  /** Moves the least that brings the node into sight, and never changes the zoom. */
+  #reveal(id) {
+    const node = id && this.nodes.get(id);
+    if (!node || !this.box.clientWidth) return;
+    const scale = this.network.getScale();
+    const centre = this.network.getViewPosition();
+    const within = (value, middle, reach) => Math.min(Math.max(middle, value - Math.max(reach, 0)), value + Math.max(reach, 0));
+    const x = within(node.x, centre.x, this.box.clientWidth / scale / 2 - NODE_WIDTH / 2 - 4);
+    const y = within(node.y, centre.y, this.box.clientHeight / scale / 2 - 34);
+    if (Math.hypot(x - centre.x, y - centre.y) < 1) return;
+    // Gliding redraws every frame, which a long run cannot afford.
+    const glide = this.nodes.length < 100 && Math.abs(y - centre.y) < 200 && !matchMedia("(prefers-reduced-motion)").matches;
+    this.network.moveTo({ position: { x, y }, scale, animation: glide && { duration: 220, easingFunction: "easeOutQuad" } });
+  }
+
+  #resize() {
+    const { clientWidth: width, clientHeight: height } = this.box;
+    if (!width || !height) return;
+    const kept = { scale: this.network.getScale(), position: this.network.getViewPosition() };
+    this.network.setSize(`${width}px`, `${height}px`);
+    const scale = Math.min(1.15, width / HOME.width);
+    const home = { scale, position: { x: HOME.x, y: height / scale / 2 - 34 } };
+    this.network.moveTo(this.#zoomedByHand || !this.#following ? kept : home);
+    if (this.#following) this.#reveal(this.#focus);
+  }
+
+  #zoom(factor) {
+    this.#zoomedByHand = true;
+    this.network.moveTo({ scale: this.network.getScale() * factor });
+  }
+
+  #setFollowing(following) {
+    this.#following = following;
+    this.followButton.hidden = following;
+    if (following) this.#reveal(this.#focus);
+  }
+
+  #style() {
+    const probe = this.box.parentElement.appendChild(element("span"));
+    const resolve = (colour) => {
+      probe.style.color = colour;
+      return getComputedStyle(probe).color;
+    };
+    const font = { color: resolve("var(--text)"), face: getComputedStyle(probe).fontFamily, size: 14 };
+    const groups = {};
+    for (const [name, { colour, radius, dashed, bold }] of Object.entries(GROUPS)) {
+      const paint = { border: resolve(`var(--${colour})`), background: resolve(`var(--${colour}-wash)`) };
+      groups[name] = {
+        color: { ...paint, highlight: paint },
+        borderWidth: bold ? 2.5 : 1.5,
+        borderWidthSelected: 4,
+        shapeProperties: { borderRadius: radius, borderDashes: dashed ? [4, 3] : false },
+      };
+    }
+    const line = resolve("var(--line)");
+    probe.remove();
+    return {
+      groups,
+      nodes: { font, labelHighlightBold: false, margin: 6, widthConstraint: { minimum: NODE_WIDTH - 12 }, heightConstraint: 30 },
+      edges: { color: { color: line, highlight: line, inherit: false }, width: 1.4, chosen: false, arrows: { to: { scaleFactor: 0.55 } } },
+    };
+  }
+}

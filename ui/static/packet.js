@@ -1,0 +1,139 @@
+// "What the model sees": a bar for each step's packet, and the chosen step's text.
+
+import { copyButton, element, reveal, tabs } from "./dom.js";
+
+export class PacketPanel {
+  #bars = new Map();
+  #bar = null;
+  #tab = "parts";
+  #openParts = new Set();
+  #details = null;
+  #timer = null;
+
+  constructor(panel, fetchDetails, onSelect) {
+    Object.assign(this, { panel, fetchDetails, onSelect });
+    for (const name of ["bars", "news", "parts", "raw"]) this[name] = panel.querySelector(`.${name}`);
+    tabs(panel, (name) => {
+      this.#tab = name;
+      this.#drawDetails();
+    })("parts");
+    panel.querySelector(".enlarge").onclick = ({ target }) => {
+      target.textContent = panel.parentElement.classList.toggle("packet-large") ? "Shrink" : "Enlarge";
+    };
+  }
+
+  clear() {
+    this.bars.replaceChildren();
+    this.#bars.clear();
+    this.show(null);
+  }
+
+  draw(bars, changed) {
+    if (!changed.size) return;
+    for (const id of changed) {
+      const [old, bar] = [this.#bars.get(id), bars.get(id)];
+      if (bar) {
+        const drawn = this.#drawBar(bar);
+        this.#bars.set(id, drawn);
+        if (old) old.replaceWith(drawn);
+        else this.bars.append(drawn);
+      } else {
+        old?.remove();
+        this.#bars.delete(id);
+      }
+    }
+    // The scale grows in jumps, so that old bars seldom move or need laying out again.
+    const largest = Math.max(100, ...[...bars.values()].map((bar) => bar.total));
+    const scale = String(1.25 ** Math.ceil(Math.log(largest) / Math.log(1.25)));
+    if (this.bars.style.getPropertyValue("--largest") !== scale) this.bars.style.setProperty("--largest", scale);
+  }
+
+  show(bar) {
+    if (bar && bar === this.#bar) return;
+    const sameStep = bar?.step === this.#bar?.step;
+    this.#bar = bar;
+    this.bars.querySelector(".chosen")?.classList.remove("chosen");
+    this.news.hidden = !bar;
+    if (!sameStep || !bar) this.#details = null;
+    if (!bar) return this.#drawDetails();
+    const drawn = this.#bars.get(String(bar.step));
+    drawn.classList.add("chosen");
+    reveal(this.bars, drawn);
+    this.news.replaceChildren(element("b", "", `New in step ${bar.step}`), " ", bar.new);
+    this.#drawDetails();
+  }
+
+  #drawBar(bar) {
+    const segments = Object.entries(bar.parts).map(([part, tokens]) => {
+      const segment = element("i", part);
+      segment.style.flexGrow = tokens;
+      return tokens > 0 && segment;
+    });
+    const track = element("span", "track", ...segments);
+    track.style.setProperty("--total", bar.total);
+    const total = `${bar.counted ? "" : "about "}${bar.total.toLocaleString("en")} tokens`;
+    const drawn = element("button", "bar", element("span", "name", `Step ${bar.step}`), track, element("span", "", total));
+    drawn.onclick = () => this.onSelect(bar.row);
+    return drawn;
+  }
+
+  #drawDetails() {
+    const bar = this.#bar;
+    if (!bar) {
+      this.parts.replaceChildren();
+      return this.raw.replaceChildren(element("p", "hint", "The exact request and reply of each step appear here."));
+    }
+    // A packet holds the whole run so far, so it is fetched only when its text is on show.
+    const needed = this.#tab === "raw" || this.#openParts.size > 0;
+    if (needed && this.#details?.bar !== bar) this.#timer ??= setTimeout(() => this.#load(), 60);
+    if (this.#tab === "raw") this.#drawRaw(bar);
+    else this.#drawParts(bar);
+  }
+
+  async #load() {
+    const bar = this.#bar;
+    const details = bar && (await this.fetchDetails(bar.step));
+    this.#timer = null;
+    if (bar === this.#bar) this.#details = { ...details, bar };
+    this.#drawDetails();
+  }
+
+  #drawParts(bar) {
+    const sections = [...this.panel.querySelectorAll(".legend span")].map(({ className: id, textContent: name }) => {
+      const size = bar.parts[id] ? `about ${bar.parts[id].toLocaleString("en")} tokens` : "none yet";
+      const section = element("details", id, element("summary", "", element("b", "", name), element("span", "meta", size)));
+      section.open = this.#openParts.has(id);
+      section.ontoggle = () => {
+        if (section.open === this.#openParts.has(id)) return;
+        this.#openParts[section.open ? "add" : "delete"](id);
+        this.#drawDetails();
+        this.parts.querySelector(`.${id} summary`).focus({ preventScroll: true });
+      };
+      if (section.open) section.append(...this.#pieces(id));
+      return section;
+    });
+    const cached = bar.cached ? ` ${bar.cached.toLocaleString("en")} tokens were read from the model's cache.` : "";
+    this.parts.replaceChildren(...sections, element("p", "hint", `The split between the parts is an estimate.${cached}`));
+  }
+
+  #pieces(id) {
+    if (!this.#details?.parts) return [element("p", "hint", this.#details?.error ?? "Loading…")];
+    return this.#details.parts.find((part) => part.id === id).pieces.map((piece) => {
+      const heading = element("div", "meta", piece.from, piece.new && element("b", "", "New"));
+      return element("div", piece.new ? "piece new" : "piece", heading, element("pre", "", piece.text));
+    });
+  }
+
+  #drawRaw(bar) {
+    if (!this.#details?.request) return this.raw.replaceChildren(element("p", "hint", this.#details?.error ?? "Loading…"));
+    const block = (title, value) => {
+      const text = JSON.stringify(value, null, 2);
+      return [element("header", "", element("b", "", title), copyButton(text)), element("pre", "", text)];
+    };
+    const reply = bar.answered && this.#details.reply;
+    this.raw.replaceChildren(
+      ...block(`Request for step ${bar.step}`, this.#details.request),
+      ...(reply ? block("Reply, put together from its stream", reply) : [element("p", "hint", "No reply yet.")]),
+    );
+  }
+}

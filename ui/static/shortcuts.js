@@ -1,0 +1,30 @@
+// What the Studio's native widgets cannot do alone: Enter runs the task, and "Build mine" opens the form.
+
+const TASK = ".st-key-task textarea";
+
+export default function ({ data, parentElement: host, setTriggerValue }) {
+  host.listeners?.abort();
+  const { signal } = (host.listeners = new AbortController());
+
+  document.addEventListener("keydown", (event) => {
+    // In a Chinese or Japanese input method, Enter confirms a word. Safari marks that only with key code 229.
+    const composing = event.isComposing || event.keyCode === 229;
+    if (event.key !== "Enter" || event.shiftKey || composing || !event.target.matches?.(TASK)) return;
+    event.preventDefault();
+    event.target.blur(); // Streamlit takes the text when the field loses focus.
+    setTimeout(() => document.querySelector(".st-key-run button")?.click(), 50);
+  }, { capture: true, signal });
+
+  document.addEventListener("input", (event) => {
+    if (!data.warm || host.warmed === data.warm || !event.target.matches?.(TASK)) return;
+    host.warmed = data.warm;
+    setTriggerValue("typing", true);
+  }, { signal });
+
+  if (data.openForm && data.openForm !== host.openedForm) {
+    host.openedForm = data.openForm;
+    document.querySelector('[data-testid="stExpandSidebarButton"]')?.click();
+    setTimeout(() => document.querySelector(".st-key-form_instructions textarea")?.focus(), 350);
+  }
+  return () => host.listeners.abort();
+}

@@ -1,0 +1,56 @@
+// One run's server-sent events. Browsers allow six open streams, so only a visible, running run holds one.
+
+export class Stream {
+  #source = null;
+  #wanted = false;
+
+  /** `address` gives the URL to open, from wherever the view has got to. */
+  constructor(address, onUpdate, onRefused) {
+    Object.assign(this, { address, onUpdate, onRefused });
+    document.addEventListener("visibilitychange", this.#adjust);
+  }
+
+  open() {
+    this.#wanted = true;
+    this.#adjust();
+  }
+
+  close() {
+    this.#wanted = false;
+    this.#adjust();
+  }
+
+  destroy() {
+    this.close();
+    document.removeEventListener("visibilitychange", this.#adjust);
+  }
+
+  #adjust = () => {
+    if (!this.#wanted || document.hidden) {
+      this.#source?.close();
+      this.#source = null;
+    } else if (!this.#source) {
+      this.#connect();
+    }
+  };
+
+  #connect() {
+    const source = (this.#source = new EventSource(this.address()));
+    let heard = false;
+    source.onmessage = (message) => {
+      heard = true;
+      const update = JSON.parse(message.data);
+      if (update.status !== "running") this.close();
+      this.onUpdate(update);
+    };
+    // The server ends every stream after a moment. One that said nothing means that it is down, or the ticket is old.
+    source.onerror = () => {
+      const refused = source.readyState === EventSource.CLOSED;
+      source.close();
+      this.#source = null;
+      if (heard) return this.#adjust();
+      if (refused) this.onRefused();
+      setTimeout(this.#adjust, 1000);
+    };
+  }
+}

@@ -1,0 +1,184 @@
+// The run view. It holds the scene and the selection, and tells each panel what changed.
+
+import { setText, tabs } from "./dom.js";
+import { Graph } from "./graph.js";
+import { PacketPanel } from "./packet.js";
+import { Player } from "./player.js";
+import { Scene } from "./scene.js";
+import { drawMeters, drawStatus, READY } from "./standing.js";
+import { Stream } from "./stream.js";
+import { drawEnding, Timeline } from "./timeline.js";
+
+const INTERRUPTED = {
+  title: "Interrupted",
+  calm: true,
+  why: "Loopglass was closed, or lost its database, before this run ended.",
+  advice: "Press Resume. Finished steps are kept, and are not run again.",
+};
+
+export class RunView {
+  data = {};
+  scene = new Scene();
+  latest = {};
+  selected = null;
+
+  constructor(host) {
+    const root = (this.root = host.querySelector(".view"));
+    const part = (name) => root.querySelector(`.${name}`);
+    const select = (id) => this.select(id);
+    this.part = part;
+    this.timeline = new Timeline(part("timeline"), select);
+    this.packet = new PacketPanel(part("packet"), (step) => this.#fetchPacket(step), select);
+    this.player = new Player(part("player"), (position) => this.#seek(position, true));
+    this.openPicture = tabs(part("picture"), () => {});
+    this.stream = new Stream(
+      () => `${this.#address("stream")}&after=${this.scene.patches.length}`,
+      (update) => this.#receive(update),
+      () => this.request("refresh"),
+    );
+    for (const way of root.querySelectorAll("[data-request]")) way.onclick = () => this.request(way.dataset.request);
+    this.ticker = setInterval(() => this.#tick(), 250);
+  }
+
+  /** Streamlit calls this after every rerun of the page. */
+  update({ data, setTriggerValue }) {
+    const before = this.data;
+    this.data = data;
+    this.request = (what) => setTriggerValue("request", what);
+    if (data.run !== before.run) this.#reset(before.run);
+    if (data.run && data.status !== this.latest.status) this.stream.open();
+    this.#drawStanding();
+    this.#fillWindow();
+  }
+
+  destroy() {
+    clearInterval(this.ticker);
+    this.stream.destroy();
+    this.player.pause();
+    this.graphLoading?.then((graph) => graph.destroy());
+  }
+
+  select(id) {
+    this.selected = id;
+    this.timeline.select(id);
+    this.graph?.select(id?.replace(/^step:/, "thought:"));
+    this.part("ending").classList.toggle("selected", id === "ending");
+    this.#showPacket();
+  }
+
+  #reset(previousRun) {
+    const { run } = this.data;
+    this.stream.close();
+    this.player.pause();
+    Object.assign(this, { scene: new Scene(), latest: {}, selected: null, ending: null });
+    for (const panel of [this.timeline, this.packet, this.graph]) panel?.clear();
+    drawEnding(this.part("ending"), null);
+    this.part("welcome").hidden = Boolean(run);
+    this.part("timeline").hidden = !run;
+    if (!run || !previousRun) this.openPicture(run ? "graph" : "loop");
+    this.player.draw(this.scene, false);
+    if (run) this.graphLoading ??= this.#loadGraph();
+  }
+
+  async #loadGraph() {
+    this.graph = await Graph.load(this.part("picture"), (id) => this.select(id));
+    this.graph.draw(this.scene, { nodes: new Set(this.scene.nodes.keys()), edges: new Set(this.scene.edges.keys()) });
+    return this.graph;
+  }
+
+  #receive(update) {
+    const { scene } = this;
+    const [first, wasAtEnd] = [!scene.patches.length, scene.atEnd];
+    this.latest = { ...update, heardAt: performance.now() };
+    scene.receive(update.patches);
+    if (first && this.data.recording) {
+      this.player.draw(scene, false);
+      this.player.play();
+    } else {
+      this.#seek(wasAtEnd ? Infinity : scene.position);
+    }
+    if (update.status !== this.data.status) this.request("refresh");
+  }
+
+  #seek(position, byHand = false) {
+    const { scene, latest } = this;
+    const changed = scene.seek(position);
+    this.timeline.draw(scene.rows, changed.rows);
+    // A draft can outlive its reply by one update, and must not be shown twice.
+    const unanswered = Object.entries((scene.atEnd && latest.drafts) || {}).filter(([id]) => !scene.rows.get(id)?.meta);
+    this.timeline.drawDrafts(Object.fromEntries(unanswered));
+    const ending = scene.state.get("ending") ?? (scene.atEnd && latest.status === "interrupted" ? INTERRUPTED : null);
+    if (ending !== this.ending) drawEnding(this.part("ending"), (this.ending = ending));
+    this.graph?.draw(scene, changed);
+    this.packet.draw(scene.bars, changed.bars);
+    this.player.draw(scene, latest.status === "running");
+    this.#drawStanding();
+    if (this.selected && !scene.rows.has(this.selected) && !scene.nodes.has(this.selected)) this.select(null);
+    this.#showPacket();
+    this.timeline.follow(byHand);
+    this.root.dataset.seq = scene.position;
+  }
+
+  /** The selected step's packet, or with nothing selected, the newest. */
+  #showPacket() {
+    const { rows, bars } = this.scene;
+    const row = rows.get(this.selected) ?? rows.get(this.selected?.replace(/^thought:/, "step:"));
+    const step = row?.step ?? rows.get(row?.parent)?.step ?? bars.size;
+    this.packet.show(bars.get(String(step)) ?? null);
+  }
+
+  #drawStanding() {
+    const { scene, latest, data } = this;
+    const live = scene.atEnd && latest.status === "running";
+    let now = scene.state.get("now") ?? (data.run ? { ...READY, status: "Opening the run" } : READY);
+    if (live && latest.clock?.ticking === false) now = { ...now, status: "Waiting for the model" };
+    if (this.ending === INTERRUPTED) now = { ...now, phase: "ready", status: "Interrupted", caption: INTERRUPTED.why };
+    drawStatus(this.root, now, live || this.player.playing);
+    const about = scene.state.get("about");
+    setText(this.part("about"), about ? `${about.agent} · ${about.model}` : "");
+    const banner = this.part("banner");
+    banner.hidden = !(data.recording && about);
+    if (!banner.hidden) {
+      const day = new Date(about.at).toLocaleDateString("en-GB", { dateStyle: "long" });
+      setText(banner, `Recording of a real run by ${about.model}, made on ${day}, over sample data. Press Run for a live one.`);
+    }
+    this.#drawMeters();
+  }
+
+  #drawMeters() {
+    const { clock, heardAt } = this.scene.atEnd ? this.latest : {};
+    // If the server falls silent, the clock stops soon after.
+    const sinceHeard = clock?.ticking ? Math.min((performance.now() - heardAt) / 1000, 1) : 0;
+    const meters = this.scene.state.get("meters") ?? this.data.meters;
+    if (meters) drawMeters(this.root, meters, clock ? clock.elapsed + sinceHeard : (this.scene.state.get("elapsed") ?? 0));
+  }
+
+  #tick() {
+    if (this.latest.clock) this.#drawMeters();
+    this.#fillWindow();
+  }
+
+  /** Takes the height that the page leaves, which changes as messages come and go above the view. */
+  #fillWindow() {
+    const scrolled = document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
+    const top = `${Math.round(this.root.getBoundingClientRect().top + scrolled)}px`;
+    if (top !== this.top) this.root.style.height = `calc(100vh - ${(this.top = top)} - 16px)`;
+  }
+
+  #address(path) {
+    const { run, ticket } = this.data;
+    return new URL(`../runs/${encodeURIComponent(run)}/${path}?ticket=${encodeURIComponent(ticket)}`, import.meta.url).href;
+  }
+
+  async #fetchPacket(step) {
+    try {
+      const response = await fetch(this.#address(`packets/${step}`));
+      if (response.status !== 401) return await response.json();
+      this.request("refresh");
+      await new Promise((renewed) => setTimeout(renewed, 1000));
+      return await (await fetch(this.#address(`packets/${step}`))).json();
+    } catch {
+      return { error: "Loopglass is not answering. Start it again, then reload this page." };
+    }
+  }
+}

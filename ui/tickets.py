@@ -1,0 +1,19 @@
+"""A page hands its run view a signed ticket, which opens one run for a while."""
+
+import secrets
+
+from itsdangerous import BadData, TimestampSigner
+
+_LIFETIME_SECONDS = 3600
+_SIGNER = TimestampSigner(secrets.token_bytes(32))
+
+
+def issue(run_id: str) -> str:
+    return _SIGNER.sign(run_id).decode()
+
+
+def admits(ticket: str, run_id: str) -> bool:
+    try:
+        return _SIGNER.unsign(ticket, max_age=_LIFETIME_SECONDS).decode() == run_id
+    except BadData:
+        return False

@@ -1,0 +1,1 @@
+"""Turns the events of a run into patches, which the browser only has to draw."""

@@ -1,0 +1,58 @@
+"""One run's patches, kept up to date for every tab that shows it."""
+
+import threading
+from typing import Any
+
+from engine.events import End, Json, Start
+from engine.runner import LiveRun
+from engine.runs import Runs
+from ui.view.graph import LoopGraph
+from ui.view.packets import Packets
+from ui.view.patch import Patch, item_id
+from ui.view.progress import Progress
+from ui.view.timeline import Timeline
+
+
+class Feed:
+    def __init__(self, runs: Runs, run_id: str) -> None:
+        runs.summary(run_id)
+        self._runs, self._run_id = runs, run_id
+        self._lock = threading.Lock()
+        self._patches: list[Json] = []
+        self._packets = Packets()
+        self._drawers: list[Any] = []
+        self._reason: str | None = None
+
+    @property
+    def live(self) -> LiveRun | None:
+        return self._runs.live(self._run_id)
+
+    def since(self, seq: int) -> Json:
+        """The patches after `seq`, and what is going on right now."""
+        live = self.live
+        # The status is read first: if it says that the run is over, every event is there to be read.
+        status = self._reason or ("running" if live else self._runs.summary(self._run_id).status)
+        with self._lock:
+            self._catch_up()
+            update: Json = {"patches": self._patches[seq:], "status": self._reason or status}
+        if live and not self._reason:
+            drafts = {path: draft.split(draft.thinking, draft.text) for path, draft in live.log.drafts.copy().items()}
+            update["drafts"] = {item_id("step", path): texts for path, texts in drafts.items()}
+            update["clock"] = {"elapsed": live.log.clock.elapsed, "ticking": live.log.clock.ticking}
+        return update
+
+    def packet(self, step: int) -> Json:
+        with self._lock:
+            self._catch_up()
+            return self._packets.details(step)
+
+    def _catch_up(self) -> None:
+        for event in [] if self._reason else self._runs.events(self._run_id, after=len(self._patches)):
+            if isinstance(event, Start):
+                self._drawers = [Timeline(event), LoopGraph(event), Progress(event), self._packets]
+            patch = Patch(event.seq)
+            for drawer in self._drawers:
+                drawer.apply(event, patch)
+            self._patches.append(patch.as_json())
+            if isinstance(event, End):
+                self._reason = event.reason

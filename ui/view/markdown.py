@@ -1,0 +1,33 @@
+"""An answer as HTML that can fetch nothing and run nothing."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+
+_LITERAL = re.compile(r"!\[[^\]\n]{0,500}\]\([^)\n]{0,2000}\)|(?<=[\d)])\*{1,2}(?=[\d(])")
+
+
+def _keep_as_typed(state: StateInline, silent: bool) -> bool:
+    """Images, which a browser would fetch, and the stars in 2*3*4, which are not emphasis."""
+    found = _LITERAL.match(state.src, state.pos, state.posMax)
+    if found:
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
+
+
+class _SafeMarkdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("http://", "https://", "mailto:"))
+
+
+_MARKDOWN = _SafeMarkdown("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+_MARKDOWN.disable(["image", "reference"])
+_MARKDOWN.inline.ruler.before("emphasis", "as_typed", _keep_as_typed)
+
+
+def to_html(text: str) -> str:
+    if re.fullmatch(r"\s*\d+[.)]\s*", text):  # "42." is an answer, not an empty list.
+        return f"<p>{text.strip()}</p>"
+    return str(_MARKDOWN.render(text)).replace("<a href=", '<a target="_blank" rel="noopener noreferrer" href=')

@@ -1,0 +1,59 @@
+"""Where the run stands: the status line, the four meters and the Loop view."""
+
+from engine import narration
+from engine.events import Action, AnyEvent, End, Json, Observation, Request, Start, Thought
+from engine.limits import Spent
+from engine.spec import Limits
+from engine.wording import duration, money
+from ui.view.patch import Patch, item_id
+
+
+def meters(limits: Limits, spent: Spent, free: bool) -> Json:
+    def meter(used: float, limit: float | None, text: str) -> Json:
+        return {"text": text, "share": min(1, used / limit) if limit else 0}
+
+    cost = "free" if free else money(None) if spent.unpriced else f"{money(spent.cost_usd)} of {money(limits.cost_usd)}"
+    return {
+        "steps": meter(spent.steps, limits.steps, f"{spent.steps:,} of {limits.steps:,}"),
+        "tokens": meter(spent.tokens, limits.tokens, f"{spent.tokens:,} of {limits.tokens:,}"),
+        "cost": meter(spent.known_cost, limits.cost_usd, cost),
+        "time": {"limit": limits.seconds, "text": duration(limits.seconds or 0)},  # The browser runs the clock.
+    }
+
+
+class Progress:
+    def __init__(self, start: Start) -> None:
+        self._start, self._spent = start, Spent()
+        self._tools: dict[str, str] = {}
+
+    def apply(self, event: AnyEvent, patch: Patch) -> None:
+        self._spent.count(event)
+        free = all(model.free for model in self._start.models.values())
+        patch.state |= {"elapsed": event.elapsed, "meters": meters(self._start.agent.limits, self._spent, free)}
+        step = self._spent.steps
+
+        def now(phase: str, status: str, caption: str, focus: str) -> None:
+            patch.state["now"] = {"phase": phase, "status": status, "caption": caption, "step": step, "focus": focus}
+
+        match event:
+            case Start():
+                labels = ", ".join(model.label for model in event.models.values())
+                patch.state["about"] = {"agent": event.agent.name, "model": labels, "at": event.at}
+                now("start", "Starting", "The agent has been given its task.", item_id("task", ""))
+            case Request():
+                caption = "The model is reading everything so far, and deciding what to do."
+                now("thought", f"Thinking about step {step}", caption, item_id("thought", event.path))
+            case Thought():
+                caption = "The model has decided what to do."
+                now("thought", f"Thinking about step {step}", caption, item_id("thought", event.path))
+            case Action():
+                tool = self._tools[event.id] = narration.tool_title(self._start, event)
+                now("action", f"Using {tool}", f"The agent is using {tool}.", item_id("action", event.path))
+            case Observation():
+                outcome = "gave a result" if event.ok else "failed, and said why"
+                caption = f"{self._tools[event.id]} {outcome}. That goes back to the model."
+                now("observation", "Reading the result", caption, item_id("observation", event.path))
+            case End():
+                answered = event.reason == "answered"
+                caption = "The agent has its answer, so the loop stops." if answered else event.why
+                now("answer" if answered else "failed", narration.STATUS_WORDS[event.reason], caption, "ending")
