@@ -148,9 +148,7 @@ class Conversation:
         if request.cut_by:
             raise endings.limit_reached(request.cut_by, self._run.limits)
         if not self._correct(reply, "reply_cut", mistakes):
-            # A server that stops well short of the cap has run out of window.
-            short = reply.output_tokens < request.max_tokens / 2 and reply.stop_reason == "length"
-            raise endings.window_full() if short else endings.replies_too_long(request.max_tokens)
+            raise endings.replies_too_long(reply.output_tokens)
 
     def _correct(self, reply: Reply, kind: str, mistakes: Counter[str], detail: str = "", said: str = "") -> bool:
         """Tell the model what was wrong with its reply, unless it has been told often enough."""

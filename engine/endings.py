@@ -49,11 +49,12 @@ def unusable_replies(what: str) -> Ending:
     return Ending("stuck", what, "Reword the task, or choose another model.", "model")
 
 
-def replies_too_long(cap: int) -> Ending:
+def replies_too_long(length: int) -> Ending:
     return Ending(
         "token_limit",
-        f"The model's replies kept running past the {cap:,} tokens that one reply may hold.",
-        "Raise “Longest reply” under Advanced, or ask for a shorter answer.",
+        f"Two replies in a row were cut off, the last after {count(length, 'token')}.",
+        "Raise “Longest reply” under Advanced, or ask for a shorter answer. "
+        "If it is already higher than that, the model's context window is full.",
         "reply_tokens",
     )
 

@@ -13,7 +13,7 @@ from engine.wording import one_line
 from ui import agent_dialogs, agent_saving, frame, messages, showing
 from ui.services import workspace
 
-_COLUMNS = 3
+_COLUMNS = 2
 
 
 def show() -> None:
@@ -62,7 +62,7 @@ def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
             showing.show_agent(spec, saved)
             st.switch_page(frame.page("Studio"))
         _action("Duplicate", key, lambda: messages.toast(f"Saved “{agents.duplicate(spec).spec.name}”."))
-        agent_saving.export_button(spec, f"export_{key}", "tertiary")
+        agent_saving.export_button(spec, f"export_{key}")
         if saved:
             if st.button("Rename", key=f"rename_{key}", type="tertiary"):
                 agent_dialogs.rename(saved)

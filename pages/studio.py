@@ -8,14 +8,15 @@ from ui import agent_form, agent_saving, draft, messages, run_controls, run_view
 
 
 def show() -> None:
-    showing.follow_address()
+    showing.arrive()
     run, current = showing.run(), draft.current()
     run_controls.show(run)
     run_view.show(run, current.limits(), free=not provider_of(current.values["model"]), on_request=_choose_way_in)
     with st.sidebar:
         agent_saving.picker()
         agent_form.show()
-        agent_saving.footer()
+        with st.container(key="saving"):
+            agent_saving.footer()
     showing.update_address()
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.spec import MAX_TEXT, Effort
 from engine.strategies import STRATEGIES
-from ui import draft, model_picker
+from ui import model_picker
 from ui.draft import widget
 from ui.services import workspace
 
@@ -38,8 +38,7 @@ def show() -> None:
 
 def _tools() -> None:
     tools = workspace().tools
-    chosen = draft.current().values["tools"]
-    st.pills(
+    chosen = st.pills(
         "Tools",
         list(tools),
         selection_mode="multi",

@@ -1,7 +1,7 @@
 """Choosing which agent to edit, and saving or exporting it."""
 
 import re
-from typing import Literal
+from contextlib import suppress
 
 import streamlit as st
 
@@ -46,28 +46,25 @@ def picker() -> None:
 
 def footer() -> None:
     current = draft.current()
-    st.text_input("Name", max_chars=80, **draft.widget("name"))
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
-        st.button("Save", width="stretch", on_click=_save)
-        try:
-            export_button(current.spec(), "export_draft")
-        except UserError:
-            st.button("Export", disabled=True)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
+        st.text_input("Name", max_chars=80, **draft.widget("name"))
+        st.button("Save", on_click=_save)
     messages.show_problem("save")
-    if current.saved:
-        st.caption(
-            f"Version {current.saved.version} · {'unsaved changes' if current.changed else 'no unsaved changes'}"
-        )
-    else:
-        st.caption("Not saved yet")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        changes = "unsaved changes" if current.changed else "no unsaved changes"
+        st.caption(f"Version {current.saved.version} · {changes}" if current.saved else "Not saved yet")
+        with suppress(UserError):
+            export_button(current.spec(), "export_draft")
     if conflict := st.session_state.pop("conflict", None):
         _resolve(conflict)
 
 
-def export_button(spec: AgentSpec, key: str, kind: Literal["secondary", "tertiary"] = "secondary") -> None:
+def export_button(spec: AgentSpec, key: str) -> None:
     stem = re.sub(r"\W+", "-", spec.name.lower()).strip("-") or "agent"
     content = write_agent(spec)
-    st.download_button("Export", content, f"{stem}.yaml", "application/yaml", key=key, on_click="ignore", type=kind)
+    st.download_button(
+        "Export", content, f"{stem}.yaml", "application/yaml", key=key, on_click="ignore", type="tertiary"
+    )
 
 
 def _to_save() -> AgentSpec:

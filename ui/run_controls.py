@@ -25,7 +25,7 @@ def show(run: RunSummary | None) -> None:
             if run and interrupted:
                 st.button("Resume", type="primary", on_click=_resume, args=[run.id])
             st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=start)
-    with st.container():  # Always there, so that the run view below keeps its place and its zoom.
+    with st.container(key="above_view"):  # Always there, so that the run view below keeps its place and its zoom.
         _shortcuts()
         messages.show_problem("run")
         downloads.show("studio", "Download and run", when_installed=start)
@@ -64,6 +64,11 @@ def _warm_up() -> None:
         workspace().runs.warm_up(draft.current().spec())
 
 
+def _went_back() -> None:
+    if (address := st.session_state["shortcuts"].get("address")) is not None:
+        showing.follow_address(address)
+
+
 @cache
 def _shortcuts_component() -> Any:
     return st.components.v2.component("shortcuts", js=static_text("shortcuts.js"))
@@ -74,4 +79,4 @@ def _shortcuts() -> None:
     # Changes whenever the start of the packet does, so that each is warmed once.
     warm = None if provider_of(values["model"]) else str(hash(repr(values)))
     data = {"warm": warm, "openForm": st.session_state.pop("open_form", None)}
-    _shortcuts_component()(key="shortcuts", data=data, on_typing_change=_warm_up)
+    _shortcuts_component()(key="shortcuts", data=data, on_typing_change=_warm_up, on_address_change=_went_back)

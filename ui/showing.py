@@ -1,5 +1,6 @@
 """Which agent, task and run one tab's Studio shows, and the address that leads back to them."""
 
+from collections.abc import Mapping
 from typing import Any, cast
 
 import streamlit as st
@@ -54,24 +55,27 @@ def show_run(run_id: str) -> None:
     set_run(run_id)
 
 
-def follow_address() -> None:
-    """Open what a link asks for, the first time that this tab sees it."""
-    asked = {name: st.query_params[name] for name in ("agent", "run") if st.query_params.get(name)}
-    if asked and asked != st.session_state.get("address"):
-        with messages.problems_at("run"):
-            if "agent" in asked:
-                show_agent(*workspace().agents.find(asked["agent"]))
-            if "run" in asked:
-                show_run(asked["run"])
+def arrive() -> None:
+    """Only a tab's first address is followed. Later ones may be stale, as a rerun can overtake a change."""
+    if not draft.is_open():
+        follow_address(st.query_params.to_dict())
     if not draft.is_open():
         show_agent(example_agents()[0], None)
     _catch_up_with_saves()
 
 
+def follow_address(address: Mapping[str, str]) -> None:
+    with messages.problems_at("run"):
+        set_run(None)
+        if address.get("agent"):
+            show_agent(*workspace().agents.find(address["agent"]))
+        if address.get("run"):
+            show_run(address["run"])
+
+
 def update_address() -> None:
     saved, run_id = draft.current().saved, st.session_state.get("run_id")
     address = {"run": run_id} if run_id else {"agent": saved.spec.name} if saved else {}
-    st.session_state["address"] = address
     if st.query_params.to_dict() != address:
         st.query_params.from_dict(address)
 

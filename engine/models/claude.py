@@ -73,10 +73,11 @@ class Claude:
         settings: Json = {key: value for key, value in body.items() if key != "stream"}
         with _explained(self._service, self._name):
             async with await self._client.messages.create(stream=True, **settings) as stream:
-                if "event-stream" not in stream.response.headers.get("content-type", ""):
-                    raise self._service.not_understood()
-                async for event in stream:
-                    message.take(event.to_dict(warnings=False))
+                if "event-stream" in stream.response.headers.get("content-type", ""):
+                    async for event in stream:
+                        message.take(event.to_dict(warnings=False))
+                else:  # Some proxies ignore `stream`.
+                    message.take({"type": "message_start", "message": json.loads(await stream.response.aread())})
         if not message.fields.get("stop_reason"):  # The SDK does not notice a stream that simply ends.
             raise self._service.broke_off()
         return message.received()
@@ -122,6 +123,7 @@ class _Message:
         match event["type"]:
             case "message_start":
                 self.fields = event["message"]
+                self._blocks = dict(enumerate(self.fields["content"]))
             case "content_block_start":
                 self._blocks[event["index"]] = event["content_block"]
             case "content_block_delta":

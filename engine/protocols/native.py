@@ -24,8 +24,7 @@ class NativeProtocol:
         return Reading(thought=paragraphs(thinking, text), wishes=wishes)
 
     def preview(self, thinking: str, text: str) -> tuple[str, str]:
-        # Until the reply ends, nobody can tell a note before a call from an answer.
-        return paragraphs(*split_thinking(thinking, text)), ""
+        return split_thinking(thinking, text)
 
     def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
         return model.report(results, note)

@@ -46,9 +46,9 @@ class TextProtocol:
         thinking, text = split_thinking(reply.thinking, reply.text)
         reading = parse(text)
         if text and not (reading.wishes or reading.answer):
-            unlabelled = reading.thought == text
-            thought = thinking if unlabelled else paragraphs(thinking, reading.thought)
-            return Reading(thought=thought, answer=reading.thought, correction=FORMAT)
+            thought = thinking if reading.thought == text else paragraphs(thinking, reading.thought)
+            half_a_call = "[" in text
+            return Reading(thought, answer=reading.thought or ("" if half_a_call else text), correction=FORMAT)
         return replace(reading, thought=paragraphs(thinking, reading.thought))
 
     def preview(self, thinking: str, text: str) -> tuple[str, str]:

@@ -28,6 +28,7 @@ class _Section:
 
 def parse(text: str) -> Reading:
     """A reading with neither wishes nor an answer means that the text holds neither."""
+    text = text.replace("\r\n", "\n")
     text = _FENCE.sub("", text) if _FENCE.match(text) else text
     sections = _sections(text)
     thoughts: list[str] = []

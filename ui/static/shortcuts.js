@@ -1,4 +1,4 @@
-// What the Studio's native widgets cannot do alone: Enter runs the task, and "Build mine" opens the form.
+// What the Studio's native widgets cannot do alone: notice Enter, typing and Back, and open the form.
 
 const TASK = ".st-key-task textarea";
 
@@ -19,6 +19,11 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
     if (!data.warm || host.warmed === data.warm || !event.target.matches?.(TASK)) return;
     host.warmed = data.warm;
     setTriggerValue("typing", true);
+  }, { signal });
+
+  window.addEventListener("popstate", () => {
+    const address = Object.fromEntries(new URLSearchParams(location.search));
+    if (location.pathname === "/") setTimeout(() => setTriggerValue("address", address));
   }, { signal });
 
   if (data.openForm && data.openForm !== host.openedForm) {

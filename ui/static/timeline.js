@@ -44,7 +44,7 @@ export class Timeline {
     }
   }
 
-  /** `drafts` maps a step's id to the [thought, answer] written so far. */
+  /** `drafts` maps a step's id to the [thought, answer] written so far. Unfinished text is never called an answer. */
   drawDrafts(drafts) {
     for (const [id, draft] of this.#drafts) {
       if (!(id in drafts)) {
@@ -55,7 +55,7 @@ export class Timeline {
     for (const [id, [thought, answer]] of Object.entries(drafts)) {
       const step = this.#elements.get(id);
       if (!step) continue;
-      if (!this.#drafts.has(id)) this.#drafts.set(id, element("div", "draft", draftRow("thought", "Thought"), draftRow("answer", "Answer")));
+      if (!this.#drafts.has(id)) this.#drafts.set(id, element("div", "draft", draftRow("thought", "Thought"), draftRow("task", "Writing")));
       const draft = this.#drafts.get(id);
       if (step.lastChild !== draft) step.append(draft);
       const [thoughtRow, answerRow] = draft.children;

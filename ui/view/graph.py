@@ -9,8 +9,8 @@ from engine.events import Action, AnyEvent, End, Observation, Reply, Request, St
 from engine.wording import one_line
 from ui.view.patch import Patch, item_id, step_of
 
-COLUMN, ROW = 172, 84
-_CALL_ROW = 58
+COLUMN, ROW = 172, 76
+_CALL_ROW = 54
 _LABEL_WIDTH = 20
 
 
@@ -85,7 +85,7 @@ class LoopGraph:
             case Action():
                 self._y += _CALL_ROW if self._loose_ends != [thought] else 0
                 action = item_id("action", event.path)
-                title = label(f"▸ {narration.tool_title(self._start, event)}", lines=1)
+                title = label(f"► {narration.tool_title(self._start, event)}", lines=1)
                 canvas.node(action, title, "action", COLUMN, self._y)
                 canvas.edge(thought, action, bend="side")
                 self._loose_ends = [*(end for end in self._loose_ends if end != thought), action]
@@ -99,7 +99,7 @@ class LoopGraph:
                 if event.answer is None:
                     self._next_row("ending", f"✕ {narration.STATUS_WORDS[event.reason]}", "failed")
                 else:
-                    self._next_row("ending", f"✓ {event.answer}", "answer")
+                    self._next_row("ending", f"✓ {event.answer.replace('**', '')}", "answer")
 
     def _next_row(self, node_id: str, text: str, group: str) -> None:
         self._y += ROW if self._loose_ends else 0

@@ -1,0 +1,77 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from engine.spec import AgentSpec
+
+
+def card(tab, name):
+    return tab.page.locator("[class*=st-key-card_]", has=tab.page.get_by_text(name, exact=True)).first
+
+
+def press_on(tab, name, action):
+    card(tab, name).get_by_role("button", name=action).click()
+
+
+def test_duplicate_rename_export_delete_undo_and_import(app, new_tab, workspace):
+    tab = new_tab(app, "/agents")
+    press_on(tab, "Maths helper", "Duplicate")
+    press_on(tab, "Maths helper copy", "Rename")
+    tab.page.get_by_label("New name").fill("Sums")
+    tab.page.get_by_role("dialog").get_by_role("button", name="Rename").click()
+    expect(card(tab, "Sums")).to_contain_text("Version 2")
+    with tab.page.expect_download() as download:
+        press_on(tab, "Sums", "Export")
+    exported = Path(download.value.path()).read_bytes()
+    assert (download.value.suggested_filename, b"name: Sums" in exported) == ("sums.yaml", True)
+    press_on(tab, "Sums", "Delete")
+    expect(card(tab, "Sums")).to_have_count(0)
+    tab.press("Undo")
+    expect(card(tab, "Sums")).to_contain_text("Version 2")
+
+    tab.press("Import")
+    picker = tab.page.locator("input[type=file]")
+    picker.set_input_files({"name": "a.yaml", "mimeType": "text/yaml", "buffer": b"name: A\ncolour: red"})
+    tab.sees("“colour” is not a known setting")
+    picker.set_input_files({"name": "b.yaml", "mimeType": "text/yaml", "buffer": exported})
+    press_on(tab, "Sums 2", "Open")
+    expect(tab.page.get_by_label("Name", exact=True)).to_have_value("Sums 2")
+    assert len(workspace.agents.saved()) == 2
+
+
+def test_versions_show_a_diff_and_restore(app, new_tab, workspace):
+    first = workspace.agents.save(AgentSpec(name="Mine", instructions="Be brief."))
+    workspace.agents.save(AgentSpec(name="Mine", instructions="Be kind."), first)
+    tab = new_tab(app, "/agents")
+    press_on(tab, "Mine", "Versions")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("+instructions: Be kind.")
+    tab.choose("Version", "Version 1")
+    tab.press("Restore this version")
+    expect(card(tab, "Mine")).to_contain_text("Version 3")
+    expect(card(tab, "Mine")).to_contain_text("Be brief.")
+
+
+def test_two_tabs_cannot_silently_overwrite_each_other(app, new_tab, workspace):
+    tools = [{"use": "calculator", "name": "Счёты"}]
+    workspace.agents.save(AgentSpec(name="Mine", tools=tools))
+    one, two = new_tab(app, "/?agent=Mine"), new_tab(app, "/?agent=Mine")
+    two.sees("Version 1")
+    one.fill("Instructions (system prompt)", "From one")
+    one.press("Save")
+    one.sees("Version 2 · no unsaved changes")
+    two.fill("Instructions (system prompt)", "From two")
+    two.press("Save")
+    two.sees("was saved as version 2 somewhere else")
+    two.press("Save mine as a copy")
+    two.sees("Saved “Mine 2”")
+    saved = {agent.spec.name: (agent.spec.instructions, agent.spec.tools[0].name) for agent in workspace.agents.saved()}
+    assert saved == {"Mine": ("From one", "Счёты"), "Mine 2": ("From two", "Счёты")}
+
+
+def test_changes_survive_a_look_at_another_agent(app, new_tab):
+    tab = new_tab(app)
+    tab.fill("Instructions (system prompt)", "My words")
+    tab.choose("Agent", "Maths helper")
+    expect(tab.instructions).not_to_have_value("My words")
+    tab.choose("Agent", "Stock analyst")
+    expect(tab.instructions).to_have_value("My words")

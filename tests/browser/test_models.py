@@ -1,0 +1,65 @@
+"""Connecting to a model, downloading one, and running a real one."""
+
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.errors import UserError
+from engine.models.local import install, weights
+from tests.support.hub import SMOL, WEIGHTS
+
+
+def test_test_connection_finds_a_server_that_ignores_tools(stand_in, monkeypatch, request, new_tab, silent_address):
+    for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY"):
+        monkeypatch.delenv(name)
+    stand_in.script("It is 1763302.", '{"thought": "Easy.", "action": {"answer": "Four."}}')
+    tab = new_tab(request.getfixturevalue("app"), "/settings")
+    section = tab.page.locator(".st-key-openai")
+    for address, outcome in ((silent_address, "cannot be reached"), (stand_in.url, "will ask it for JSON")):
+        section.get_by_label("Address (base URL)").fill(address)
+        section.get_by_role("button", name="Test connection").click()
+        expect(section).to_contain_text(outcome)
+    tab.go("Studio")
+    tab.choose("Model", "test-model")
+    tab.press("Run")
+    expect(tab.ending).to_contain_text("Four.")
+    expect(tab.page.locator("[data-meter=cost]")).to_have_text("Cost price unknown")
+
+
+def test_the_first_run_offers_the_download_which_can_be_cancelled_and_resumed(hub, app, new_tab):
+    hub.files, hub.half_way = {SMOL: WEIGHTS}, threading.Event()
+    tab = new_tab(app)
+    tab.press("Run")
+    tab.sees("Download SmolLM2 1.7B (4 MB)?")
+    expect(tab.button("Qwen3 4B")).to_be_visible()
+    tab.press("Download and run")
+    tab.sees("Downloaded 2 MB of 4 MB")
+    tab.press("Cancel")
+    tab.sees("2 MB is here already")
+    hub.half_way.set()
+    tab.press("Download and run")
+    expect(tab.ending).to_contain_text("SmolLM2 1.7B would not load")
+    assert hub.ranges[1] > 0
+
+
+@pytest.mark.real_model
+def test_a_real_model_uses_a_tool(app, new_tab, workspace, unavailable):
+    tiny = weights.find("smollm2-360m")
+    downloaded = tiny.installed
+    if not downloaded:
+        try:
+            install.offer(tiny)
+        except UserError as error:
+            unavailable(str(error))
+    workspace.agents.import_file(b"name: Real\nmodel: local:smollm2-360m\ntools: [calculator]\nlimits: {steps: 3}")
+    tab = new_tab(app, "/?agent=Real")
+    tab.task.fill("What is 48 times 17?")
+    tab.press("Run")
+    if not downloaded:
+        tab.press("Download and run")
+    expect(tab.rows("observation").first).to_contain_text("816", timeout=600_000)
+    expect(tab.status).to_have_text(re.compile("Answered|Step limit"), timeout=180_000)
+    expect(tab.rows("thought").first).not_to_be_empty()
+    expect(tab.page.locator("[data-meter=cost]")).to_have_text("Cost free")

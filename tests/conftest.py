@@ -1,0 +1,141 @@
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from engine import model_call
+from engine.spec import AgentSpec
+from engine.workspace import Workspace
+from tests.support import chromium
+from tests.support.app_server import PROJECT
+from tests.support.hub import Hub
+from tests.support.stand_in import KEY, StandIn
+from tests.support.tools import TEST_TOOLS
+from tool_library import TOOLS
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+MODELS = {"claude": "anthropic:claude-sonnet-5-6", "openai": "openai:gpt-4o-mini"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--everything", action="store_true", help="fail, not skip, without a browser, a model or git")
+
+
+@pytest.fixture(scope="session")
+def unavailable(pytestconfig):
+    return pytest.fail if pytestconfig.getoption("--everything") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    folder = Path(os.environ.get("LOOPGLASS_TEST_DATA", PROJECT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the outside test data is not here; set LOOPGLASS_TEST_DATA to its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser(unavailable):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        launched = chromium.launch(playwright)
+        if launched is None:
+            unavailable("no Chromium was found and none could be installed; set LOOPGLASS_TEST_CHROMIUM to one")
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(autouse=True)
+def isolated(request, tmp_path, monkeypatch):
+    """No test sees the person's own home or keys, and only one marked `real_model` sees their models or the hub."""
+    for name in list(os.environ):
+        if name.startswith(("ANTHROPIC_", "OPENAI_")) or name == "LOOPGLASS_DATABASE_URL":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("LOOPGLASS_HOME", str(tmp_path / "Мой дом"))
+    monkeypatch.setattr(model_call, "BACK_OFF_SECONDS", (0.01, 0.01, 0.01))
+    if not request.node.get_closest_marker("real_model"):
+        monkeypatch.setenv("LOOPGLASS_MODELS", str(tmp_path / "models"))
+        monkeypatch.setenv("HF_ENDPOINT", request.getfixturevalue("silent_address"))
+        monkeypatch.delenv("HF_TOKEN", raising=False)
+
+
+@pytest.fixture(scope="session")
+def silent_address():
+    """A port that the tests hold and do not listen on: a server that is down."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    server = StandIn()
+    for provider in ("ANTHROPIC", "OPENAI"):
+        monkeypatch.setenv(f"{provider}_API_KEY", KEY)
+        monkeypatch.setenv(f"{provider}_BASE_URL", server.url)
+    yield server
+    server.close()
+    assert server.complaints == []
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    server = Hub()
+    monkeypatch.setenv("HF_ENDPOINT", server.url)
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def workspace():
+    return Workspace({**TOOLS, **TEST_TOOLS})
+
+
+@pytest.fixture(params=MODELS.values(), ids=MODELS)
+def either_model(request):
+    return request.param
+
+
+class Finished:
+    def __init__(self, events):
+        self.events, self.end, self.id = events, events[-1], events[0].run
+
+    def of(self, kind):
+        return [event for event in self.events if event.type == kind]
+
+    @property
+    def notices(self):
+        return [notice.kind for notice in self.of("notice")]
+
+
+@pytest.fixture
+def start(workspace, stand_in):
+    def start_run(*replies, task="A task", **settings):
+        if replies:
+            stand_in.script(*replies)
+        agent = {"name": "Test", "model": MODELS["claude"], "tools": ["calculator"], **settings}
+        return workspace.runs.start(AgentSpec.model_validate(agent), task)
+
+    return start_run
+
+
+@pytest.fixture
+def finish(workspace):
+    def finished(live):
+        live.finished.result(30)
+        return Finished(Workspace(workspace.tools).runs.events(live.log.run_id))
+
+    return finished
+
+
+@pytest.fixture
+def run(start, finish):
+    """Run an agent against scripted replies, and read its log back from the database."""
+    return lambda *replies, **settings: finish(start(*replies, **settings))

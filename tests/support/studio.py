@@ -1,0 +1,50 @@
+from playwright.sync_api import expect
+
+
+class Studio:
+    """A browser tab, with the things that a person does in it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.task = page.get_by_label("Task", exact=True)
+        self.instructions = page.get_by_label("Instructions (system prompt)")
+        self.timeline = page.get_by_role("log")
+        self.status = page.locator(".status")
+        self.ending = page.locator(".ending")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True).locator("visible=true")
+
+    def press(self, name):
+        self.button(name).click()
+
+    def fill(self, label, text):
+        field = self.page.get_by_label(label, exact=True)
+        field.fill(text)
+        field.blur()
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+        self.settle()
+
+    def go(self, title):
+        self.page.get_by_role("link", name=title, exact=True).click()
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_timeout(250)
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+    def sees(self, text, **options):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible(**options)
+
+    def rows(self, kind):
+        return self.timeline.locator(f".row.{kind}")
+
+    def graph(self, expression):
+        """A canvas has no elements to look at, so the drawing library is asked."""
+        return self.page.locator(".view").evaluate(
+            f"async view => {{ const {{ network, nodes }} = await view.getRootNode().view.graphLoading; return {expression} }}"
+        )

@@ -1,0 +1,93 @@
+import json
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.tool import ToolError
+from tool_library.calculator import calculate
+
+
+@pytest.mark.parametrize(
+    ("expression", "result"),
+    {
+        "3.14 * 5^2": "78.5",
+        "2^3*2": "16",
+        "1,250 × 4": "5000",
+        "15% of 80": "12",
+        "0.1+0.2": "0.3",
+        "(178.32 - 163.10) / 163.10 * 100": "9.331698345",
+        "-2^2": "-4",
+        "2^-1": "0.5",
+        "2**3**2": "512",
+        "(1+[2])*3": "9",
+        "17 % 5": "2",
+        "200 * (1 + 5%)": "210",
+        "80 + 15% of 80": "92",
+        "$1,200.50 − 0.5 =": "1200",
+        "3 x 4": "12",
+        "2(3+4)": "14",
+        "√16 + sqrt(9)": "7",
+        "8^(1/3)": "2",
+        "round(2.5) + round(2.675, 2)": "5.68",
+        "max(1,200, 3)": "1200",
+        "log(1000) + log10(100) + sin(pi)": "5",
+        "5!": "120",
+        "2^100": "1267650600228229401496703205376",
+        "1e-3": "0.001",
+        "1.0001^10000": "2.718145927",
+        "１２＋３": "15",
+    }.items(),
+)
+def test_results(expression, result):
+    assert calculate(expression) == result
+
+
+@pytest.mark.parametrize(
+    ("expression", "refusal"),
+    [
+        ("9**9**9", "too large"),
+        ("3999999**3999999", "too large"),
+        ("1e999999999", "too large"),
+        ("99999!", "too large"),
+        ("round(1, 10^9)", "too large"),
+        ("1/0", "Division by zero"),
+        ("sqrt(-1)", "no answer"),
+        ("(-8)^0.5", "no answer"),
+        ("3,5 * 2", "decimals with a point"),
+        ("max(100,200)", "unclear which commas"),
+        ("80 + 15%", "what the percentage is of"),
+        ("(1+2", "never closed"),
+        ("1 +", "missing"),
+        ("1 2", "cannot be used"),
+        ("__import__('os')", "cannot be used"),
+        ("(" * 500 + "1", "too deeply"),
+        ("1+" * 2000, "over 2,000"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refusals(expression, refusal):
+    with pytest.raises(ToolError, match=refusal):
+        calculate(expression)
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*"09.+-*/^%!(),e ", "999", "sqrt", "round(", "exp", "max(", "of", "٣", "²"])))
+def test_anything_gives_a_number_or_a_refusal(pieces):
+    try:
+        assert isinstance(Fraction(calculate("".join(pieces))), Fraction)
+    except ToolError as error:
+        assert str(error).endswith(".")
+
+
+@given(st.integers(), st.integers(), st.integers())
+def test_whole_numbers_are_exact(a, b, c):
+    assert calculate(f"{a:,} - {b} * {c}") == str(a - b * c)
+
+
+def test_every_calculation_in_gsm8k(outside_data):
+    rows = (outside_data / "gsm8k_test_100.jsonl").read_bytes().splitlines()
+    calculations = [calculation for row in rows for calculation in json.loads(row)["calcs"]]
+    assert len(calculations) == 304
+    assert [Fraction(calculate(c["expression"])) for c in calculations] == [Fraction(c["result"]) for c in calculations]

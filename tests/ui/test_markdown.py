@@ -1,0 +1,33 @@
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ui.view.markdown import to_html
+
+
+@pytest.mark.parametrize(
+    ("answer", "html"),
+    [
+        ("**9.3%** and `a*b`", "<strong>9.3%</strong> and <code>a*b</code>"),
+        ("2*3*4 and 2**3**2", "2*3*4 and 2**3**2"),
+        ("![x](http://example.test/a.png)", "![x](http://example.test/a.png)"),
+        ("[x](javascript:alert(1))", "[x](javascript:alert(1))"),
+        ("42.", "42."),
+        ("[1]: http://example.test", "[1]: http://example.test"),
+    ],
+)
+def test_answers(answer, html):
+    assert to_html(answer).strip() == f"<p>{html}</p>"
+
+
+@given(st.lists(st.sampled_from([*"![]()<>\"'`*\n|-\\ ", "img src=x", "script", "http://a.test", "data:", "onerror="])))
+def test_nothing_can_fetch_or_run(pieces):
+    class Checker(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            assert tag not in ("img", "script")
+            assert {name for name, _ in attributes} <= {"href", "target", "rel", "title", "class", "start"}
+            assert dict(attributes).get("href", "http").startswith("http")
+
+    Checker().feed(to_html("".join(pieces)))
