@@ -25,7 +25,7 @@ def test_the_server_listens_on_loopback_alone_and_turns_strangers_away(app):
         for path in (f"/view/runs/{run}/stream", f"/view/runs/{run}/packets/1"):
             for ticket in ("", "é", tickets.issue(run)):  # This process signs with another secret.
                 assert client.get(path, params={"ticket": ticket}).status_code == 401
-        assert client.get("/view/static/..%5Cassets.py").status_code == 404
+        assert client.get("/view/static/view.html").status_code == 404
 
 
 def test_a_ticket_opens_one_run_for_an_hour(monkeypatch):

@@ -8,7 +8,7 @@ from tests.support.stand_in import KEY, Say, call, fail
 
 SEARCH = call("search_docs", "I need both prices.", query="AAPL")
 CHANGE = call("calculator", "Now the change.", expression="(178.32 - 163.10) / 163.10 * 100")
-HOSTILE = '$5 and $10 :red[x] </script> <img src="/leak1" onerror="fetch(`/leak2`)"> ![](/leak3) 2*3*4'
+HOSTILE = '$5 and $10 :red[x] </script> <img src="/leak1" onerror="fetch(/leak2/)"> ![](/leak3) 2*3*4'
 
 
 def test_build_run_save_restart(studio, stand_in, app, new_tab):
@@ -94,9 +94,9 @@ def test_resume_after_the_server_is_killed(studio, stand_in, app):
 def test_the_graph_grows_in_place_keeps_its_zoom_and_shares_the_selection(studio, stand_in):
     more = threading.Event()
     sums = [call("calculator", expression=f"{number}+1") for number in range(6)]
-    stand_in.script(SEARCH, Say("Wait", [("calculator", {"expression": "9"})], hold=more), *sums, "Done.")
+    stand_in.script(SEARCH, Say("Hold on", [("calculator", {"expression": "9"})], hold=more), *sums, "Done.")
     studio.press("Run")
-    studio.sees("Wait")
+    studio.sees("Hold on")
     spot = studio.graph("network.canvasToDOM(network.getPosition('observation:step/1/call/1'))")
     studio.page.locator(".graph").click(position=spot)
     expect(studio.timeline.locator(".selected")).to_contain_text("178.32")

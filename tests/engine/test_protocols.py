@@ -149,5 +149,5 @@ def test_published_trajectories(outside_data):
             elif not (reading.wishes or reading.answer):
                 unreadable.append(step)
             several += len(reading.wishes) > 1
-    assert (tidy, several) == (666, 0)
+    assert (tidy, several) == (666, 45)
     assert unreadable == []

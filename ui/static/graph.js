@@ -3,6 +3,7 @@
 import { element } from "./dom.js";
 
 const NODE_WIDTH = 148;
+const GLIDE_MS = 220;
 const HOME = { x: 172, width: 520 }; // The middle and the width of the three columns.
 const GROUPS = {
   task: { colour: "muted", radius: 7 },
@@ -22,6 +23,7 @@ export class Graph {
   #following = true;
   #zoomedByHand = false;
   #focus = null;
+  #glide = 0;
 
   /** Loaded when the first run is shown, since the library is large. */
   static async load(panel, onSelect) {
@@ -58,11 +60,13 @@ export class Graph {
   }
 
   destroy() {
+    cancelAnimationFrame(this.#glide);
     this.resizes.disconnect();
     this.network.destroy();
   }
 
   clear() {
+    cancelAnimationFrame(this.#glide);
     this.edges.clear();
     this.nodes.clear();
     this.#zoomedByHand = false;
@@ -99,10 +103,18 @@ export class Graph {
     const within = (value, middle, reach) => Math.min(Math.max(middle, value - Math.max(reach, 0)), value + Math.max(reach, 0));
     const x = within(node.x, centre.x, this.box.clientWidth / scale / 2 - NODE_WIDTH / 2 - 4);
     const y = within(node.y, centre.y, this.box.clientHeight / scale / 2 - 34);
+    cancelAnimationFrame(this.#glide);
     if (Math.hypot(x - centre.x, y - centre.y) < 1) return;
     // Gliding redraws every frame, which a long run cannot afford.
-    const glide = this.nodes.length < 100 && Math.abs(y - centre.y) < 200 && !matchMedia("(prefers-reduced-motion)").matches;
-    this.network.moveTo({ position: { x, y }, scale, animation: glide && { duration: 220, easingFunction: "easeOutQuad" } });
+    const atOnce = this.nodes.length > 100 || matchMedia("(prefers-reduced-motion)").matches;
+    const began = performance.now();
+    // The library's own animation loses its way when one move interrupts another.
+    const frame = () => {
+      const left = atOnce ? 0 : Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 2;
+      this.network.moveTo({ position: { x: x + (centre.x - x) * left, y: y + (centre.y - y) * left } });
+      if (left) this.#glide = requestAnimationFrame(frame);
+    };
+    frame();
   }
 
   #resize() {

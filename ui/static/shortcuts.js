@@ -21,7 +21,8 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
     setTriggerValue("typing", true);
   }, { signal });
 
-  window.addEventListener("popstate", () => {
+  window.addEventListener("popstate", (event) => {
+    if (!event.isTrusted) return; // Streamlit sends one of its own on each change of page.
     const address = Object.fromEntries(new URLSearchParams(location.search));
     if (location.pathname === "/") setTimeout(() => setTriggerValue("address", address));
   }, { signal });

@@ -43,7 +43,8 @@ class _Child:
 
     def last_words(self) -> str:
         self._errors.seek(0)
-        return self._errors.read()[-2000:].decode(errors="replace")
+        lines = self._errors.read().decode(errors="replace").partition("Traceback")
+        return (lines[0] or lines[2])[-2000:]  # llama.cpp's own words say more than Python's.
 
     def end(self) -> None:
         self.process.kill()
