@@ -72,9 +72,9 @@ def main():
         next(drawn for seq, drawn in frames if seq >= event.seq) - datetime.fromisoformat(event.at).timestamp() * 1000
         for event in events[first - 1 :]
     ]
-    cuts = statistics.quantiles(delays, n=20)
+    p50, p95 = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
     print(
-        f"{len(delays)} events after {on_screen} steps: p50 {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms, worst {max(delays):.0f} ms"
+        f"{len(delays)} events after {on_screen} steps: p50 {p50:.0f} ms, p95 {p95:.0f} ms, worst {max(delays):.0f} ms"
     )
 
 

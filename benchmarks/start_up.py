@@ -34,7 +34,8 @@ def one_start(browser, **environment):
             page.goto(app.url, wait_until="commit")
             # Polled every frame; Playwright's own waiting backs off to half a second.
             page.wait_for_function(
-                """() => document.querySelector(".st-key-run button") && document.querySelector(".st-key-form_name input")
+                """() => document.querySelector(".st-key-run button")
+                && document.querySelector(".st-key-saving input")
                 && [...document.querySelectorAll(".st-key-run_view *")].some(
                     host => host.shadowRoot?.querySelector(".welcome:not([hidden])"))"""
             )

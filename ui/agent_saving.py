@@ -35,7 +35,10 @@ def picker() -> None:
 
     def chosen() -> None:
         key = st.session_state[widget_key]
-        new_agent() if key == _NEW else showing.show_agent(*agents[key])
+        if key == _NEW:
+            new_agent()
+        elif key != current:  # Streamlit can report a change that is none, as the page changes.
+            showing.show_agent(*agents[key])
 
     # A new key for each agent, so that the box never shows an old name.
     current = draft.current().key

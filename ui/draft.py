@@ -1,5 +1,7 @@
 """The agent that is being edited in one tab. The form's widgets hold its values."""
 
+import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +24,8 @@ class Draft:
     saved: SavedAgent | None = None
     values: dict[str, Any] = field(default_factory=dict)
     """The widgets' values, kept while another agent or page is on show."""
+    token: str = field(default_factory=lambda: secrets.token_hex(4))
+    """Part of each widget's key, so that a late value from one agent's form never lands in another's."""
 
     @property
     def key(self) -> str:
@@ -94,12 +98,14 @@ def open_as_run(spec: AgentSpec, saved: SavedAgent | None) -> None:
         draft.values = {**_values_of(spec), "model": model if same_model else spec.model}
 
 
-def widget(name: str) -> dict[str, Any]:
-    """The arguments that tie a widget to one of the draft's values."""
-    key, draft = f"form_{name}", current()
+def widget(name: str, take: Callable[[Any], None] | None = None) -> dict[str, Any]:
+    """The arguments that tie a widget to one of the draft's values. `take` replaces the plain copying."""
+    draft = current()
+    key = f"form_{name}_{draft.token}"
     if key not in st.session_state or st.session_state[key] != draft.values[name]:
         st.session_state[key] = draft.values[name]
-    return {"key": key, "on_change": lambda: draft.values.update({name: st.session_state[key]})}
+    keep = take or (lambda value: draft.values.update({name: value}))
+    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
 
 
 def _values_of(spec: AgentSpec) -> dict[str, Any]:

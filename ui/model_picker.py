@@ -11,8 +11,6 @@ from engine.validation import checked
 from ui import draft, frame, messages
 from ui.services import workspace
 
-_KEY = "form_model"
-
 
 def show() -> None:
     models, settings = workspace().models, workspace().settings
@@ -28,7 +26,7 @@ def show() -> None:
             format_func=lambda choice: labels.get(choice, choice),
             accept_new_options=True,
             help="Pick one, or type any other: `anthropic:ID`, `openai:ID` or `local:owner/repository`.",
-            **{**draft.widget("model"), "on_change": _chosen},
+            **draft.widget("model", take=_choose),
         )
         if not needs_key:
             with st.popover("Key", help="Paste an API key to use Claude"):
@@ -39,8 +37,8 @@ def show() -> None:
         _key_form()
 
 
-def _chosen() -> None:
-    typed = (st.session_state[_KEY] or "local").strip()
+def _choose(typed: str | None) -> None:
+    typed = (typed or "local").strip()
     with messages.problems_at("model"):
         model = f"anthropic:{typed}" if typed.startswith("claude-") else typed
         draft.current().values["model"] = checked(AgentSpec, {"name": "-", "model": model}, "Not changed").model

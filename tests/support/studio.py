@@ -45,6 +45,5 @@ class Studio:
 
     def graph(self, expression):
         """A canvas has no elements to look at, so the drawing library is asked."""
-        return self.page.locator(".view").evaluate(
-            f"async view => {{ const {{ network, nodes }} = await view.getRootNode().view.graphLoading; return {expression} }}"
-        )
+        graph = "const { network, nodes } = await view.getRootNode().view.graphLoading"
+        return self.page.locator(".view").evaluate(f"async view => {{ {graph}; return {expression} }}")

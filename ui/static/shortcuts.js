@@ -30,7 +30,7 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
   if (data.openForm && data.openForm !== host.openedForm) {
     host.openedForm = data.openForm;
     document.querySelector('[data-testid="stExpandSidebarButton"]')?.click();
-    setTimeout(() => document.querySelector(".st-key-form_instructions textarea")?.focus(), 350);
+    setTimeout(() => document.querySelector('[class*="st-key-form_instructions"] textarea')?.focus(), 350);
   }
   return () => host.listeners.abort();
 }
