@@ -19,6 +19,10 @@ def exit_with_parent() -> None:
     os._exit(0)
 
 
+def has_graphics_card() -> bool:
+    return any(device["type"].name.endswith("GPU") for device in xllamacpp.get_device_info())
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     settings = json.loads(sys.stdin.readline())
@@ -41,6 +45,9 @@ def main() -> None:
     params.n_parallel = 1
     params.cache_ram_mib = 0
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
+    if not has_graphics_card():
+        # llama.cpp turns it on everywhere, but on a processor it nearly halves the speed of writing.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.verbosity = 1
     server = xllamacpp.Server(params)
     print(json.dumps({"address": server.listening_address}), flush=True)
