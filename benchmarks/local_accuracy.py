@@ -57,8 +57,12 @@ def main():
     parser.add_argument("tasks", type=Path)
     parser.add_argument("--model", default="local:smollm2-1.7b")
     parser.add_argument("--protocol", default="auto")
+    parser.add_argument("--only", type=int, nargs="+", metavar="LINE", help="run only the tasks on these lines")
+    parser.add_argument("--steps", action="store_true", help="show the steps of the tasks that pass, too")
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.tasks.read_text(encoding="utf-8").splitlines()]
+    if options.only:
+        cases = [cases[line - 1] for line in options.only]
     agent = AgentSpec(
         name="Benchmark",
         instructions="Look facts up in the documents. Use a tool for every sum and every date.",
@@ -73,7 +77,7 @@ def main():
             end = live.finished.result()
             results.append((passed(case, live.log.events), end))
             print(f"{'pass' if results[-1][0] else 'MISS'}  {end.elapsed:5.1f} s  {case['task']}", flush=True)
-            if not results[-1][0]:
+            if options.steps or not results[-1][0]:
                 show_steps(live.log.events)
     per_step = statistics.median(end.elapsed / end.steps for _, end in results)
     print(f"{sum(ok for ok, _ in results)} of {len(cases)} passed; median {per_step:.1f} s a step")
