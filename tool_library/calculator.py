@@ -244,10 +244,10 @@ CALCULATOR = ToolKind(
     ),
     examples=[
         Example(
-            task="A box holds 36 pens. How many pens are in 14 boxes?",
-            steps=[ExampleStep("I need to multiply 36 by 14.", "calculator", "36 * 14", "504")],
-            last_thought="The calculator gave 504.",
-            answer="There are 504 pens.",
+            task="A 60 euro lamp is 15% off. What does it cost?",
+            steps=[ExampleStep("I need to calculate 60 less 15%.", "calculator", "60 - 15% of 60", "51")],
+            last_thought="That gives 51, so I can answer.",
+            answer="It costs 51 euros.",
         ),
     ],
 )

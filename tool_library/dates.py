@@ -64,6 +64,8 @@ def _answer(text: str, now: datetime) -> str:
         origin = zones[0] if len(zones) > 1 else now.tzinfo
         there = (moment.replace(tzinfo=origin) if times else now).astimezone(zones[-1])
         return f"It is {there:%H:%M} on {_spoken(there.date())} in {zones[-1].key}."
+    if days and re.search(r"\b(weekday|day of (the )?week)\b", left_over):
+        return f"{days[0]} is a {_DAYS[days[0].weekday()]}."
     if days and days[0] != now.date():
         gap = days[0] - now.date()
         side = "after" if gap.days > 0 else "before"
@@ -166,17 +168,46 @@ DATES = ToolKind(
     ),
     examples=[
         Example(
-            task="How many days are there from 3 May 2019 to 20 August 2019?",
+            task="What date is 40 days after 2015-01-09?",
             steps=[
                 ExampleStep(
-                    "I need the time between two dates.",
+                    "I need to add 40 days.",
                     "dates",
-                    "2019-05-03 to 2019-08-20",
-                    "From 2019-05-03 to 2019-08-20 is 109 days.",
+                    "2015-01-09 + 40 days",
+                    "That is Wednesday 18 February 2015 (2015-02-18).",
                 )
             ],
-            last_thought="The tool gave 109 days.",
-            answer="There are 109 days.",
+            last_thought="That gives the date, so I can answer.",
+            answer="18 February 2015.",
+        ),
+        Example(
+            task="What weekday was 2 June 2015?",
+            steps=[
+                ExampleStep(
+                    "I need the weekday of 2 June 2015.", "dates", "weekday of 2 June 2015", "2015-06-02 is a Tuesday."
+                )
+            ],
+            last_thought="That gives Tuesday, so I can answer.",
+            answer="It was a Tuesday.",
+        ),
+        Example(
+            task="How old was Ida Roos when she retired?",
+            steps=[
+                ExampleStep(
+                    "I need to look up Ida Roos.",
+                    "search_docs",
+                    "Ida Roos born retired",
+                    "Born 1920-03-06, she retired on 1981-03-06.",
+                ),
+                ExampleStep(
+                    "I found two dates. Now I need the time between them.",
+                    "dates",
+                    "1920-03-06 to 1981-03-06",
+                    "From 1920-03-06 to 1981-03-06 is 61 years (22280 days in all).",
+                ),
+            ],
+            last_thought="That gives 61 years, so I can answer.",
+            answer="She was 61.",
         ),
     ],
 )

@@ -106,17 +106,61 @@ SEARCH_DOCS = ToolKind(
     options=Documents,
     examples=[
         Example(
-            task="How long is the Varn Bridge?",
+            task="How much larger is Lake Orl than Lake Esk?",
             steps=[
                 ExampleStep(
-                    "I need to look up the bridge.",
+                    "I need to look up both lakes.",
                     "search_docs",
-                    "Varn Bridge length",
-                    "The Varn Bridge opened in 1962 and is 840 metres long.",
+                    "Orl Esk area",
+                    "Esk covers 18 ha.\nOrl covers 61 ha.",
+                ),
+                ExampleStep("I found 61 and 18. Now I subtract.", "calculator", "61 - 18", "43"),
+            ],
+            last_thought="That gives 43, so I can answer.",
+            answer="It is 43 ha larger.",
+        ),
+        Example(
+            task="Where was the Varn bell made?",
+            steps=[
+                ExampleStep(
+                    "I need to look up the bell.",
+                    "search_docs",
+                    "Varn bell made",
+                    "The Varn bell was made in 1762 in Tessel.",
                 )
             ],
-            last_thought="The document says 840 metres.",
-            answer="The Varn Bridge is 840 metres long.",
+            last_thought="I found the place, Tessel, so I can answer.",
+            answer="In Tessel.",
+        ),
+        Example(
+            task="What is the mooring fee for a 4-week stay?",
+            steps=[
+                ExampleStep(
+                    "I need to look up the mooring fee.",
+                    "search_docs",
+                    "mooring fee",
+                    "The mooring fee is 85 euros a week.",
+                ),
+                ExampleStep("I found 85 for one week. Now I multiply by 4.", "calculator", "85 * 4", "340"),
+            ],
+            last_thought="That gives 340, so I can answer.",
+            answer="It is 340 euros.",
+        ),
+        Example(
+            task="By what percent did the toll change?",
+            steps=[
+                ExampleStep(
+                    "I need to look up the toll.", "search_docs", "toll", "The toll is 92 now and was 81 before."
+                ),
+                ExampleStep(
+                    "I found 92 and 81. Now I calculate the percent change.",
+                    "calculator",
+                    "(92 - 81) / 81 * 100",
+                    "13.58024691",
+                ),
+            ],
+            last_thought="That gives 13.58024691, so I can answer.",
+            answer="It rose by 13.6%.",
         ),
     ],
 )

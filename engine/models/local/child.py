@@ -43,7 +43,8 @@ def main() -> None:
     params.ui = False
     params.n_ctx = settings["window"]
     params.n_parallel = 1
-    params.cache_ram_mib = 0
+    # Room to remember a few conversations, so that a loop can switch between them without reading them again.
+    params.cache_ram_mib = min(1024, psutil.virtual_memory().total // 2**20 // 12)
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
     if not has_graphics_card():
         # llama.cpp turns it on everywhere, but on a processor it nearly halves the speed of writing.
