@@ -7,12 +7,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from cli.download import download_model
+from cli.person import Person
 from cli.trace import JsonLines, Printer, Trace
-from engine.agent_file import MAX_BYTES, read_agent, write_agent
+from engine.agent_file import MAX_BYTES, read_agent
 from engine.errors import UserError
 from engine.models.directory import NeedsDownload
 from engine.records import SavedAgent
+from engine.references import with_models
 from engine.runner import LiveRun
+from engine.runs import Runs
 from engine.spec import AgentSpec
 from engine.validation import checked
 from engine.workspace import Workspace
@@ -28,7 +31,8 @@ def run(options: Namespace) -> int:
     spec = _changed(spec, **changes)
     while True:
         try:
-            return _follow(workspace.runs.start(spec, _typed(options.task), saved), _printer(options))
+            live = workspace.runs.start(spec, _typed(options.task), saved, options.after)
+            return _follow(workspace.runs, live, options)
         except NeedsDownload as needed:
             download_model(needed.weights, agreed=options.yes)
 
@@ -40,6 +44,11 @@ def show(options: Namespace) -> int:
         printer.print(event)
     if status == "interrupted":
         print(f"This run was interrupted. Carry it on with: loopglass resume {options.run}", file=sys.stderr)
+    elif status == "waiting":
+        print(
+            f"This run is waiting for you. Answer in the Studio, or with: loopglass resume {options.run}",
+            file=sys.stderr,
+        )
     elif status == "running":
         print("This run is still going.", file=sys.stderr)
     return 0 if status == "answered" else 1
@@ -47,17 +56,15 @@ def show(options: Namespace) -> int:
 
 def resume(options: Namespace) -> int:
     runs = Workspace(TOOLS).runs
-    if runs.summary(options.run).status not in ("running", "interrupted"):
+    if runs.summary(options.run).status not in ("running", "waiting", "interrupted"):
         print("This run has already ended, so it is only shown.", file=sys.stderr)
         return show(options)
-    return _follow(runs.resume(options.run), _printer(options))
+    return _follow(runs, runs.resume(options.run), options)
 
 
 def export(options: Namespace) -> int:
     workspace = Workspace(TOOLS)
-    spec, _ = _find_agent(workspace, _typed(options.agent), file=Path(options.agent))
-    workspace.agents.check(spec)
-    sys.stdout.write(write_agent(spec))
+    sys.stdout.write(workspace.agents.exported(*_find_agent(workspace, _typed(options.agent), Path(options.agent))))
     return 0
 
 
@@ -65,9 +72,10 @@ def _printer(options: Namespace) -> Printer:
     return JsonLines() if options.json else Trace()
 
 
-def _follow(live: LiveRun, printer: Printer) -> int:
+def _follow(runs: Runs, live: LiveRun, options: Namespace) -> int:
     """Print events as they are logged. Ctrl+C stops the run, which then ends as any other does."""
-    changed, printed = threading.Event(), 0
+    printer, changed, printed = _printer(options), threading.Event(), 0
+    person = Person(runs, live, agreed=options.yes)
     live.finished.add_done_callback(lambda _: changed.set())
     with live.log.watched_by(changed.set):
         while True:
@@ -79,6 +87,7 @@ def _follow(live: LiveRun, printer: Printer) -> int:
                     printer.print(event)
                 if finished:
                     return 0 if live.finished.result().reason == "answered" else 1
+                person.attend(live.log.events[:printed])
                 printer.show_drafts(list(live.log.drafts.values()))
                 changed.wait(0.5)
             except KeyboardInterrupt:
@@ -98,7 +107,7 @@ def _find_agent(workspace: Workspace, name: str, file: Path) -> tuple[AgentSpec,
             spec = read_agent(opened.read(MAX_BYTES + 1))
     except OSError as error:
         raise UserError(f"{name} cannot be read ({error.strerror}). Check its permissions.") from error
-    return _changed(spec, model=spec.model and _with_full_path(spec.model, file.parent)), None
+    return with_models(spec, lambda model: _with_full_path(model, file.parent)), None
 
 
 def _changed(spec: AgentSpec, **changes: str | None) -> AgentSpec:

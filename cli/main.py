@@ -59,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("task", metavar="TASK")
     run.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID or openai:ID")
     run.add_argument("--strategy", metavar="S", help="the loop to use instead of the agent's own")
-    run.add_argument("--yes", action="store_true", help="agree to downloading the local model")
+    run.add_argument("--after", metavar="RUN", help="ask this as a follow-up to that run's answer")
+    for asking in (run, resume):
+        asking.add_argument("--yes", action="store_true", help="approve plans, and downloading the local model")
     for with_run in (show, resume):
         with_run.add_argument("run", metavar="RUN", help="the run's id")
     for with_log in (run, show, resume):

@@ -5,8 +5,27 @@ import sys
 from typing import Protocol
 
 from engine import narration
-from engine.events import Action, AnyEvent, End, Notice, Observation, Reply, Request, Start, Thought
+from engine.events import (
+    Action,
+    AnyEvent,
+    End,
+    Idea,
+    Notice,
+    Observation,
+    Plan,
+    Pruning,
+    Question,
+    Reply,
+    Request,
+    Response,
+    Section,
+    SectionEnd,
+    Start,
+    Thought,
+    Verdict,
+)
 from engine.log import Draft
+from engine.places import Places
 from engine.wording import one_line
 
 _COLOURS = {"Thought": "medium_purple1", "Action": "dark_orange", "Observation": "dark_cyan", "Failed": "red"}
@@ -42,27 +61,32 @@ class Trace:
 
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self._draft_showing = False
-        self._step_has_thought = False
+        self._with_thought: set[str] = set()
+        self._places = Places()
+        self._ideas: dict[str, str] = {}
+        self._questions: dict[str, Question] = {}
+        self._heading = ""
 
     def print(self, event: AnyEvent) -> None:
         self._clear_draft()
+        self._places.note(event)
+        step = self._places.step_of(event.path)
+        if step and not isinstance(event, Section | SectionEnd):
+            self._head(step)
         match event:
             case Start():
                 self._start = event
                 labels = ", ".join(model.label for model in event.models.values())
                 self._line(event.agent.name, "bold", f" · {labels} · run {event.run}", "dim")
                 self._row("Task", event.task)
-            case Request():
-                self._step_has_thought = False
-                self._line(f"\nStep {event.step}", "bold")
             case Reply():
                 self._row("", narration.reply_figures(event), "dim")
             case Thought():
-                self._step_has_thought = True
+                self._with_thought.add(event.path)
                 self._row("Thought", event.text)
             case Action():
-                if not self._step_has_thought:
-                    self._step_has_thought = True
+                if step and step.path not in self._with_thought:
+                    self._with_thought.add(step.path)
                     self._row("", narration.NO_THOUGHT, "dim")
                 self._row("Action", f"{narration.tool_title(self._start, event)}: {narration.arguments(event)}")
             case Observation():
@@ -71,6 +95,35 @@ class Trace:
                 self._row("Notice", event.text, "dim")
             case End():
                 self._ending(event)
+            case _:
+                self._strategy_event(event)
+
+    def _head(self, step: Request) -> None:
+        """Branches take turns, so a step is named again whenever the trace comes back to it."""
+        if self._heading != step.path:
+            self._heading = step.path
+            self._line(f"\nStep {step.step}", "bold", "".join(f" · {t}" for t in self._places.titles(step.path)), "dim")
+
+    def _strategy_event(self, event: AnyEvent) -> None:
+        match event:
+            case SectionEnd() if event.text and (section := self._places.sections[event.path]).kind != "writing":
+                self._row(event.status.capitalize(), f"{section.title}: {event.text}")
+            case Plan():
+                self._marked(narration.plan_title(event), narration.plan_lines(event))
+            case Verdict():
+                self._row(narration.verdict_title(event), event.feedback)
+            case Idea():
+                self._ideas[event.path] = event.text
+            case Pruning():
+                self._marked("Rated", narration.pruning_lines(event, self._ideas))
+            case Question():
+                self._questions[event.path] = event
+                self._row("Question", event.text)
+            case Response():
+                self._row("You", narration.response_text(self._questions[event.path], event))
+
+    def _marked(self, label: str, lines: list[tuple[str, str]]) -> None:
+        self._row(label, "\n".join(f"{text} [{mark}]" if mark else text for mark, text in lines))
 
     def show_drafts(self, drafts: list[Draft]) -> None:
         """The end of what is being written, on one line that the next event replaces."""
@@ -93,6 +146,8 @@ class Trace:
             self._line("\nAnswer", "bold green", f"\n{end.answer}")
         else:
             self._line(f"\nNo answer: {narration.STATUS_WORDS[end.reason]}", "bold red", f"\n{end.why}")
+            if end.not_accepted:
+                self._row("Last try", end.not_accepted)
             if end.found:
                 self._row("Found", "\n".join(end.found))
             self._row("Next", f"{end.advice} ({end.setting})" if end.setting else end.advice)

@@ -3,16 +3,17 @@
 import itertools
 from datetime import UTC, datetime, timedelta
 
-from engine.agent_file import read_agent
+from engine.agent_file import read_agent, write_agent
 from engine.errors import UserError
 from engine.examples import example_agents
 from engine.models.directory import name_in, provider_of
 from engine.models.local.weights import is_path
 from engine.records import SavedAgent
+from engine.references import names_in, with_models
 from engine.spec import AgentSpec
 from engine.store.agents import AgentStore
-from engine.strategies import find_strategy
-from engine.toolbox import Catalogue, Toolbox
+from engine.team import Team, gather, snapshot
+from engine.toolbox import Catalogue
 from engine.validation import checked, choices_hint
 
 UNDO_DAYS = 30
@@ -45,14 +46,21 @@ class Agents:
         names = dict.fromkeys([*(agent.spec.name for agent in self.saved()), *(e.name for e in example_agents())])
         raise UserError(f"There is no agent called “{name}”. {choices_hint(name, names)}")
 
-    def check(self, spec: AgentSpec) -> None:
-        """Refuse an agent that names a tool, strategy or option that does not exist."""
-        find_strategy(spec.strategy)
-        Toolbox.build(spec.tools, self._tools)
+    def team(self, spec: AgentSpec, saved: SavedAgent | None = None) -> Team:
+        return gather(spec, saved.id if saved else None, self._look_up)
+
+    def checked_team(self, spec: AgentSpec, saved: SavedAgent | None = None) -> Team:
+        """Refuse an agent that names a tool, strategy, option or agent that does not exist."""
+        team = self.team(spec, saved)
+        snapshot(team, self._tools, lambda agent: agent, "local")
+        return team
+
+    def exported(self, spec: AgentSpec, saved: SavedAgent | None = None) -> str:
+        return write_agent(self.checked_team(spec, saved).as_exported())
 
     def save(self, spec: AgentSpec, base: SavedAgent | None = None) -> SavedAgent:
         """Save a new agent, or with `base` its next version. Raises `EditConflict` if `base` is out of date."""
-        self.check(spec)
+        spec = self.checked_team(spec, base).as_stored()
         if base is None:
             return self._store.create(spec)
         return base if spec == base.spec and self.get(base.id) == base else self._store.add_version(base, spec)
@@ -82,16 +90,28 @@ class Agents:
     def import_file(self, content: bytes) -> SavedAgent:
         """An import never replaces a saved agent, and never points Loopglass at a file on this computer."""
         spec = read_agent(content)
-        if spec.model and not provider_of(spec.model) and name_in(spec.model) and is_path(name_in(spec.model)):
-            raise UserError(
-                f"“model” is {spec.model}, which is neither a listed model nor a hub name. An imported agent "
-                "may not name a file. Write “model: local”, then choose the file in Settings."
-            )
+        for model in names_in(spec, with_models):
+            if not provider_of(model) and name_in(model) and is_path(name_in(model)):
+                raise UserError(
+                    f"“model” is {model}, which is neither a listed model nor a hub name. An imported agent "
+                    "may not name a file. Write “model: local”, then choose the file in Settings."
+                )
         return self.save_copy(spec)
 
     def free_name(self, name: str) -> str:
         numbered = (f"{name[:74]} {number}" for number in itertools.count(2))
         return next(free for free in itertools.chain([name], numbered) if not self._store.named(free))
+
+    def _look_up(self, reference: str) -> tuple[str, AgentSpec]:
+        if saved := self.get(reference):
+            return saved.id, saved.spec
+        if versions := self.versions(reference):
+            name = versions[0].spec.name
+            raise UserError(
+                f"This agent uses “{name}”, which was deleted. Bring it back on the Agents page, or take it out."
+            )
+        spec, saved = self.find(reference)
+        return saved.id if saved else spec.name, spec
 
 
 def _renamed(spec: AgentSpec, name: str) -> AgentSpec:

@@ -1,204 +1,193 @@
-"""One exchange with one model. It turns replies into Thoughts and calls, and mistakes into feedback."""
+"""A model working on one task, with its memory, its changes of model and its calls for help.
 
-from collections import Counter
-from dataclasses import dataclass
+A packet only ever grows. To forget, or to change model, a new one is started from a written hand-over.
+"""
+
+import math
 from typing import TYPE_CHECKING
 
-from engine import circling, endings
-from engine.events import Action, Json, Observation, Opening, Reply, Thought
+from engine import circling, endings, escalation, tokens
+from engine.endings import Ending, WindowFull
+from engine.events import Notice, Observation, Replaced, Request
+from engine.exchange import Call, Exchange, Turn
+from engine.memory import SHORT_RESULT, Memory
 from engine.models.base import CallResult, Model
-from engine.packet import Packet, readable
-from engine.protocols.base import Reading, ToolProtocol, Wish, assistant, paragraphs, user
-from engine.strict_json import read_object
-from engine.toolbox import Equipped, Toolbox, main_argument
+from engine.opening import Manner, add_earlier_turns, opening_packet
+from engine.own_tools import ASK_PERSON, NOTES
+from engine.protocols.base import paragraphs, user
+from engine.spec import Trigger
+from engine.toolbox import Toolbox
+from engine.wording import count
 
 if TYPE_CHECKING:
     from engine.run import Run
 
-CONTEXT = "Today is {today}. Answer in the language of the task."
-
-
-@dataclass(frozen=True)
-class Call:
-    action: Action
-    tool: Equipped | None
-    provider_id: str
-
-
-@dataclass(frozen=True)
-class Turn:
-    """What the model wants: some calls, or with none, to give `text` as its answer."""
-
-    text: str
-    calls: list[Call]
-
-
-@dataclass(frozen=True)
-class _Mistake:
-    allowed: int
-    """How many in a row are forgiven."""
-    notice: str
-    feedback: str
-
-
-_MISTAKES = {
-    "empty_reply": _Mistake(
-        1,
-        "The model's reply was empty, so it was asked again.",
-        "Your reply was empty. Carry on with the task, or give your answer.",
-    ),
-    "reply_cut": _Mistake(
-        1,
-        "The reply was cut off at its length limit, so none of it was used. The model was asked to be briefer.",
-        "Your reply was cut off at the length limit and was discarded. Reply again, much more briefly.",
-    ),
-    "reply_rejected": _Mistake(
-        2,
-        "The provider rejected the model's reply, so the model was asked again.",
-        "Your reply did not fit the required format and was discarded. Try again.",
-    ),
-    "wrong_format": _Mistake(
-        2,
-        "The reply held neither an Action nor an Answer, so the model was shown the format again.",
-        "That reply was not in the format.",
-    ),
-}
-
-
-def opening_packet(instructions: str, today: str, model: Model, protocol: ToolProtocol, toolbox: Toolbox) -> Packet:
-    """Everything that comes before the task."""
-    instructions = paragraphs(instructions, CONTEXT.format(today=today))
-    setup = protocol.setup(toolbox.infos)
-    body = model.open(paragraphs(instructions, setup.guide), setup)
-    tools = paragraphs(setup.guide, *map(readable, body.get("tools", [])))
-    packet = Packet(Opening(instructions=instructions, tools=tools, body=body), model.hidden_tokens)
-    for example in toolbox.examples if model.learns_from_examples else ():
-        packet.add("example", protocol.demonstrate(example, toolbox))
-    return packet
+_NEARLY_FULL = 0.85
+_MOST_CALLS_FOR_HELP = 3
 
 
 class Conversation:
-    def __init__(
-        self, run: "Run", task: str, instructions: str, model: Model, protocol: ToolProtocol, toolbox: Toolbox
-    ) -> None:
-        self._run, self._model, self._protocol, self._toolbox = run, model, protocol, toolbox
-        self._packet = opening_packet(instructions, run.log.start.today, model, protocol, toolbox)
-        self._packet.add("task", [user(task)])
+    def __init__(self, run: "Run", task: str) -> None:
+        self._run, self._memory = run, Memory(task)
+        self._exchange: Exchange | None = None
         self._calls: list[Call] = []
+        self._unreported: list[CallResult] = []
         self._repeats = circling.Repeats()
-        self._warned = False
+        self._warning = ""
+        self._warned = self._circling = self._overflowed = self._needs_hand_over = False
+        self._failures_in_a_row = self._steps_since_tidying = self._calls_for_help = 0
 
     async def ask(self) -> Turn:
-        """Ask until the model gives something usable. Each try is a step."""
-        mistakes: Counter[str] = Counter()
         while True:
-            reply = await self._run.call_model(self._model, self._packet, self._protocol.preview)
-            if turn := self._understand(reply, mistakes):
-                return turn
+            if (most := self._run.role.most_steps) and self._run.steps_here >= most:
+                raise endings.out_of_own_steps(most)
+            if self._circling:
+                await self._get_help(endings.circling())
+            await self._tidy_memory()
+            try:
+                turn = await self._caught_up().ask()
+            except WindowFull:
+                if self._overflowed or not self._memory.steps:
+                    raise
+                self._overflowed = True
+            except Ending as ending:
+                if ending.reason != "stuck":
+                    raise
+                if not self._escalate("failures", ending.why):
+                    await self._get_help(ending)
+            else:
+                self._calls, self._overflowed = turn.calls, False
+                hedge = escalation.hedge_in(f"{turn.thought}\n{turn.text}") if self._run.agent.escalate else None
+                if not (hedge and self._escalate("hedging", f"The model hedged: “{hedge}”.")) or turn.calls:
+                    return turn
 
     def observe(self, observations: list[Observation]) -> None:
         """Tell the model what its calls gave, in the order that it made them."""
         pairs = list(zip(self._calls, observations, strict=True))
-        repeats = self._repeats.count((call.action, observation) for call, observation in pairs)
-        if repeats > 3 and self._warned:
-            raise endings.circling()
-        note = ""
-        if repeats >= 3 and not self._warned:
-            self._warned, note = True, circling.WARNING
+        self._unreported = [CallResult(call.provider_id, seen.text, seen.ok) for call, seen in pairs]
+        self._memory.add_step([(call.action, seen) for call, seen in pairs])
+        self._steps_since_tidying += 1
+        for call, seen in pairs:
+            self._keep_if_lasting(call, seen)
+            self._failures_in_a_row = 0 if seen.ok else self._failures_in_a_row + 1
+            if self._failures_in_a_row >= 2:
+                self._escalate("failures", "Two tool calls in a row failed.")
+        self._watch_for_circles(self._repeats.count((call.action, seen) for call, seen in pairs))
+
+    def _keep_if_lasting(self, call: Call, seen: Observation) -> None:
+        kind = call.tool.kind if call.tool and seen.ok else ""
+        if kind == NOTES.id:
+            self._memory.add_note(str(call.action.args["text"]))
+        elif kind == ASK_PERSON.id:
+            self._memory.add_note(f"You asked the person: {call.action.args['question']} They said: {seen.text}")
+
+    # Trouble
+
+    def _watch_for_circles(self, repeats: int) -> None:
+        if repeats < 3 or self._escalate("circling", "The model made the same call three times."):
+            return
+        if self._warned:
+            self._circling = repeats > 3
+        elif self._exchange:
+            self._warned, self._warning = True, circling.WARNING
             text = "The agent has made the same call three times with the same result. It was told to change course."
-            self._run.notice(f"{self._packet.last_path}", "circling", text)
-        results = [CallResult(call.provider_id, observation.text, observation.ok) for call, observation in pairs]
-        self._packet.add("result", self._protocol.report(self._model, results, note))
+            self._run.notice(self._exchange.last_reply.path, "circling", text)
 
-    def _understand(self, reply: Reply, mistakes: Counter[str]) -> Turn | None:
-        content = reply.content
-        match content.outcome:
-            case "refused":
-                raise endings.refused(content.detail or content.text)
-            case "overflow":
-                raise endings.window_full()
-            case "paused":  # The provider wants its unfinished turn back as it is.
-                self._packet.add("reply", [self._model.repeat(content, [])])
-                return None
-            case "cut":
-                self._after_cut(reply, mistakes)
-                return None
-            case "unusable":
-                if not self._correct(reply, "reply_rejected", mistakes, detail=content.detail):
-                    raise endings.unusable_replies("The provider rejected three of the model's replies in a row.")
-                return None
-        reading = self._protocol.read(content)
-        if reading.thought:
-            self._run.log.add(Thought(path=reply.path, text=reading.thought))
-        if reading.correction:
-            if self._correct(reply, "wrong_format", mistakes, detail=reading.correction, said=content.text):
-                return None
-            if not reading.answer:
-                raise endings.unusable_replies("Three replies in a row held neither an Action nor an Answer.")
-            text = "The model never used the format, so its plain reply stands as the answer."
-            self._run.notice(reply.path, "unlabelled_answer", text)
-        elif not (reading.wishes or reading.answer):
-            if self._correct(reply, "empty_reply", mistakes):
-                return None
-            raise endings.unusable_replies("The model's reply was empty twice in a row.")
-        return self._accept(reply, reading)
+    def _escalate(self, trigger: Trigger, why: str) -> bool:
+        moved = bool(self._exchange and escalation.escalate(self._run, self._exchange.last_reply, trigger, why))
+        if moved:
+            self._start_over()
+        return moved
 
-    def _after_cut(self, reply: Reply, mistakes: Counter[str]) -> None:
-        request = self._run.request_at(reply.path)
-        if request.cut_by:
-            raise endings.limit_reached(request.cut_by, self._run.limits)
-        if not self._correct(reply, "reply_cut", mistakes):
-            raise endings.replies_too_long(reply.output_tokens)
+    async def _get_help(self, ending: Ending) -> None:
+        """Raises the ending, unless the person has advice."""
+        self._calls_for_help += 1
+        if not self._run.agent.ask_me or self._calls_for_help > _MOST_CALLS_FOR_HELP:
+            raise ending
+        asking = self._run.branch(f"help/{self._calls_for_help}")
+        response = await asking.ask_person(f"{ending.why} What should it try instead?")
+        if response.declined:
+            raise ending
+        self._memory.add_note(f"You were stuck, and the person said: {response.text}")
+        self._start_over()
 
-    def _correct(self, reply: Reply, kind: str, mistakes: Counter[str], detail: str = "", said: str = "") -> bool:
-        """Tell the model what was wrong with its reply, unless it has been told often enough."""
-        mistake = _MISTAKES[kind]
-        mistakes[kind] += 1
-        if mistakes[kind] > mistake.allowed:
-            return False
-        self._run.notice(reply.path, kind, mistake.notice)
-        self._packet.add("reply", [assistant(said or "(no usable reply)")])
-        self._packet.add("result", [user(f"{mistake.feedback}\n{detail}".strip())])
-        return True
+    def _start_over(self) -> None:
+        self._repeats, self._needs_hand_over = circling.Repeats(), True
+        self._warned = self._circling = False
 
-    def _accept(self, reply: Reply, reading: Reading) -> Turn:
-        self._calls = [self._call(reply, number, wish) for number, wish in enumerate(reading.wishes, 1)]
-        if reading.kept is None:
-            message = self._model.repeat(reply.content, [call.provider_id for call in self._calls])
+    # Memory
+
+    async def _tidy_memory(self) -> None:
+        if self._exchange is None:
+            return
+        settings, model, steps = self._run.agent.memory, self._exchange.model, self._steps_since_tidying
+        room = model.window or 200_000  # As characters, that is about a third of the window.
+        if self._overflowed:
+            room = min(room, self._memory.size // 3)
+            await self._summarise("compacted", "The packet did not fit the model's context window.", room)
+        elif steps and model.window and self._size() + model.reply_tokens > _NEARLY_FULL * model.window:
+            await self._summarise("compacted", "The packet was close to the model's context window.", room)
+        elif settings.summarize_every and steps >= settings.summarize_every:
+            await self._summarise("summarized", f"{count(steps, 'step')} have passed.", room)
+        elif settings.shorten_every and steps and steps % settings.shorten_every == 0:
+            self._shorten()
+
+    def _shorten(self) -> None:
+        if shortened := self._memory.shorten_old_results():
+            text = f"Memory: {count(shortened, 'older result')} shortened to {SHORT_RESULT} characters."
+            self._run.notice(self._run.next_step, "shortened", text)
+            self._needs_hand_over = True
+
+    async def _summarise(self, kind: str, why: str, room: int) -> None:
+        run = self._run.branch(f"summary/{self._run.steps_here}").afresh().begin("summary", "Summary")
+        run = run.changed(run.agent.memory.summary_prompt, model=self._run.role.model, tools=False, thoughts=False)
+        manner = _manner(run, run.next_model(), with_tools=False)
+        packet = opening_packet(run.agent, run.role.prompt, run.log.start.today, manner)
+        packet.add("task", [user(self._memory.to_summarise(max(room, 1_000)))])
+        summary = (await Exchange(run, manner, packet).ask()).text or "(The model wrote no summary.)"
+        self._memory.replace_with(run.finish(summary), room // 2)
+        text = f"Memory: {why} A summary now stands for the older steps. The task and pinned facts are kept whole."
+        self._run.notice(self._run.next_step, kind, text)
+        self._steps_since_tidying, self._needs_hand_over = 0, True
+
+    # The packet
+
+    def _caught_up(self) -> Exchange:
+        """The exchange, with everything in its packet that the next step should see."""
+        model, note = self._run.next_model(), paragraphs(self._warning, self._steps_left())
+        if self._exchange and self._exchange.model is model and not self._needs_hand_over:
+            self._exchange.report(self._unreported, self._memory.task, note)
         else:
-            message = assistant(reading.kept)
-            text = "The model wrote on past its Action and made up a result. That part was dropped."
-            self._run.notice(reply.path, "made_up_result", text)
-        self._packet.add("reply", [message])
-        return Turn(reading.answer, self._calls)
+            self._exchange = self._hand_over(model, note)
+        self._unreported, self._warning, self._needs_hand_over = [], "", False
+        return self._exchange
 
-    def _call(self, reply: Reply, number: int, wish: Wish) -> Call:
-        tool = self._toolbox.find(wish.name, loosely=wish.bare)
-        arguments = _arguments(wish, tool)
-        fallback_id = f"call_{reply.step}_{number}"
-        repeated = any(call.id == wish.id for call in reply.content.calls[: number - 1])
-        provider_id = fallback_id if repeated or not wish.id else wish.id
-        action = Action(
-            path=f"{reply.path}/call/{number}",
-            id=provider_id,
-            tool=tool.info.name if tool else wish.name,
-            args=arguments or {},
-            unreadable=str(wish.arguments) if arguments is None else None,
-        )
-        return Call(action, tool, provider_id)
+    def _hand_over(self, model: Model, note: str) -> Exchange:
+        run, manner = self._run, _manner(self._run, model)
+        packet = opening_packet(run.agent, run.role.prompt, run.log.start.today, manner)
+        add_earlier_turns(packet, run.log.start.earlier if run.role.sees_earlier_turns else [], manner)
+        text = self._memory.hand_over() + (f"\n\n{note}" if note else "")
+        packet.add("task", [user(text)], len(self._memory.task) if self._exchange else None)
+        if self._exchange:
+            packet.replaces = Replaced(path=self._exchange.last_reply.path, estimated_tokens=self._size())
+        return Exchange(run, manner, packet)
+
+    def _size(self) -> int:
+        sent = self._exchange.packet.estimated_tokens if self._exchange else 0
+        return sent + sum(tokens.at_most(result.text) for result in self._unreported)
+
+    def _steps_left(self) -> str:
+        run = self._run
+        if logged := run.log.find(Notice, f"{run.next_step}/steps_left"):
+            return str(logged.told)  # Other branches may have changed the count since.
+        left = min(run.budget.steps_left, (run.role.most_steps or math.inf) - run.steps_here)
+        if not (run.agent.tell_steps_left and left) or run.log.find(Request, run.next_step):
+            return ""
+        told = f"You have {left} steps left." if left > 1 else "This is your last step. Answer now, without a tool."
+        run.notice(run.next_step, "steps_left", f"The model was told: “{told}”", told=told)
+        return told
 
 
-def _arguments(wish: Wish, tool: Equipped | None) -> Json | None:
-    if isinstance(wish.arguments, dict):
-        return wish.arguments
-    text = wish.arguments.strip()
-    if text in ("", "null", '""'):
-        return {}
-    written = read_object(text)
-    if written is not None or not wish.bare:
-        return written
-    field = main_argument(tool.info) if tool else "input"
-    if field is None:
-        return {}
-    named = text.removeprefix(field).lstrip()  # As in search(query="Ada").
-    return {field: named[1:].strip(" \"'") if named != text and named.startswith("=") else text}
+def _manner(run: "Run", model: Model, with_tools: bool = True) -> Manner:
+    toolbox = run.worker.toolbox if with_tools else Toolbox()
+    return Manner.of(run.agent, run.role, model, run.log.start.models[model.id].protocol, toolbox)

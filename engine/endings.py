@@ -1,6 +1,6 @@
 """Every way that a run ends without an answer: why, and what would help."""
 
-from engine.events import Action, AnyEvent, Observation, Reason
+from engine.events import Action, AnyEvent, Observation, Reason, Section, SectionEnd
 from engine.spec import Limits
 from engine.wording import count, duration, money, one_line
 
@@ -13,6 +13,28 @@ class Ending(Exception):
     def __init__(self, reason: Reason, why: str, advice: str, setting: str | None = None) -> None:
         super().__init__(f"{why} {advice}")
         self.reason, self.why, self.advice, self.setting = reason, why, advice, setting
+
+    @property
+    def is_own_failure(self) -> bool:
+        """True when one part of the work went wrong, and the run as a whole could go on."""
+        return self.reason in ("stuck", "rejected")
+
+
+class Rejected(Ending):
+    def __init__(self, why: str, advice: str, setting: str | None = None, work: str | None = None) -> None:
+        super().__init__("rejected", why, advice, setting)
+        self.work = work
+
+
+class WindowFull(Ending):
+    def __init__(self, detail: str = "") -> None:
+        super().__init__(
+            "error",
+            f"The conversation is longer than this model can read. {detail}".strip(),
+            "Shorten the task or the Instructions, or choose a model with a larger context window.",
+            "model",
+        )
+        self.detail = detail
 
 
 def limit_reached(reason: Reason, limits: Limits) -> Ending:
@@ -64,13 +86,18 @@ def refused(explanation: str) -> Ending:
     return Ending("refused", why, "Reword the task or the Instructions, or choose another model.", "instructions")
 
 
-def window_full(detail: str = "") -> Ending:
+def unusable_output(who: str, problem: str) -> Ending:
     return Ending(
-        "error",
-        f"The conversation is longer than this model can read. {detail}".strip(),
-        "Shorten the task or the Instructions, or choose a model with a larger context window.",
-        "model",
+        "stuck",
+        f"The {who}'s reply could not be used, even after it was sent back twice. {problem}".strip(),
+        f"Choose a stronger model, or reword the {who}'s prompt.",
+        "strategy",
     )
+
+
+def out_of_own_steps(steps: int) -> Ending:
+    why = f"It had no result after {count(steps, 'step')}, the most that one part of the work may take."
+    return Ending("stuck", why, "Allow more steps in the strategy's settings.", "strategy")
 
 
 def cannot_replay(step: int) -> Ending:
@@ -91,12 +118,15 @@ def our_fault(error: Exception) -> Ending:
 
 
 def found_so_far(events: list[AnyEvent]) -> list[str]:
-    """The latest distinct results, each with the call that gave it."""
-    actions = {event.id: event for event in events if isinstance(event, Action)}
-    findings = (
-        f"{one_line(', '.join(map(str, actions[event.id].args.values())) or actions[event.id].tool, 80)}"
-        f" → {one_line(event.text, 240)}"
-        for event in events
-        if isinstance(event, Observation) and event.ok
-    )
+    """The latest distinct results, each with the call or the part of the work that gave it."""
+    sources: dict[str, str] = {}
+    findings: list[str] = []
+    for event in events:
+        match event:
+            case Action():
+                sources[event.path] = ", ".join(map(str, event.args.values())) or event.tool
+            case Section(kind="subtask" | "attempt" | "stage"):
+                sources[event.path] = event.text or event.title
+            case Observation(ok=True) | SectionEnd(status="done") if event.path in sources:
+                findings.append(f"{one_line(sources[event.path], 80)} → {one_line(event.text, 240)}")
     return list(dict.fromkeys(findings))[-_MOST_FINDINGS:]

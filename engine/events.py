@@ -24,6 +24,12 @@ Reason = Literal[
 Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable"]
 """How a reply ended, in the same words for every back end."""
 
+Part = Literal["example", "earlier", "task", "reply", "result"]
+
+SectionKind = Literal[
+    "planning", "subtask", "writing", "attempt", "critique", "level", "proposal", "rating", "stage", "agent", "summary"
+]
+
 
 class ToolInfo(BaseModel):
     name: str
@@ -41,6 +47,23 @@ class ModelInfo(BaseModel):
     label: str
     protocol: ProtocolName
     free: bool = False
+    always_thinks: bool = False
+
+
+class Teammate(BaseModel):
+    """An agent that a run may hand work to, as it was when the run began."""
+
+    agent: AgentSpec
+    tools: list[ToolInfo]
+    team: dict[str, "Teammate"] = {}
+
+
+class EarlierTurn(BaseModel):
+    """What a follow-up remembers of a run before it."""
+
+    task: str
+    answer: str
+    found: list[str] = []
 
 
 class NativeCall(BaseModel):
@@ -67,8 +90,10 @@ class Completion(BaseModel):
 class Entry(BaseModel):
     """One message of a packet, in the provider's format."""
 
-    part: Literal["example", "task", "reply", "result"]
+    part: Part
     message: Json
+    task_length: int | None = None
+    """Set in a hand-over, where only this many characters are the task and the rest is history."""
 
 
 class Opening(BaseModel):
@@ -78,6 +103,19 @@ class Opening(BaseModel):
     tools: str
     body: Json
     """The request without the conversation's messages. Its token cap is null, since that varies."""
+
+
+class Replaced(BaseModel):
+    """The conversation that a hand-over took the place of."""
+
+    path: str
+    estimated_tokens: int
+
+
+class Subtask(BaseModel):
+    id: int
+    task: str
+    depends_on: list[int] = []
 
 
 class Event(BaseModel):
@@ -100,6 +138,10 @@ class Start(Event):
     today: str
     models: dict[str, ModelInfo]
     tools: list[ToolInfo]
+    team: dict[str, Teammate] = {}
+    """Under the names by which the agent refers to them."""
+    parent: str | None = None
+    earlier: list[EarlierTurn] = []
 
 
 class Request(Event):
@@ -115,6 +157,7 @@ class Request(Event):
     hash: str
     cut_by: Literal["token_limit", "cost_limit"] | None = None
     """The limit that lowered `max_tokens`, if one did."""
+    replaces: Replaced | None = None
 
 
 class Reply(Event):
@@ -160,6 +203,88 @@ class Notice(Event):
     type: Literal["notice"] = "notice"
     kind: str
     text: str
+    model: str | None = None
+    """The model that the agent moves to, if this is a change of model."""
+    told: str | None = None
+    """What was added to the packet, if anything."""
+
+
+class Section(Event):
+    """A part of the work begins. Whatever has a path below this one belongs to it."""
+
+    type: Literal["section"] = "section"
+    kind: SectionKind
+    title: str
+    text: str = ""
+
+
+class SectionEnd(Event):
+    type: Literal["section_end"] = "section_end"
+    status: Literal["done", "failed", "skipped"]
+    text: str
+
+
+class Plan(Event):
+    """The work that is still to do. A later plan takes the place of an earlier one."""
+
+    type: Literal["plan"] = "plan"
+    steps: list[Subtask]
+    added: list[int] = []
+    dropped: list[Subtask] = []
+    by: Literal["planner", "review", "person"] = "planner"
+
+
+class Verdict(Event):
+    type: Literal["verdict"] = "verdict"
+    passed: bool
+    feedback: str
+    back_to: int | None = None
+    """The number of the stage that gets the work back."""
+
+
+class Idea(Event):
+    """A node of a tree of thoughts."""
+
+    type: Literal["idea"] = "idea"
+    text: str
+    parent: str | None
+
+
+class Merge(Event):
+    """The idea at this path equals another, which goes on for both."""
+
+    type: Literal["merge"] = "merge"
+    into: str
+
+
+class Pruning(Event):
+    type: Literal["pruning"] = "pruning"
+    scores: dict[str, float]
+    """By each idea's path."""
+    out_of: int
+    kept: list[str]
+
+
+class Winner(Event):
+    type: Literal["winner"] = "winner"
+    ideas: list[str]
+
+
+class Question(Event):
+    """The run waits here for the person."""
+
+    type: Literal["question"] = "question"
+    text: str
+    plan: list[Subtask] | None = None
+    """Set when it is a plan to review."""
+
+
+class Response(Event):
+    type: Literal["response"] = "response"
+    text: str = ""
+    declined: bool = False
+    plan: list[Subtask] | None = None
+    """Set when the person changed the plan."""
 
 
 class End(Event):
@@ -175,9 +300,13 @@ class End(Event):
     """The agent file's key that would help, such as `limits.steps`."""
     found: list[str] = []
     """The latest useful results, when there is no answer."""
+    not_accepted: str | None = None
+    """The last attempt, when the reason is `rejected`."""
 
 
-AnyEvent = Start | Request | Reply | Thought | Action | Observation | Notice | End
+_LoopEvent = Start | Request | Reply | Thought | Action | Observation | Notice | End
+_StrategyEvent = Section | SectionEnd | Plan | Verdict | Idea | Merge | Pruning | Winner
+AnyEvent = _LoopEvent | _StrategyEvent | Question | Response
 _READER: TypeAdapter[AnyEvent] = TypeAdapter(Annotated[AnyEvent, Field(discriminator="type")])
 
 

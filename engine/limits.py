@@ -54,17 +54,27 @@ class Budget:
         self._open: set[Reservation] = set()
         self._settled = asyncio.Event()
 
+    @property
+    def steps_left(self) -> int:
+        return max(0, (self.limits.steps or 0) - self.spent.steps)
+
+    @property
+    def share_used(self) -> float:
+        """Of the token limit or the cost limit, whichever is nearer."""
+        pairs = (self.spent.tokens, self.limits.tokens), (self.spent.known_cost, self.limits.cost_usd)
+        return max((used / limit for used, limit in pairs if limit), default=0)
+
     async def reserve(self, model: Model, input_tokens: int, wanted: int) -> Reservation:
         """Set room aside for one new call, with as long a reply as the limits allow."""
         while True:
-            if self.spent.steps >= (self.limits.steps or 0):
-                raise endings.limit_reached("step_limit", self.limits)
             reservation = self._largest_that_fits(model, input_tokens, wanted)
-            # Calls in flight usually hand most of their room back, so wait rather than settle for less.
-            if reservation.cut_by is None or not self._open:
+            # Calls in flight are paid for, and usually hand most of their room back. So wait for them.
+            if (self.steps_left and reservation.cut_by is None) or not self._open:
                 break
             self._settled.clear()
             await self._settled.wait()
+        if not self.steps_left:
+            raise endings.limit_reached("step_limit", self.limits)
         if reservation.cut_by and reservation.max_tokens < _SHORTEST_USEFUL_REPLY:
             raise endings.limit_reached(reservation.cut_by, self.limits)
         self._open.add(reservation)

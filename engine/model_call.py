@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from engine import tokens
-from engine.endings import Ending
-from engine.events import Json, Notice, Reply, Request
+from engine.endings import Ending, WindowFull
+from engine.events import Completion, Json, Notice, Reply, Request
 from engine.log import Draft, Log
 from engine.models.base import Model, Received, Usage
 from engine.models.failures import Hiccup
@@ -45,6 +45,8 @@ async def _with_retries(log: Log, model: Model, request: Request, body: Json, sp
     while True:
         try:
             return await _stream(log, model, request.path, body, split)
+        except WindowFull as full:  # Logged as a reply, since the conversation may recover from it.
+            return Received(Completion(outcome="overflow", detail=full.detail), None, Usage(0, 0))
         except Hiccup as hiccup:
             wait = next(waits, None)
             if wait is None:

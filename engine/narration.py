@@ -1,13 +1,15 @@
 """How a run's events are put into words, for the browser and the terminal alike."""
 
 import json
+from collections.abc import Mapping
 
-from engine.events import Action, End, Reply, Start
+from engine.events import Action, End, Plan, Pruning, Question, Reply, Response, Start, Subtask, Teammate, Verdict
 from engine.records import Status
 from engine.wording import count, duration, money
 
 STATUS_WORDS: dict[Status, str] = {
     "running": "Running",
+    "waiting": "Waiting for you",
     "interrupted": "Interrupted",
     "answered": "Answered",
     "step_limit": "Step limit reached",
@@ -24,8 +26,54 @@ STATUS_WORDS: dict[Status, str] = {
 NO_THOUGHT = "The model gave no thought for this step."
 
 
-def tool_title(start: Start, action: Action) -> str:
-    return next((tool.title for tool in start.tools if tool.name == action.tool), action.tool or "(no name)")
+def always_thinks(label: str) -> str:
+    return f"The thinking of {label} cannot be turned off, so it may still show Thoughts."
+
+
+def tool_title(start: Start | Teammate, action: Action) -> str:
+    return _titles(start).get(action.tool) or action.tool or "(no name)"
+
+
+def _titles(agent: Start | Teammate) -> dict[str, str]:
+    theirs = {name: title for member in agent.team.values() for name, title in _titles(member).items()}
+    return theirs | {tool.name: tool.title for tool in agent.tools}
+
+
+def subtask_line(subtask: Subtask) -> str:
+    needs = f" (needs {', '.join(map(str, subtask.depends_on))})" if subtask.depends_on else ""
+    return f"{subtask.id}. {subtask.task}{needs}"
+
+
+def plan_lines(plan: Plan) -> list[tuple[str, str]]:
+    """Each line with "added", "dropped" or nothing."""
+    lines = [("added" if step.id in plan.added else "", subtask_line(step)) for step in plan.steps]
+    lines += [("dropped", subtask_line(step)) for step in plan.dropped]
+    return lines if plan.steps else [*lines, ("", "Nothing is left to do.")]
+
+
+def plan_title(plan: Plan) -> str:
+    changed = plan.added or plan.dropped
+    return {"planner": "Plan", "person": "Your plan", "review": "New plan" if changed else "Same plan"}[plan.by]
+
+
+def verdict_title(verdict: Verdict) -> str:
+    return "Passed" if verdict.passed else "Sent back" if verdict.back_to else "Not passed"
+
+
+def pruning_lines(pruning: Pruning, ideas: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The best first, each with "kept" or "pruned"."""
+    ranked = sorted(pruning.scores.items(), key=lambda scored: -scored[1])
+    return [
+        ("kept" if p in pruning.kept else "pruned", f"{score:g}/{pruning.out_of} · {ideas[p]}") for p, score in ranked
+    ]
+
+
+def response_text(question: Question, response: Response) -> str:
+    if question.plan is None:
+        return "No answer." if response.declined else response.text
+    if response.declined:
+        return f"Rejected the plan. {response.text}".strip()
+    return "Approved the plan, with changes." if response.plan not in (None, question.plan) else "Approved the plan."
 
 
 def arguments(action: Action) -> str:

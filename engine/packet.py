@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 from engine import tokens
-from engine.events import Entry, Json, Opening, Reply
+from engine.events import Entry, Json, Opening, Part, Replaced, Reply
 from engine.models.base import request_body
 
 _TOKENS_ROUND_A_MESSAGE = 12
@@ -16,6 +16,7 @@ class Packet:
     def __init__(self, opening: Opening, hidden_tokens: int) -> None:
         self.opening = opening
         self.last_path: str | None = None
+        self.replaces: Replaced | None = None
         self.added: list[Entry] = []
         """Since the last request."""
         self._messages: list[Json] = []
@@ -28,9 +29,9 @@ class Packet:
     def hash(self) -> str:
         return self._hash.hexdigest()[:16]
 
-    def add(self, part: Literal["example", "task", "reply", "result"], messages: Iterable[Json]) -> None:
+    def add(self, part: Part, messages: Iterable[Json], task_length: int | None = None) -> None:
         for message in messages:
-            self.added.append(Entry(part=part, message=message))
+            self.added.append(Entry(part=part, message=message, task_length=task_length))
             self._messages.append(message)
             self._hash.update(json.dumps(message).encode())
             text = message_text(message)
@@ -43,7 +44,9 @@ class Packet:
 
     def sent(self, reply: Reply) -> None:
         """Start the next estimate from the server's own count."""
-        self.last_path, self.added = reply.path, []
+        self.last_path, self.added, self.replaces = reply.path, [], None
+        if reply.content.outcome == "overflow":
+            return
         # Thinking comes back summarised or sealed, but is charged in full when it is sent again.
         unseen = reply.output_tokens - tokens.at_least(reply.content.text + reply.content.thinking)
         self.estimated_tokens = reply.input_tokens + max(0, unseen)

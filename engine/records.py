@@ -7,7 +7,7 @@ from typing import Literal
 from engine.events import Reason
 from engine.spec import AgentSpec
 
-Status = Reason | Literal["running", "interrupted"]
+Status = Reason | Literal["running", "waiting", "interrupted"]
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from engine import background
+from engine import background, narration
 from engine.endings import Ending
 from engine.errors import StorageError, UserError
 from engine.events import End
+from engine.execution import execute
 from engine.log import Log
 from engine.models.base import Model
 from engine.models.directory import ModelDirectory
-from engine.run import Run
+from engine.role import Worker
+from engine.run import Inbox, Run
 from engine.strategies import find_strategy
-from engine.toolbox import Toolbox
 
 _STOP_CHECK_SECONDS = 0.25
 
@@ -63,23 +64,25 @@ class LiveRun:
         self,
         log: Log,
         lock: WriterLock,
-        toolbox: Toolbox,
+        worker: Worker,
         directory: ModelDirectory,
         stop_requested: Callable[[], bool],
+        inbox: Inbox,
     ) -> None:
         self.log = log
         self._lock, self._directory, self._stop_requested = lock, directory, stop_requested
         self._models: dict[str, Model] = {}
-        self._run = Run(log, self._models, toolbox)
+        self._run = Run(log, self._models, worker, inbox)
+        self._stop = asyncio.Event()
         self.finished = background.submit(self._carry_out())
 
     def stop(self) -> None:
-        background.loop().call_soon_threadsafe(self._run.stop)
+        background.loop().call_soon_threadsafe(self._stop.set)
 
     async def _carry_out(self) -> End:
         watch = asyncio.create_task(self._watch_for_stop())
         try:
-            return await self._run.execute(self._connect_and_loop)
+            return await execute(self._run, self._connect_and_loop(), self._stop)
         except StorageError as error:
             logger.error("Run %s was interrupted. %s", self.log.run_id, error)
             raise
@@ -87,15 +90,19 @@ class LiveRun:
             watch.cancel()
             self._lock.release(run_ended=isinstance(self.log.events[-1], End))
 
-    async def _connect_and_loop(self, run: Run, task: str) -> str:
+    async def _connect_and_loop(self) -> str:
         # Connecting is inside the run so that the page shows it at once, and Stop works meanwhile.
         with self.log.clock.while_("waiting"):
             for model in self.log.start.models:
                 try:
-                    self._models[model] = await asyncio.to_thread(self._directory.connect, model, run.agent.effort)
+                    self._models[model] = await asyncio.to_thread(self._directory.connect, model)
                 except UserError as error:
                     raise Ending("error", "The model could not be set up.", str(error), "model") from error
-        return await find_strategy(run.agent.strategy).loop(run, task)
+        run = self._run
+        info = self.log.start.models[str(run.agent.model)]
+        if info.always_thinks and find_strategy(run.agent.strategy).wants_no_thoughts:
+            run.notice("", "always_thinks", narration.always_thinks(info.label))
+        return await run.worker.loop(run, self.log.start.task)
 
     async def _watch_for_stop(self) -> None:
         """Another process asks for a stop through the database."""
@@ -103,4 +110,4 @@ class LiveRun:
             await asyncio.sleep(_STOP_CHECK_SECONDS)
             with suppress(StorageError):
                 if self._stop_requested():
-                    self._run.stop()
+                    self._stop.set()

@@ -6,41 +6,35 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from engine import background
+from engine import background, plans, preparation, team
+from engine.agents import Agents
 from engine.errors import UserError
-from engine.events import AnyEvent, End, Notice, Start
+from engine.events import AnyEvent, End, Notice, Question, Response, Start
 from engine.examples import recording
 from engine.log import Log
 from engine.models.directory import ModelDirectory
 from engine.records import RunSummary, SavedAgent, Status
+from engine.role import Worker
 from engine.runner import LiveRun, WriterLock
 from engine.spec import MAX_TEXT, AgentSpec
 from engine.store.runs import RunStore
 from engine.store.tables import RunRow
-from engine.strategies import find_strategy
-from engine.toolbox import Catalogue, Toolbox
+from engine.toolbox import Catalogue
 from engine.warm_up import warm_up
 from engine.wording import one_line, well_formed
 
 
 class Runs:
-    def __init__(self, store: RunStore, tools: Catalogue, models: ModelDirectory, locks: Path) -> None:
-        self._store, self._tools, self._models, self._locks = store, tools, models, locks
+    def __init__(self, store: RunStore, agents: Agents, tools: Catalogue, models: ModelDirectory, locks: Path) -> None:
+        self._store, self._agents, self._tools, self._models, self._locks = store, agents, tools, models, locks
         self._live: dict[str, LiveRun] = {}
 
-    def start(self, spec: AgentSpec, task: str, saved: SavedAgent | None = None) -> LiveRun:
-        """Bad input is refused here, before anything is stored."""
-        task = _checked_task(task)
-        limits = spec.limits.falling_back_on(find_strategy(spec.strategy).limits)
-        toolbox = Toolbox.build(spec.tools, self._tools)
-        model, info = self._models.resolve(spec.model, spec)
-        start = Start(
-            agent=spec.model_copy(update={"model": model, "limits": limits}),
-            task=task,
-            today=datetime.now().astimezone().date().isoformat(),
-            models={model: info},
-            tools=toolbox.infos,
-        )
+    def start(self, spec: AgentSpec, task: str, saved: SavedAgent | None = None, after: str | None = None) -> LiveRun:
+        """With `after`, the task is a follow-up in that run's conversation."""
+        earlier = preparation.turns_after(self.events(self.summary(after).id)) if after else []
+        start = preparation.prepare(self._agents.team(spec, saved), task, self._tools, self._models)
+        start.parent, start.earlier = after or None, earlier
+        worker = team.worker(start.agent, start.team, self._tools)
         version = saved.version if saved and saved.spec == spec else None
         log = Log(
             secrets.token_hex(6),
@@ -53,7 +47,7 @@ class Runs:
         except BaseException:
             lock.release(run_ended=True)
             raise
-        return self._launch(log, lock, toolbox)
+        return self._launch(log, lock, worker)
 
     def resume(self, run_id: str) -> LiveRun:
         """Carry on an interrupted run from its log."""
@@ -66,7 +60,7 @@ class Runs:
             if isinstance(log.events[-1], End):
                 raise UserError("This run has ended, so there is nothing to resume. Start a new one.")
             agent = log.start.agent
-            toolbox = Toolbox.build(agent.tools, self._tools)
+            worker = team.worker(agent, log.start.team, self._tools)
             for model in log.start.models:
                 self._models.resolve(model, agent)
             self._store.set_stop_requested(run_id, False)
@@ -75,16 +69,31 @@ class Runs:
         except BaseException:
             lock.release()
             raise
-        return self._launch(log, lock, toolbox)
+        return self._launch(log, lock, worker)
 
     def warm_up(self, spec: AgentSpec) -> None:
-        background.submit(warm_up(spec, self._tools, self._models))
+        start = preparation.prepare(self._agents.team(spec), "1 2 3 4", self._tools, self._models)
+        background.submit(warm_up(start, team.worker(start.agent, start.team, self._tools), self._models))
 
     def stop(self, run_id: str) -> None:
         if live := self.live(run_id):
             live.stop()
+        elif self.questions(run_id) and not self._has_writer(run_id):
+            self.resume(run_id).stop()  # Only a writer can end it.
         else:
             self._store.set_stop_requested(run_id, True)
+
+    def questions(self, run_id: str) -> list[Question]:
+        """What the run is waiting for the person to answer, oldest first."""
+        return self._store.open_questions(run_id)
+
+    def respond(self, run_id: str, response: Response) -> None:
+        """Answer the question at `response.path`. A run whose process has gone is resumed here."""
+        question = next((question for question in self.questions(run_id) if question.path == response.path), None)
+        if question is None or not self._store.respond(run_id, _checked_response(question, response)):
+            raise UserError("That question has been answered already, or its run has ended.")
+        if not self._has_writer(run_id) and self.summary(run_id).status in ("interrupted", "waiting"):
+            self.resume(run_id)
 
     def live(self, run_id: str) -> LiveRun | None:
         return self._live.get(run_id)
@@ -111,7 +120,9 @@ class Runs:
 
     def _summarised(self, row: RunRow) -> RunSummary:
         status = row.reason
-        if status is None and (row.id in self._live or WriterLock(self._locks, row.id).is_held()):
+        if status is None and self.questions(row.id):
+            status = "waiting"
+        elif status is None and self._has_writer(row.id):
             status = "running"
         elif status is None:
             row = self._store.get(row.id) or row  # It may have ended since it was read.
@@ -120,16 +131,23 @@ class Runs:
             row.id, cast(Status, status), row.task, row.agent_name, row.agent_id, row.started_at, row.steps
         )
 
-    def _launch(self, log: Log, lock: WriterLock, toolbox: Toolbox) -> LiveRun:
+    def _has_writer(self, run_id: str) -> bool:
+        return run_id in self._live or WriterLock(self._locks, run_id).is_held()
+
+    def _launch(self, log: Log, lock: WriterLock, worker: Worker) -> LiveRun:
         stop_requested = partial(self._store.stop_requested, log.run_id)
-        live = self._live[log.run_id] = LiveRun(log, lock, toolbox, self._models, stop_requested)
+        inbox = partial(self._store.response, log.run_id)
+        live = self._live[log.run_id] = LiveRun(log, lock, worker, self._models, stop_requested, inbox)
         live.finished.add_done_callback(lambda _: self._live.pop(log.run_id, None))
         return live
 
 
-def _checked_task(task: str) -> str:
-    if not task.strip():
-        raise UserError("The task is empty. Type what you want the agent to do.")
-    if len(task) > MAX_TEXT:
-        raise UserError(f"The task has {len(task):,} characters, and the most is {MAX_TEXT:,}. Shorten it.")
-    return well_formed(task.strip())
+def _checked_response(question: Question, response: Response) -> Response:
+    text, plan = well_formed(response.text.strip()), None
+    if len(text) > MAX_TEXT:
+        raise UserError(f"The answer has {len(text):,} characters, and the most is {MAX_TEXT:,}. Shorten it.")
+    if not (text or response.declined or question.plan):
+        raise UserError("The answer is empty. Type one, or skip the question.")
+    if question.plan and response.plan is not None and not response.declined:
+        plan = plans.in_order(response.plan, noun="subtask")
+    return Response(path=question.path, text=text, declined=response.declined, plan=plan)

@@ -1,7 +1,7 @@
 """An agent, as it is written in a file and saved."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
     AfterValidator,
@@ -90,6 +90,41 @@ class ToolUse(Use):
     description: Text | None = None
 
 
+class AgentTool(Strict):
+    """The options of `{use: agent}`, which makes another agent a tool."""
+
+    agent: Name
+
+
+SUMMARY_PROMPT = """\
+Summarise the work so far for someone who will carry on with the task. Keep every figure, name and date that was \
+found, and say what failed. Use at most 120 words. Do not do the task yourself."""
+
+Trigger = Literal["hedging", "circling", "failures"]
+
+
+class Memory(Strict):
+    """With nothing set, a conversation keeps everything until it nears the model's context window."""
+
+    shorten_every: Whole | None = Field(default=None, ge=1, le=10_000)
+    summarize_every: Whole | None = Field(default=None, ge=2, le=10_000)
+    summary_prompt: Text = SUMMARY_PROMPT
+    pinned: tuple[Text, ...] = Field(default=(), max_length=100)
+    notes: bool = False
+    structured_thoughts: bool = False
+
+
+class Escalation(Strict):
+    to: ModelId
+    on: tuple[Trigger, ...] = Field(default=get_args(Trigger), min_length=1)
+
+
+class Downgrade(Strict):
+    to: ModelId
+    at: Amount = Field(default=0.7, gt=0, lt=1)
+    """The share of the token or cost limit, whichever is reached first."""
+
+
 class AgentSpec(Strict):
     format: Literal[1] = 1
     name: Name
@@ -106,6 +141,13 @@ class AgentSpec(Strict):
     strategy: Use = Use(use="react")
     tools: tuple[ToolUse, ...] = Field(default=(), max_length=100)
     limits: Limits = Limits()
+    memory: Memory = Memory()
+    escalate: Escalation | None = None
+    downgrade: Downgrade | None = None
+    ask_me: bool = False
+    tell_steps_left: bool = False
+    agents: tuple["AgentSpec", ...] = Field(default=(), max_length=50)
+    """Agents that travel with this one, for its stages and tools to name."""
 
     def written(self) -> dict[str, Any]:
         """The settings that differ from the defaults, as they stand in an agent file."""

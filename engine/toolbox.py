@@ -6,7 +6,7 @@ import json
 import re
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,12 +15,14 @@ from pydantic import ValidationError
 
 from engine.errors import UserError
 from engine.events import Action, Json, Observation, ToolInfo
-from engine.spec import ToolUse
+from engine.own_tools import AGENT, ASK_PERSON, NOTES, agent_tool
+from engine.spec import AgentSpec, ToolUse
 from engine.tool import Example, Result, Tool, ToolError, ToolKind
 from engine.validation import checked, choices_hint, explain
 from engine.wording import duration, one_line, well_formed
 
 Catalogue = Mapping[str, ToolKind]
+Perform = Callable[[Any], Awaitable[Any]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class Equipped:
     kind: str
     info: ToolInfo
     tool: Tool
+    is_own: bool = False
+    """True for the tools that the run performs itself."""
+    teammate: str = ""
 
 
 class Toolbox:
@@ -35,12 +40,24 @@ class Toolbox:
         self.tools, self.examples = list(tools), list(examples)
 
     @classmethod
-    def build(cls, uses: Sequence[ToolUse], catalogue: Catalogue) -> "Toolbox":
+    def build(cls, agent: AgentSpec, catalogue: Catalogue, team: Mapping[str, AgentSpec]) -> "Toolbox":
         tools: list[Equipped] = []
-        for use in uses:
-            tools.append(_equip(use, catalogue, taken={tool.info.sent_as.lower() for tool in tools}))
+
+        def equip(use: ToolUse, kinds: Catalogue, **own: Any) -> None:
+            tools.append(replace(_equip(use, kinds, taken={tool.info.sent_as.lower() for tool in tools}), **own))
+
+        for use in agent.tools:
+            if use.use == AGENT:
+                teammate = str(use.options["agent"])
+                named = ToolUse(use=AGENT, name=use.name or team[teammate].name, description=use.description)
+                equip(named, {AGENT: agent_tool(team[teammate])}, is_own=True, teammate=teammate)
+            else:
+                equip(use, catalogue)
         # An example would teach the model a reworded tool's real purpose, and so hide the rewording.
-        sent_as = {tool.kind: tool.info.sent_as for tool, use in zip(tools, uses, strict=True) if not use.description}
+        sent_as = {t.kind: t.info.sent_as for t, use in zip(tools, agent.tools, strict=True) if not use.description}
+        for kind, wanted in ((NOTES, agent.memory.notes), (ASK_PERSON, agent.ask_me)):
+            if wanted:
+                equip(ToolUse(use=kind.id), {kind.id: kind}, is_own=True)
         examples = [
             replace(example, steps=[replace(step, tool=sent_as[step.tool]) for step in example.steps])
             for kind in catalogue.values()
@@ -48,6 +65,10 @@ class Toolbox:
             if all(step.tool in sent_as for step in example.steps)
         ]
         return cls(tools, examples)
+
+    def bare(self) -> "Toolbox":
+        """For a role without tools, which may still ask the person."""
+        return Toolbox([tool for tool in self.tools if tool.kind == ASK_PERSON.id])
 
     @property
     def infos(self) -> list[ToolInfo]:
@@ -66,16 +87,21 @@ class Toolbox:
                 return matches[0]
         return None
 
-    async def use(self, tool: Equipped | None, action: Action, longest: int) -> Observation:
+    async def use(
+        self, tool: Equipped | None, action: Action, longest: int, perform: Perform | None = None
+    ) -> Observation:
         """Whatever goes wrong becomes a failed Observation, so that the model can try something else."""
         began = time.monotonic()
         try:
             if tool is None:
                 raise ToolError(self._no_such_tool(action.tool))
-            result, ok = _as_result(await _call(tool, action)), True
+            arguments = _checked_arguments(tool, action)
+            result, ok = _as_result(await (perform(arguments) if perform else _call(tool.tool, arguments))), True
         except ToolError as error:
             result, ok = Result(str(error) or "The tool failed."), False
         except Exception as error:
+            if perform:  # A limit, or a fault of ours.
+                raise
             result, ok = Result(f"The tool failed: {str(error) or type(error).__name__}"), False
         return Observation(
             path=action.path,
@@ -132,15 +158,18 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
-async def _call(equipped: Equipped, action: Action) -> Any:
+def _checked_arguments(equipped: Equipped, action: Action) -> Any:
     tool = equipped.tool
     expected = ", ".join(tool.arguments.model_fields) or "no arguments"
     if action.unreadable is not None:
         raise ToolError(f"The arguments were not a JSON object. {equipped.info.sent_as} takes: {expected}.")
     try:
-        arguments = tool.arguments.model_validate(action.args)
+        return tool.arguments.model_validate(action.args)
     except ValidationError as error:
         raise ToolError(f"{explain(error, tool.arguments)} {equipped.info.sent_as} takes: {expected}.") from error
+
+
+async def _call(tool: Tool, arguments: Any) -> Any:
     try:
         async with asyncio.timeout(tool.seconds) as deadline:
             if inspect.iscoroutinefunction(tool.function):

@@ -1,5 +1,7 @@
 """Figures and text as people read them, the same in the browser, the terminal and the log."""
 
+from collections.abc import Iterable
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -30,6 +32,16 @@ def file_size(size: int) -> str:
 def one_line(text: str, width: int) -> str:
     line = " ".join(text[: width * 8].split())
     return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def clipped(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest].rstrip()}… [shortened]"
+
+
+def bullets(heading: str, items: Iterable[str]) -> str:
+    """Nothing at all when there are no items."""
+    lines = [f"- {item}" for item in items]
+    return "\n".join([heading, *lines]) if lines else ""
 
 
 def well_formed(text: str) -> str:

@@ -31,4 +31,4 @@ class Workspace:
         self.settings = Settings(self.home)
         self.models = ModelDirectory(self.settings)
         self.agents = Agents(AgentStore(database, member), tools)
-        self.runs = Runs(RunStore(database, member), tools, self.models, locks)
+        self.runs = Runs(RunStore(database, member), self.agents, tools, self.models, locks)

@@ -197,7 +197,7 @@ class _Parser:
         if self._next == ",":
             return ToolError("Write decimals with a point, as in 3.5, and give one calculation at a time.")
         problem = f"“{self._next[:30]}” cannot be used here." if self._tokens else "A number is missing at the end."
-        return ToolError(f"{problem} Use only numbers, + - * / ^ and brackets, as in (12.5 + 3) * 4.")
+        return ToolError(f"{problem} Write the sum again with only numbers, + - * / ^ and brackets.")
 
 
 def _bounded(value: Fraction) -> Fraction:
@@ -244,10 +244,10 @@ CALCULATOR = ToolKind(
     ),
     examples=[
         Example(
-            task="A 60 euro lamp is 15% off. What does it cost?",
-            steps=[ExampleStep("I need to calculate 60 less 15%.", "calculator", "60 - 15% of 60", "51")],
-            last_thought="That gives 51, so I can answer.",
-            answer="It costs 51 euros.",
+            "A 60 euro lamp is 15% off. What does it cost?",
+            [ExampleStep("I need to calculate 60 less 15%.", "calculator", "60 - 15% of 60", "51")],
+            "The task asks what it costs. That is 51, so I can answer.",
+            "It costs 51 euros.",
         ),
     ],
 )

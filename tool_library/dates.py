@@ -25,9 +25,10 @@ _AMOUNT = re.compile(
     r"(?P<sign>[+-]|\bplus|\bminus)? ?(?<![\d.,])(?P<number>\d+) ?(?P<unit>year|month|week|day|hour|minute)s?\b"
 )
 _BACKWARD = re.compile(r"\b(before|ago|earlier|subtract)\b")
+# No real dates here: a small model would copy them.
 _HOW = (
-    "Write one of: “2020-03-01 to 2021-06-15”, “2020-03-01 + 45 days”, “2020-03-01”, "
-    "“today”, “09:15 to 17:40” or “now in Asia/Tokyo”."
+    "Write dates as year-month-day, in one of these forms: “DATE to DATE”, “DATE to today”, “DATE + N days”, "
+    "“weekday of DATE”, “HH:MM to HH:MM”, “now in CITY”."
 )
 
 
@@ -64,7 +65,7 @@ def _answer(text: str, now: datetime) -> str:
         origin = zones[0] if len(zones) > 1 else now.tzinfo
         there = (moment.replace(tzinfo=origin) if times else now).astimezone(zones[-1])
         return f"It is {there:%H:%M} on {_spoken(there.date())} in {zones[-1].key}."
-    if days and re.search(r"\b(weekday|day of (the )?week)\b", left_over):
+    if days and days[0] != now.date() and not re.search(r"\b(age|old|ago|since|until|till|long|many)\b", left_over):
         return f"{days[0]} is a {_DAYS[days[0].weekday()]}."
     if days and days[0] != now.date():
         gap = days[0] - now.date()
@@ -168,31 +169,28 @@ DATES = ToolKind(
     ),
     examples=[
         Example(
-            task="What date is 40 days after 2015-01-09?",
-            steps=[
+            "What date is 40 days after 2015-01-09?",
+            [ExampleStep("I need to add 40 days.", "dates", "2015-01-09 + 40 days", "That is 18 February 2015.")],
+            "The task asks for the date. That is 18 February 2015, so I can answer.",
+            "18 February 2015.",
+        ),
+        Example(
+            "On what weekday did the Varn fair open?",
+            [
+                ExampleStep("I need to look up the fair.", "search_docs", "Varn fair", "It opened on 2015-06-02."),
                 ExampleStep(
-                    "I need to add 40 days.",
+                    "The task asks for the weekday. I need the weekday of 2015-06-02.",
                     "dates",
-                    "2015-01-09 + 40 days",
-                    "That is Wednesday 18 February 2015 (2015-02-18).",
-                )
+                    "weekday of 2015-06-02",
+                    "2015-06-02 is a Tuesday.",
+                ),
             ],
-            last_thought="That gives the date, so I can answer.",
-            answer="18 February 2015.",
+            "The task asks for the weekday. That is Tuesday, so I can answer.",
+            "It was a Tuesday.",
         ),
         Example(
-            task="What weekday was 2 June 2015?",
-            steps=[
-                ExampleStep(
-                    "I need the weekday of 2 June 2015.", "dates", "weekday of 2 June 2015", "2015-06-02 is a Tuesday."
-                )
-            ],
-            last_thought="That gives Tuesday, so I can answer.",
-            answer="It was a Tuesday.",
-        ),
-        Example(
-            task="How old was Ida Roos when she retired?",
-            steps=[
+            "How old was Ida Roos when she retired?",
+            [
                 ExampleStep(
                     "I need to look up Ida Roos.",
                     "search_docs",
@@ -200,14 +198,14 @@ DATES = ToolKind(
                     "Born 1920-03-06, she retired on 1981-03-06.",
                 ),
                 ExampleStep(
-                    "I found two dates. Now I need the time between them.",
+                    "The task asks for her age. I need the time from 1920-03-06 to 1981-03-06.",
                     "dates",
                     "1920-03-06 to 1981-03-06",
-                    "From 1920-03-06 to 1981-03-06 is 61 years (22280 days in all).",
+                    "That is 61 years.",
                 ),
             ],
-            last_thought="That gives 61 years, so I can answer.",
-            answer="She was 61.",
+            "The task asks for her age. That is 61, so I can answer.",
+            "She was 61.",
         ),
     ],
 )

@@ -17,7 +17,7 @@ from engine.tool import Arguments, Example, ExampleStep, Options, Result, Tool, 
 SAMPLES = Path(__file__).resolve().parent.parent / "content" / "samples"
 
 _MOST_PASSAGES = 3
-_CLOSE_TO_BEST = 0.6  # Weak matches cost tokens and lead small models astray.
+_CLOSE_TO_BEST = 0.8  # Weak matches cost tokens and lead small models astray.
 _COMMON_WORDS = frozenset(
     "a an and are as at be by did do does for from has have how i in is it many much of on or s "  # noqa: SIM905
     "that the there to was were what when where which who with".split()
@@ -60,7 +60,8 @@ class _Index:
         return "; ".join(self._titles)
 
     def search(self, query: str) -> Result:
-        wanted = " OR ".join(f'"{term}"' for term in dict.fromkeys(_terms(query[:1000]))) or '""'
+        unmet = dict.fromkeys(_terms(query[:1000]))
+        wanted = " OR ".join(f'"{term}"' for term in unmet) or '""'
         with self._lock:
             found = self._database.execute(
                 "SELECT text, file, -rank FROM passages WHERE terms MATCH ? ORDER BY rank LIMIT ?",
@@ -68,7 +69,11 @@ class _Index:
             ).fetchall()
         if not found:
             return Result(f"Nothing was found. The documents cover only: {self.topics}.")
-        kept = [(text, file) for text, file, score in found if score >= _CLOSE_TO_BEST * found[0][2]]
+        kept = []
+        for text, file, score in found:  # A weaker match stays if it holds a keyword that the better ones lack.
+            met = unmet.keys() & _terms(text)
+            kept += [(text, file)] if met or score >= _CLOSE_TO_BEST * found[0][2] else []
+            unmet = {term: None for term in unmet if term not in met}
         return Result("\n".join(text for text, _ in kept), sources=list(dict.fromkeys(file for _, file in kept)))
 
 
@@ -106,61 +111,49 @@ SEARCH_DOCS = ToolKind(
     options=Documents,
     examples=[
         Example(
-            task="How much larger is Lake Orl than Lake Esk?",
-            steps=[
-                ExampleStep(
-                    "I need to look up both lakes.",
-                    "search_docs",
-                    "Orl Esk area",
-                    "Esk covers 18 ha.\nOrl covers 61 ha.",
-                ),
-                ExampleStep("I found 61 and 18. Now I subtract.", "calculator", "61 - 18", "43"),
+            "How much larger is Lake Orl than Lake Esk?",
+            [
+                ExampleStep("I need to look up both lakes.", "search_docs", "Orl Esk area", "Esk: 18 ha.\nOrl: 61 ha."),
+                ExampleStep("The task asks how much larger. I need 61 minus 18.", "calculator", "61 - 18", "43"),
             ],
-            last_thought="That gives 43, so I can answer.",
-            answer="It is 43 ha larger.",
+            "The task asks how much larger. That is 43, so I can answer.",
+            "It is 43 ha larger.",
         ),
         Example(
-            task="Where was the Varn bell made?",
-            steps=[
+            "By what percent did the toll change?",
+            [
+                ExampleStep("I need to look up the toll.", "search_docs", "toll", "It is 92 now and was 81 before."),
                 ExampleStep(
-                    "I need to look up the bell.",
-                    "search_docs",
-                    "Varn bell made",
-                    "The Varn bell was made in 1762 in Tessel.",
-                )
-            ],
-            last_thought="I found the place, Tessel, so I can answer.",
-            answer="In Tessel.",
-        ),
-        Example(
-            task="What is the mooring fee for a 4-week stay?",
-            steps=[
-                ExampleStep(
-                    "I need to look up the mooring fee.",
-                    "search_docs",
-                    "mooring fee",
-                    "The mooring fee is 85 euros a week.",
-                ),
-                ExampleStep("I found 85 for one week. Now I multiply by 4.", "calculator", "85 * 4", "340"),
-            ],
-            last_thought="That gives 340, so I can answer.",
-            answer="It is 340 euros.",
-        ),
-        Example(
-            task="By what percent did the toll change?",
-            steps=[
-                ExampleStep(
-                    "I need to look up the toll.", "search_docs", "toll", "The toll is 92 now and was 81 before."
-                ),
-                ExampleStep(
-                    "I found 92 and 81. Now I calculate the percent change.",
+                    "The task asks for a percent. I need the percent change from 81 to 92.",
                     "calculator",
                     "(92 - 81) / 81 * 100",
                     "13.58024691",
                 ),
             ],
-            last_thought="That gives 13.58024691, so I can answer.",
-            answer="It rose by 13.6%.",
+            "The task asks for a percent. That is 13.58, so I can answer.",
+            "The toll rose by 13.6%.",
+        ),
+        Example(
+            "Where was the Varn bell made?",
+            [
+                ExampleStep(
+                    "I need to look up the bell.",
+                    "search_docs",
+                    "Varn bell made",
+                    "The Varn bell weighs 310 kg. It was made on 1762-08-30 in Tessel.",
+                )
+            ],
+            "The task asks where. That is Tessel, so I can answer.",
+            "In Tessel.",
+        ),
+        Example(
+            "What do 4 moorings cost?",
+            [
+                ExampleStep("I need to look up moorings.", "search_docs", "mooring", "A mooring costs 85 euros."),
+                ExampleStep("The task asks for 4 of them. I need 4 times 85.", "calculator", "4 * 85", "340"),
+            ],
+            "The task asks what 4 cost. That is 340, so I can answer.",
+            "They cost 340 euros.",
         ),
     ],
 )

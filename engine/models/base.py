@@ -35,6 +35,9 @@ class Setup:
     tools: Sequence[ToolInfo] = ()
     schema: Json | None = None
     stop: list[str] = field(default_factory=list)
+    thinking: bool = True
+    """False turns the model's own thinking off, where it can be."""
+    effort: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Model(Protocol):
     """In characters. Longer tool results are shortened."""
     hidden_tokens: int
     """What the provider may add to a request of its own accord."""
+    window: int | None
+    """The context window in tokens, where it is known."""
     learns_from_examples: bool
 
     def cost(self, usage: Usage) -> float | None:

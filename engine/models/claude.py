@@ -11,12 +11,12 @@ import anthropic
 import httpx2
 
 from engine.events import Completion, Json, NativeCall, Outcome
+from engine.models import traits
 from engine.models.base import CallResult, OnText, Received, Setup, Usage
 from engine.models.failures import Service
 from engine.models.prices import Pricing
 from engine.strict_json import read_object, well_formed_json
 
-_WITHOUT_ADAPTIVE_THINKING = re.compile(r"claude-3|claude-\w+-4(-[015])?(-\d{8}|@\d{8}|$)")
 _OUTCOMES: dict[str, Outcome] = {
     "max_tokens": "cut",
     "pause_turn": "paused",
@@ -32,10 +32,11 @@ class Claude:
     hidden_tokens = 600  # The API's own system prompt for tool use.
     learns_from_examples = False
 
-    def __init__(self, name: str, label: str, service: Service, pricing: Pricing, effort: str | None) -> None:
+    def __init__(self, name: str, label: str, service: Service, pricing: Pricing) -> None:
         self.id, self.label = f"anthropic:{name}", label
-        self._name, self._service, self._pricing, self._effort = name, service, pricing, effort
+        self._name, self._service, self._pricing = name, service, pricing
         self._client = _client(service)
+        self.window: int | None = 200_000 if re.search(r"claude-3|claude-\w+-4", name) else 1_000_000
 
     def cost(self, usage: Usage) -> float | None:
         return self._pricing.cost(usage)
@@ -44,9 +45,11 @@ class Claude:
         body: Json = {"model": self._name, "max_tokens": None, "stream": True, "system": system}
         body["cache_control"] = {"type": "ephemeral"}
         output: Json = {}
-        if not _WITHOUT_ADAPTIVE_THINKING.search(self._name):
+        if traits.has_adaptive_thinking(self._name) and not (setup.thinking or traits.always_thinks(self.id)):
+            body["thinking"] = {"type": "disabled"}
+        elif traits.has_adaptive_thinking(self._name):
             body["thinking"] = {"type": "adaptive", "display": "summarized"}
-            output = {"effort": self._effort} if self._effort else {}
+            output = {"effort": setup.effort} if setup.effort else {}
         if setup.schema:
             output["format"] = {"type": "json_schema", "schema": anthropic.transform_schema(setup.schema)}
         tools = [{"name": t.sent_as, "description": t.description, "input_schema": t.parameters} for t in setup.tools]

@@ -9,6 +9,7 @@ from engine.models.base import Model
 from engine.models.failures import Service
 from engine.models.local import weights as local
 from engine.models.prices import Pricing
+from engine.models.traits import always_thinks
 from engine.settings import PROVIDERS, ProviderId, Settings
 from engine.spec import AgentSpec
 
@@ -126,7 +127,8 @@ class ModelDirectory:
             return f"local:{weights.id}", ModelInfo(label=weights.title, protocol=asked or "json", free=True)
         tested = self.settings.preferences.protocols.get(self.protocol_key(model))
         self.service(provider)
-        return model, ModelInfo(label=self.label(model), protocol=asked or tested or "native")
+        protocol = asked or tested or "native"
+        return model, ModelInfo(label=self.label(model), protocol=protocol, always_thinks=always_thinks(model))
 
     def protocol_key(self, model: str) -> str:
         return f"{self.settings.base_url(provider_of(model) or 'openai')} {name_in(model)}"
@@ -140,7 +142,7 @@ class ModelDirectory:
         name = known.title if provider == "anthropic" else "The model server"
         return Service(name, self.settings.base_url(provider), self.settings.key(provider))
 
-    def connect(self, model: str, effort: str | None = None) -> Model:
+    def connect(self, model: str) -> Model:
         """The back ends are imported here, since they take over a second to load."""
         provider, name = provider_of(model), name_in(model)
         if provider is None:
@@ -152,7 +154,7 @@ class ModelDirectory:
         if provider == "anthropic":
             from engine.models.claude import Claude
 
-            return Claude(name, self.label(model), service, pricing, effort)
+            return Claude(name, self.label(model), service, pricing)
         from engine.models.openai_compatible import OpenAICompatible
 
-        return OpenAICompatible(name, service, pricing, effort)
+        return OpenAICompatible(name, service, pricing)

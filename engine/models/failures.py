@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from engine import endings
-from engine.endings import Ending
+from engine.endings import Ending, WindowFull
 from engine.wording import one_line, well_formed
 
 _NO_CREDIT = re.compile(r"credit balance|insufficient.(quota|funds|credit|balance)|billing|usage limits", re.I)
@@ -65,7 +64,7 @@ class Service:
             why = f"{self.name} has no model called “{model}”." if model else f"{self.name} has no such address."
             return ending(why, "Choose a model from the list, and check the address in Settings.", "model")
         if status == 413 or (status != 429 and _TOO_LONG.search(message)):
-            return endings.window_full(said)
+            return WindowFull(said)
         if status == 429:
             what = f"{self.name} is limiting how fast this key may call it."
             return Hiccup(what, "Wait a minute, then run it again.", _retry_after(headers))

@@ -11,14 +11,13 @@ from urllib.parse import urlsplit
 import httpx2
 
 from engine.events import Completion, Json, NativeCall, Outcome
+from engine.models import traits
 from engine.models.base import CallResult, OnText, Received, Setup, Usage
 from engine.models.failures import Service
 from engine.models.prices import Pricing
 from engine.strict_json import read_object, well_formed_json
 
 _OUTCOMES: dict[str, Outcome] = {"length": "cut", "content_filter": "refused", "tool_use_failed": "unusable"}
-# These reject `max_tokens` and `stop`.
-_OPENAI_REASONING_MODEL = re.compile(r"o\d|gpt-([5-9]|\d\d)\b")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -26,21 +25,22 @@ class OpenAICompatible:
     reply_tokens = 4_000
     longest_result = 20_000
     hidden_tokens = 200  # The chat template's own words.
+    window: int | None = None
     learns_from_examples = True
 
-    def __init__(self, name: str, service: Service, pricing: Pricing, effort: str | None = None) -> None:
+    def __init__(self, name: str, service: Service, pricing: Pricing) -> None:
         self.id, self.label = f"openai:{name}", name
-        self._name, self._service, self._pricing, self._effort = name, service, pricing, effort
+        self._name, self._service, self._pricing = name, service, pricing
 
     def cost(self, usage: Usage) -> float | None:
         return self._pricing.cost(usage)
 
     def open(self, system: str, setup: Setup) -> Json:
-        reasons = bool(_OPENAI_REASONING_MODEL.match(self._name))
+        reasons = traits.is_openai_reasoner(self._name)  # These reject `max_tokens` and `stop`.
         body: Json = {"model": self._name, "max_completion_tokens" if reasons else "max_tokens": None}
         body |= {"stream": True, "stream_options": {"include_usage": True}}
-        if self._effort:
-            body["reasoning_effort"] = self._effort
+        if setup.effort:
+            body["reasoning_effort"] = setup.effort
         if setup.stop and not reasons:
             body["stop"] = setup.stop
         if setup.schema:

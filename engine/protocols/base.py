@@ -1,14 +1,17 @@
 """What the protocols have in common."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from engine.events import Completion, Json, ToolInfo
 from engine.models.base import CallResult, Model, Setup
 from engine.tool import Example
 from engine.toolbox import Toolbox
+
+Thoughts = Literal["none", "free", "structured"]
+THOUGHT_PARTS = {"goal": "the task in a few words", "known": "what I have found", "to_check": "what I need next"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class ToolProtocol(Protocol):
 
     def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]: ...
 
+    def reminder(self, task: str) -> str:
+        """What follows each result. Small models lose sight of the task without it."""
+        return ""
+
 
 def user(text: str) -> Json:
     return {"role": "user", "content": text}
@@ -68,8 +75,22 @@ def paragraphs(*texts: str) -> str:
     return "\n\n".join(text.strip() for text in texts if text.strip())
 
 
-def list_tools(tools: Sequence[ToolInfo]) -> str:
-    return "\n".join(f"- {t.sent_as}({', '.join(t.parameters['properties'])}): {t.description}" for t in tools)
+def structured(example: Example, step: int) -> dict[str, str]:
+    """An example's thought as goal, known and to check. One past its last step is the thought before the answer."""
+    known = " ".join(earlier.result for earlier in example.steps[:step]) or "Nothing yet."
+    to_check = example.steps[step].thought if step < len(example.steps) else "Nothing."
+    return {"goal": example.task, "known": known, "to_check": to_check}
+
+
+def labelled(parts: Mapping[str, object]) -> str:
+    return "\n".join(f"{name.replace('_', ' ').capitalize()}: {value}" for name, value in parts.items())
+
+
+def guide(tools: Sequence[ToolInfo], reply_format: str) -> str:
+    if not tools:
+        return reply_format
+    listed = "\n".join(f"- {t.sent_as}({', '.join(t.parameters['properties'])}): {t.description}" for t in tools)
+    return f"You have these tools:\n{listed}\n\n{reply_format}\nAfter each tool you get an Observation with its result."
 
 
 def observations(results: Sequence[CallResult], note: str = "") -> Json:

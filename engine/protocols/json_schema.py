@@ -2,47 +2,60 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import from_json
 
 from engine.events import Completion, Json, ToolInfo
 from engine.models.base import CallResult, Model, Setup
-from engine.protocols.base import Reading, Wish, assistant, list_tools, observations, paragraphs, split_thinking, user
+from engine.protocols.base import (
+    THOUGHT_PARTS,
+    Reading,
+    Thoughts,
+    ToolProtocol,
+    Wish,
+    assistant,
+    guide,
+    labelled,
+    observations,
+    paragraphs,
+    split_thinking,
+    structured,
+    user,
+)
 from engine.strict_json import read_object
 from engine.tool import Example
 from engine.toolbox import Toolbox, main_argument
 
-FORMAT = """\
-Reply with one JSON object. To use a tool:
-{"thought": "what I need next", "action": {"tool": "NAME", "args": {...}}}
-When you know the answer:
-{"thought": "what I found", "action": {"answer": "the answer"}}"""
-
-GUIDE = """\
-You have these tools:
-{tools}
-
-{format}
-After each tool you get an Observation with its result."""
+_TEXT = {"type": "string"}
+_LONGEST_REMINDER = 400
 
 
-class JsonProtocol:
+@dataclass(frozen=True)
+class JsonProtocol(ToolProtocol):
+    thoughts: Thoughts = "free"
+
     def setup(self, tools: Sequence[ToolInfo]) -> Setup:
         calls = [
             _exactly(tool={"const": t.sent_as}, args={**t.parameters, "additionalProperties": False}) for t in tools
         ]
+        thought = self._thought(_TEXT, _exactly(**dict.fromkeys(THOUGHT_PARTS, _TEXT)))
         # The choice sits under "action" because several APIs accept only an object at the top.
-        schema = _exactly(thought={"type": "string"}, action={"anyOf": [*calls, _exactly(answer={"type": "string"})]})
-        return Setup(guide=GUIDE.format(tools=list_tools(tools) or "(none)", format=FORMAT), schema=schema)
+        schema = _exactly(**thought, action={"anyOf": [*calls, _exactly(answer=_TEXT)]})
+        return Setup(guide=guide(tools, self._format(bool(tools))), schema=schema, thinking=self.thoughts != "none")
 
     def demonstrate(self, example: Example, toolbox: Toolbox) -> list[Json]:
+        def reply(number: int, thought: str, action: Json) -> Json:
+            written = {**self._thought(thought, structured(example, number)), "action": action}
+            return assistant(json.dumps(written, ensure_ascii=False))
+
         messages = [user(example.task)]
-        for step in example.steps:
+        for number, step in enumerate(example.steps):
             field = next(main_argument(info) for info in toolbox.infos if info.sent_as == step.tool)
-            messages.append(_reply(step.thought, {"tool": step.tool, "args": {field: step.argument}}))
-            messages.append(observations([CallResult("", step.result, ok=True)]))
-        return [*messages, _reply(example.last_thought, {"answer": example.answer})]
+            messages.append(reply(number, step.thought, {"tool": step.tool, "args": {field: step.argument}}))
+            messages.append(observations([CallResult("", step.result, ok=True)], self.reminder(example.task)))
+        return [*messages, reply(len(example.steps), example.last_thought, {"answer": example.answer})]
 
     def read(self, reply: Completion) -> Reading:
         thinking, text = split_thinking(reply.thinking, reply.text)
@@ -50,15 +63,15 @@ class JsonProtocol:
         written = read_object(text[text.find("{") : text.rfind("}") + 1])
         if written is None:
             prose = "" if "{" in text else text
-            return Reading(thought=thinking, answer=prose, correction=FORMAT if text else "")
-        thought, action = paragraphs(thinking, _text(written.get("thought"))), _action(written)
+            return Reading(thought=thinking, answer=prose, correction=self._format() if text else "")
+        thought, action = paragraphs(thinking, _thought_in(written)), _action(written)
         if isinstance(action.get("tool"), str):
             arguments = action.get("args") or {}
             wish = Wish(action["tool"], arguments if isinstance(arguments, dict) else _text(arguments), bare=True)
             return Reading(thought=thought, wishes=[wish])
         if "answer" in action:
             return Reading(thought=thought, answer=_text(action["answer"]))
-        return Reading(thought=thought, correction=FORMAT)
+        return Reading(thought=thought, correction=self._format())
 
     def preview(self, thinking: str, text: str) -> tuple[str, str]:
         thinking, text = split_thinking(thinking, text)
@@ -66,18 +79,36 @@ class JsonProtocol:
             written = from_json(text[text.index("{") :], allow_partial="trailing-strings")
         except ValueError:
             return thinking, ""
-        return paragraphs(thinking, _text(written.get("thought"))), _text(_action(written).get("answer"))
+        return paragraphs(thinking, _thought_in(written)), _text(_action(written).get("answer"))
 
     def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
         return [observations(results, note)]
+
+    def reminder(self, task: str) -> str:
+        return f"Task: {task}" if len(task) <= _LONGEST_REMINDER else ""
+
+    def _thought(self, free: Any, in_parts: Json) -> Json:
+        return {} if self.thoughts == "none" else {"thought": free if self.thoughts == "free" else in_parts}
+
+    def _format(self, with_tools: bool = True) -> str:
+        def shape(thought: str, action: Json) -> str:
+            return json.dumps({**self._thought(thought, THOUGHT_PARTS), "action": action}).replace('"..."', "{...}")
+
+        if not with_tools:
+            return f"Reply with one JSON object:\n{shape('my reasoning', {'answer': 'the answer'})}"
+        return (
+            f"Reply with one JSON object. To use a tool:\n{shape('what I need next', {'tool': 'NAME', 'args': '...'})}"
+            f"\nWhen you know the answer:\n{shape('what I found', {'answer': 'the answer'})}"
+        )
 
 
 def _exactly(**properties: Json) -> Json:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-def _reply(thought: str, action: Json) -> Json:
-    return assistant(json.dumps({"thought": thought, "action": action}, ensure_ascii=False))
+def _thought_in(written: Json) -> str:
+    thought = written.get("thought")
+    return labelled(thought) if isinstance(thought, dict) else _text(thought)
 
 
 def _action(written: Json) -> Json:

@@ -1,17 +1,21 @@
 """The provider's own tool calling. A Thought is the model's thinking, or its note before a call."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from engine.events import Completion, Json, ToolInfo
 from engine.models.base import CallResult, Model, Setup
-from engine.protocols.base import Reading, Wish, paragraphs, split_thinking
+from engine.protocols.base import Reading, Thoughts, ToolProtocol, Wish, paragraphs, split_thinking
 from engine.tool import Example
 from engine.toolbox import Toolbox
 
 
-class NativeProtocol:
+@dataclass(frozen=True)
+class NativeProtocol(ToolProtocol):
+    thoughts: Thoughts = "free"
+
     def setup(self, tools: Sequence[ToolInfo]) -> Setup:
-        return Setup(tools=tools)
+        return Setup(tools=tools, thinking=self.thoughts != "none")
 
     def demonstrate(self, example: Example, toolbox: Toolbox) -> list[Json]:
         return []  # These models were trained on the format.

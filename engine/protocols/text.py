@@ -1,46 +1,49 @@
 """The classic format from the ReAct paper: `Thought: …`, then `Action: Tool[input]`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from engine.events import Completion, Json, ToolInfo
 from engine.models.base import CallResult, Model, Setup
-from engine.protocols.base import Reading, assistant, list_tools, observations, paragraphs, split_thinking, user
+from engine.protocols.base import (
+    THOUGHT_PARTS,
+    Reading,
+    Thoughts,
+    ToolProtocol,
+    assistant,
+    guide,
+    labelled,
+    observations,
+    paragraphs,
+    split_thinking,
+    structured,
+    user,
+)
 from engine.protocols.text_parser import parse
 from engine.tool import Example
 from engine.toolbox import Toolbox
 
-FORMAT = """\
-To use a tool, write two lines and stop:
-Thought: what I need next
-Action: tool_name[input]
-When you know the answer, write:
-Thought: what I found
-Answer: the answer"""
-
-GUIDE = """\
-You have these tools:
-{tools}
-
-{format}
-After each Action you get an Observation with its result. Never write an Observation yourself."""
-
 SEVERAL_ARGUMENTS = "For a tool with several arguments, the input is a JSON object."
 
 
-class TextProtocol:
+@dataclass(frozen=True)
+class TextProtocol(ToolProtocol):
+    thoughts: Thoughts = "free"
+
     def setup(self, tools: Sequence[ToolInfo]) -> Setup:
-        guide = GUIDE.format(tools=list_tools(tools) or "(none)", format=FORMAT)
+        text = guide(tools, self._format(bool(tools))) + (" Never write an Observation yourself." if tools else "")
         if any(len(tool.parameters["properties"]) > 1 for tool in tools):
-            guide += f"\n{SEVERAL_ARGUMENTS}"
-        return Setup(guide=guide, stop=["\nObservation:"])
+            text += f"\n{SEVERAL_ARGUMENTS}"
+        return Setup(guide=text, stop=["\nObservation:"], thinking=self.thoughts != "none")
 
     def demonstrate(self, example: Example, toolbox: Toolbox) -> list[Json]:
         messages = [user(example.task)]
-        for step in example.steps:
-            messages.append(assistant(f"Thought: {step.thought}\nAction: {step.tool}[{step.argument}]"))
+        for number, step in enumerate(example.steps):
+            thought = self._thought(step.thought, structured(example, number))
+            messages.append(assistant(f"{thought}Action: {step.tool}[{step.argument}]"))
             messages.append(observations([CallResult("", step.result, ok=True)]))
-        return [*messages, assistant(f"Thought: {example.last_thought}\nAnswer: {example.answer}")]
+        thought = self._thought(example.last_thought, structured(example, len(example.steps)))
+        return [*messages, assistant(f"{thought}Answer: {example.answer}")]
 
     def read(self, reply: Completion) -> Reading:
         thinking, text = split_thinking(reply.thinking, reply.text)
@@ -48,7 +51,7 @@ class TextProtocol:
         if text and not (reading.wishes or reading.answer):
             thought = thinking if reading.thought == text else paragraphs(thinking, reading.thought)
             half_a_call = "[" in text
-            return Reading(thought, answer=reading.thought or ("" if half_a_call else text), correction=FORMAT)
+            return Reading(thought, answer=reading.thought or ("" if half_a_call else text), correction=self._format())
         return replace(reading, thought=paragraphs(thinking, reading.thought))
 
     def preview(self, thinking: str, text: str) -> tuple[str, str]:
@@ -58,3 +61,17 @@ class TextProtocol:
 
     def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
         return [observations(results, note)]
+
+    def _thought(self, free: str, in_parts: dict[str, str]) -> str:
+        return (
+            "" if self.thoughts == "none" else f"Thought: {free if self.thoughts == 'free' else labelled(in_parts)}\n"
+        )
+
+    def _format(self, with_tools: bool = True) -> str:
+        if not with_tools:
+            return f"Write your reply like this:\n{self._thought('my reasoning', THOUGHT_PARTS)}Answer: the answer"
+        return (
+            f"To use a tool, write this and stop:\n{self._thought('what I need next', THOUGHT_PARTS)}"
+            "Action: tool_name[input]\n"
+            f"When you know the answer, write:\n{self._thought('what I found', THOUGHT_PARTS)}Answer: the answer"
+        )

@@ -5,9 +5,9 @@ from typing import Any
 from sqlalchemy import insert, update
 from sqlmodel import col, select
 
-from engine.events import AnyEvent, End, Start, read_event
+from engine.events import AnyEvent, End, Question, Response, Start, read_event
 from engine.store.database import Database
-from engine.store.tables import EventRow, RunRow, now
+from engine.store.tables import EventRow, QuestionRow, RunRow, now
 
 _INSERT_EVENT = insert(EventRow)
 
@@ -26,6 +26,7 @@ class RunStore:
                     owner_id=self._owner,
                     agent_id=agent_id,
                     agent_version=agent_version,
+                    parent_id=event.parent,
                     agent_name=event.agent.name,
                     strategy=event.agent.strategy.use,
                     model=event.agent.model,
@@ -34,6 +35,8 @@ class RunStore:
                     stop_requested=False,
                 )
                 connection.execute(row)
+            if isinstance(event, Question):
+                connection.execute(insert(QuestionRow).values(run_id=event.run, path=event.path, seq=event.seq))
             if isinstance(event, End):
                 totals = event.model_dump(include={"reason", "steps", "tokens", "cost_usd"})
                 connection.execute(self._update(event.run, seconds=event.elapsed, **totals))
@@ -61,6 +64,28 @@ class RunStore:
     def stop_requested(self, run_id: str) -> bool:
         with self._database.connection() as connection:
             return bool(connection.scalar(select(RunRow.stop_requested).where(*self._mine(run_id))))
+
+    def open_questions(self, run_id: str) -> list[Question]:
+        asked = (col(EventRow.run_id) == QuestionRow.run_id) & (col(EventRow.seq) == QuestionRow.seq)
+        query = select(EventRow.data).join(RunRow).join(QuestionRow, asked).order_by(col(EventRow.seq))
+        query = query.where(*self._mine(run_id), col(RunRow.reason).is_(None), col(QuestionRow.response).is_(None))
+        with self._database.connection() as connection:
+            return [Question.model_validate_json(data) for data in connection.scalars(query)]
+
+    def respond(self, run_id: str, response: Response) -> bool:
+        """False if someone else got there first."""
+        unanswered = (*self._question(run_id, response.path), col(QuestionRow.response).is_(None))
+        with self._database.connection() as connection:
+            change = update(QuestionRow).where(*unanswered).values(response=response.model_dump_json())
+            return connection.execute(change).rowcount == 1
+
+    def response(self, run_id: str, path: str) -> Response | None:
+        with self._database.connection() as connection:
+            data = connection.scalar(select(QuestionRow.response).where(*self._question(run_id, path)))
+        return Response.model_validate_json(data) if data else None
+
+    def _question(self, run_id: str, path: str) -> tuple[Any, Any]:
+        return col(QuestionRow.run_id).in_(select(RunRow.id).where(*self._mine(run_id))), QuestionRow.path == path
 
     def _mine(self, run_id: str) -> tuple[Any, Any]:
         return RunRow.id == run_id, RunRow.owner_id == self._owner

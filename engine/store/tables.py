@@ -63,6 +63,7 @@ class RunRow(SQLModel, table=True):
     agent_id: str | None = Field(default=None, foreign_key="agents.id")
     agent_version: int | None = None
     """Null when the agent had unsaved changes."""
+    parent_id: str | None = None
     agent_name: str
     strategy: str
     model: str
@@ -83,3 +84,14 @@ class EventRow(SQLModel, table=True):
     seq: int = Field(primary_key=True)
     type: str
     data: str = Field(sa_type=Text)
+
+
+class QuestionRow(SQLModel, table=True):
+    """Carries a person's response to the run's writer, which may be another process or not yet alive."""
+
+    __tablename__ = "questions"
+
+    run_id: str = Field(foreign_key="runs.id", primary_key=True)
+    path: str = Field(primary_key=True)
+    seq: int
+    response: str | None = Field(default=None, sa_type=Text)

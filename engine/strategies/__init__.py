@@ -1,17 +1,31 @@
 """The catalogue of loops. Adding one is a new file and a line here."""
 
+from typing import Any
+
 from engine.errors import UserError
 from engine.spec import Use
 from engine.strategies.base import Strategy
+from engine.strategies.baselines import ACT_ONLY, DIRECT, REASON_ONLY
+from engine.strategies.pipeline import PIPELINE
+from engine.strategies.plan_execute import PLAN_EXECUTE
 from engine.strategies.react import REACT
+from engine.strategies.reflexion import REFLEXION
+from engine.strategies.replan import REPLAN
+from engine.strategies.tree_of_thoughts import TREE_OF_THOUGHTS
 from engine.validation import checked, choices_hint
 
-STRATEGIES = {strategy.id: strategy for strategy in (REACT,)}
+STRATEGIES = {
+    strategy.id: strategy
+    for strategy in (REACT, PLAN_EXECUTE, REPLAN, REFLEXION, TREE_OF_THOUGHTS, PIPELINE, DIRECT, REASON_ONLY, ACT_ONLY)
+}
 
 
 def find_strategy(use: Use) -> Strategy:
     strategy = STRATEGIES.get(use.use)
     if strategy is None:
         raise UserError(f"There is no strategy called “{use.use}”. {choices_hint(use.use, STRATEGIES)}")
-    checked(strategy.options, use.options, f"The strategy {strategy.id} cannot be set up")
     return strategy
+
+
+def options_of(use: Use) -> Any:
+    return checked(find_strategy(use).options, use.options, f"The strategy {use.use} cannot be set up")

@@ -1,7 +1,6 @@
 """ReAct: think, act, observe, and go round again until there is an answer (Yao et al., 2022)."""
 
 from engine.run import Run
-from engine.spec import Limits
 from engine.strategies.base import Strategy
 
 
@@ -18,6 +17,7 @@ REACT = Strategy(
     id="react",
     title="ReAct",
     summary="Think, act, look, repeat. Best when each step depends on the last.",
+    cost="One step for each tool call. The yardstick for the others.",
     loop=react,
-    limits=Limits(steps=10, tokens=50_000, cost_usd=0.5, seconds=300),
+    steps=lambda options: (1, 10),
 )

@@ -1,9 +1,10 @@
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 
 from engine.events import Json
 from engine.models.base import OnText, Received, Setup
 from engine.models.failures import Service
-from engine.models.local.server import SERVER
+from engine.models.local.server import SERVER, WINDOW
 from engine.models.local.weights import Weights
 from engine.models.openai_compatible import OpenAICompatible
 from engine.models.prices import Price, Pricing
@@ -12,6 +13,7 @@ from engine.models.prices import Price, Pricing
 class LocalModel(OpenAICompatible):
     """The embedded llama.cpp server, which speaks the same API as any other."""
 
+    window = WINDOW
     reply_tokens = 600
     longest_result = 4_000  # Its whole window is some 30,000 characters.
 
@@ -22,7 +24,8 @@ class LocalModel(OpenAICompatible):
 
     def open(self, system: str, setup: Setup) -> Json:
         # Thinking mode, where a model has one, is too slow without a graphics card.
-        return {"temperature": 0, "chat_template_kwargs": {"enable_thinking": False}, **super().open(system, setup)}
+        body = super().open(system, replace(setup, effort=None))
+        return {"temperature": 0, "chat_template_kwargs": {"enable_thinking": False}, **body}
 
     def turn(self) -> AbstractAsyncContextManager[object]:
         return SERVER.serving(self._weights)

@@ -1,4 +1,4 @@
-"""Members, agents with their versions, and runs with their events."""
+"""Members, agents with their versions, and runs with their events and questions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -36,6 +36,7 @@ def upgrade() -> None:
         sa.Column("owner_id", sa.String, sa.ForeignKey("members.id"), nullable=False),
         sa.Column("agent_id", sa.String, sa.ForeignKey("agents.id")),
         sa.Column("agent_version", sa.Integer),
+        sa.Column("parent_id", sa.String),
         sa.Column("agent_name", sa.String, nullable=False),
         sa.Column("strategy", sa.String, nullable=False),
         sa.Column("model", sa.String, nullable=False),
@@ -55,4 +56,11 @@ def upgrade() -> None:
         sa.Column("seq", sa.Integer, primary_key=True),
         sa.Column("type", sa.String, nullable=False),
         sa.Column("data", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "questions",
+        sa.Column("run_id", sa.String, sa.ForeignKey("runs.id"), primary_key=True),
+        sa.Column("path", sa.String, primary_key=True),
+        sa.Column("seq", sa.Integer, nullable=False),
+        sa.Column("response", sa.Text),
     )

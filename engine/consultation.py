@@ -1,0 +1,121 @@
+"""Having a model fill in a form: a plan, a verdict, a score."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+
+from engine.errors import UserError
+from engine.events import Completion, Json, ToolInfo
+from engine.exchange import Exchange
+from engine.models.base import CallResult, Model, Setup
+from engine.opening import Manner, latest_turns, opening_packet
+from engine.protocols.base import Reading, ToolProtocol, assistant, paragraphs, split_thinking, user
+from engine.strict_json import read_object
+from engine.tool import Example
+from engine.toolbox import Toolbox
+from engine.validation import explain
+from engine.wording import bullets
+
+if TYPE_CHECKING:
+    from engine.run import Run
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Form(Generic[Shape]):
+    who: str
+    """Who fills it in, as in "the critic"."""
+    shape: type[Shape]
+    prompt: str
+    examples: str = ""
+    """For small models. A line of dashes parts the examples, and the last line of each is its reply."""
+    check: Callable[[Shape], object] = lambda filled: None
+    """Raises `UserError`, whose words go back to the model."""
+
+
+async def consult(run: "Run", form: Form[Shape], question: str) -> Shape:
+    model, start = run.next_model(), run.log.start
+    enforced = "text" not in (run.agent.protocol, start.models[model.id].protocol)
+    manner = Manner(model, _FormProtocol(form, enforced), Toolbox())
+    packet = opening_packet(run.agent, paragraphs(run.role.prompt, form.prompt), start.today, manner)
+    for example in form.examples.split("\n---") if model.learns_from_examples else ():
+        asked, _, reply = example.strip("-\n ").rpartition("\n")
+        packet.add("example", [user(asked), assistant(reply)] if asked.strip() else [])
+    turns = latest_turns(start.earlier, model) if run.role.sees_earlier_turns else []
+    earlier = bullets("Earlier in this conversation:", (f"Asked: {t.task} Answered: {t.answer}" for t in turns))
+    packet.add("task", [user(paragraphs(question, earlier))])
+    turn = await Exchange(run, manner, packet, form.who).ask()
+    return form.shape.model_validate_json(turn.text)
+
+
+@dataclass(frozen=True)
+class _FormProtocol(ToolProtocol):
+    form: Form[Any]
+    enforced: bool
+    """False for a server that may not take a schema."""
+
+    def setup(self, tools: Sequence[ToolInfo]) -> Setup:
+        schema = self.form.shape.model_json_schema()
+        schema = _strict(schema, schema.get("$defs", {}))
+        guide = f"Reply with one JSON object, in this form:\n{json.dumps(_sketch(schema), ensure_ascii=False)}"
+        return Setup(guide=guide, schema=schema if self.enforced else None)
+
+    def read(self, reply: Completion) -> Reading:
+        thinking, text = split_thinking(reply.thinking, reply.text)
+        written = read_object(text[text.find("{") : text.rfind("}") + 1])
+        if written is None:
+            return Reading(thinking, correction="It is not one complete JSON object.")
+        try:
+            filled = self.form.shape.model_validate(written)
+            self.form.check(filled)
+        except ValidationError as error:
+            return Reading(thinking, correction=explain(error, self.form.shape))
+        except UserError as error:
+            return Reading(thinking, correction=str(error))
+        return Reading(thinking, answer=filled.model_dump_json())
+
+    def preview(self, thinking: str, text: str) -> tuple[str, str]:
+        thinking, text = split_thinking(thinking, text)
+        try:
+            written = from_json(text[text.index("{") :], allow_partial="trailing-strings")
+        except ValueError:
+            return thinking, ""
+        return thinking, "\n".join(_words_in(written))
+
+    def demonstrate(self, example: Example, toolbox: Toolbox) -> list[Json]:
+        return []  # A form has no tools, so it has neither their examples nor their results.
+
+    def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
+        return []
+
+
+def _strict(schema: Json, definitions: Json) -> Json:
+    """Without references, and with every field required, which is what providers can enforce."""
+    if "$ref" in schema:
+        return _strict(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    schema = {key: value for key, value in schema.items() if key not in ("$defs", "title", "default")}
+    if "items" in schema:
+        schema["items"] = _strict(schema["items"], definitions)
+    if "properties" in schema:
+        fields = {name: _strict(field, definitions) for name, field in schema["properties"].items()}
+        return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+    return schema
+
+
+def _sketch(schema: Json) -> Any:
+    if "properties" in schema:
+        return {name: _sketch(field) for name, field in schema["properties"].items()}
+    return f"<{schema['description']}>" if "description" in schema else [_sketch(schema["items"])]
+
+
+def _words_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _words_in(item)

@@ -1,0 +1,57 @@
+"""Seeing a run through to its `end` event, whatever happens to it."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+from engine import endings, escalation
+from engine.endings import Ending, Rejected
+from engine.errors import StorageError, UserError
+from engine.events import End
+from engine.run import Run
+from engine.together import cancel, within
+
+logger = logging.getLogger(__name__)
+
+
+async def execute(run: Run, strategy: Coroutine[Any, Any, str], stop: asyncio.Event) -> End:
+    """Run the strategy until it answers, or something ends it."""
+    work = asyncio.create_task(strategy)
+    watch = asyncio.create_task(_until_stopped_or_out_of_time(run, stop))
+    try:
+        await asyncio.wait([work, watch], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        await cancel([work, watch])
+    try:
+        return _end(run, watch.result() if work.cancelled() else work.result())
+    except Ending as ending:
+        return _end(run, ending)
+    except StorageError:
+        raise  # No `end` can be written. The run shows as interrupted, and can be resumed.
+    except UserError as error:
+        return _end(run, Ending("error", "The run could not go on.", str(error)))
+    except Exception as error:
+        logger.exception("Run %s failed", run.log.run_id)
+        return _end(run, endings.our_fault(error))
+
+
+async def _until_stopped_or_out_of_time(run: Run, stop: asyncio.Event) -> Ending:
+    limits = run.budget.limits
+    while (left := (limits.seconds or 0) - run.log.clock.elapsed) > 0:
+        if await within(max(left, 0.01), stop.wait()):
+            return endings.stopped()
+    return endings.limit_reached("time_limit", limits)
+
+
+def _end(run: Run, outcome: str | Ending) -> End:
+    escalation.compare_cost(run)
+    spent = run.budget.spent
+    end = End(reason="answered", answer=None, steps=spent.steps, tokens=spent.tokens, cost_usd=spent.cost_usd)
+    if isinstance(outcome, str):
+        end.answer = outcome
+    else:
+        end.reason, end.why, end.advice, end.setting = outcome.reason, outcome.why, outcome.advice, outcome.setting
+        end.found = endings.found_so_far(run.log.events)
+        end.not_accepted = outcome.work if isinstance(outcome, Rejected) else None
+    return run.log.add(end)

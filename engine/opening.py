@@ -1,0 +1,73 @@
+"""Everything in a packet that comes before the task."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.events import EarlierTurn, Opening
+from engine.models.base import Model
+from engine.models.traits import thinks_unasked
+from engine.packet import Packet, readable
+from engine.protocols import protocol_named
+from engine.protocols.base import Thoughts, ToolProtocol, assistant, paragraphs, user
+from engine.role import Role
+from engine.spec import AgentSpec, ProtocolName
+from engine.tool import Example
+from engine.toolbox import Toolbox
+from engine.wording import bullets, clipped
+
+CONTEXT = "Today is {today}. Answer in the language of the task."
+PINNED = "Always keep these in mind:"
+
+
+@dataclass(frozen=True)
+class Manner:
+    """Who is spoken to, in what format, and with which tools."""
+
+    model: Model
+    protocol: ToolProtocol
+    toolbox: Toolbox
+
+    @classmethod
+    def of(cls, agent: AgentSpec, role: Role, model: Model, usual: ProtocolName, toolbox: Toolbox) -> "Manner":
+        toolbox = toolbox if role.tools else toolbox.bare()
+        name = usual if agent.protocol == "auto" else agent.protocol
+        thoughts: Thoughts = "structured" if agent.memory.structured_thoughts else "free"
+        if role.thoughts is False:
+            thoughts, name = "none", name if toolbox.tools else "native"  # A bare answer needs no format.
+        elif role.thoughts and name == "native" and not thinks_unasked(model.id):
+            name = "text"
+        return cls(model, protocol_named(name, thoughts), toolbox)
+
+
+def opening_packet(agent: AgentSpec, prompt: str, today: str, manner: Manner) -> Packet:
+    model, protocol, toolbox = manner.model, manner.protocol, manner.toolbox
+    pinned = bullets(PINNED, agent.memory.pinned)
+    instructions = paragraphs(pinned, agent.instructions, prompt, CONTEXT.format(today=today))
+    setup = replace(protocol.setup(toolbox.infos), effort=agent.effort)
+    body = model.open(paragraphs(instructions, setup.guide), setup)
+    tools = paragraphs(setup.guide, *map(readable, body.get("tools", [])))
+    packet = Packet(Opening(instructions=instructions, tools=tools, body=body), model.hidden_tokens)
+    for example in toolbox.examples if model.learns_from_examples else ():
+        packet.add("example", protocol.demonstrate(example, toolbox))
+    return packet
+
+
+def add_earlier_turns(packet: Packet, turns: Sequence[EarlierTurn], manner: Manner) -> None:
+    """As questions and answers, in the reply format that the model has been given."""
+    for turn in latest_turns(turns, manner.model):
+        asked = paragraphs(turn.task, bullets("Tools found this:", turn.found))
+        formatted = manner.protocol.demonstrate(Example(asked, [], "I can answer.", turn.answer), manner.toolbox)
+        packet.add("earlier", formatted or [user(asked), assistant(turn.answer)])
+
+
+def latest_turns(turns: Sequence[EarlierTurn], model: Model) -> list[EarlierTurn]:
+    """As many as leave the model room to work, and always the last."""
+    kept: list[EarlierTurn] = []
+    longest, room = model.longest_result, 2 * model.longest_result
+    for turn in reversed(turns):
+        turn = turn.model_copy(update={"task": clipped(turn.task, longest), "answer": clipped(turn.answer, longest)})
+        room -= len(turn.task) + len(turn.answer) + sum(map(len, turn.found))
+        if room < 0 and kept:
+            break
+        kept.insert(0, turn)
+    return kept

@@ -1,0 +1,58 @@
+"""Turning an agent and a task into a run's `start` event. Bad input is refused here, before anything is stored."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import cast
+
+from engine import team as teams
+from engine.endings import found_so_far
+from engine.errors import UserError
+from engine.events import AnyEvent, EarlierTurn, End, ModelInfo, Start
+from engine.models.directory import ModelDirectory
+from engine.references import with_models
+from engine.sizing import fitting_limits
+from engine.spec import MAX_TEXT, AgentSpec
+from engine.strategies import find_strategy, options_of
+from engine.team import Team
+from engine.toolbox import Catalogue
+from engine.wording import well_formed
+
+_MOST_EARLIER_TURNS = 20
+
+
+def prepare(team: Team, task: str, tools: Catalogue, directory: ModelDirectory) -> Start:
+    task, use = _checked_task(task), team.agent.strategy
+    find_strategy(use).check_task(options_of(use), task)
+    teams.snapshot(team, tools, lambda agent: agent, "local")  # A wrong tool is reported before any download.
+    models: dict[str, ModelInfo] = {}
+
+    def exact(model: str) -> str:
+        model, info = directory.resolve(model, team.agent)
+        models.setdefault(model, info)
+        return model
+
+    def settle(agent: AgentSpec) -> AgentSpec:
+        limits = agent.limits.falling_back_on(fitting_limits(agent))
+        return with_models(agent, exact).model_copy(update={"limits": limits})
+
+    top = teams.snapshot(team, tools, settle, directory.default())
+    agent = top.agent.model_copy(update={"agents": team.agent.agents})
+    today = datetime.now().astimezone().date().isoformat()
+    return Start(agent=agent, task=task, today=today, models=models, tools=top.tools, team=top.team)
+
+
+def turns_after(parent: Sequence[AnyEvent]) -> list[EarlierTurn]:
+    """What a follow-up to this run remembers."""
+    start, end = cast(Start, parent[0]), parent[-1]
+    if not isinstance(end, End) or end.answer is None:
+        raise UserError("That run has no answer, so there is nothing to follow up. Start a new run instead.")
+    last = EarlierTurn(task=start.task, answer=end.answer, found=found_so_far(list(parent)))
+    return [*start.earlier, last][-_MOST_EARLIER_TURNS:]
+
+
+def _checked_task(task: str) -> str:
+    if not task.strip():
+        raise UserError("The task is empty. Type what you want the agent to do.")
+    if len(task) > MAX_TEXT:
+        raise UserError(f"The task has {len(task):,} characters, and the most is {MAX_TEXT:,}. Shorten it.")
+    return well_formed(task.strip())

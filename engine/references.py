@@ -1,0 +1,48 @@
+"""The places in an agent that name a model or another agent."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.own_tools import AGENT
+from engine.spec import AgentSpec, AgentTool
+from engine.strategies import PIPELINE, options_of
+from engine.validation import checked
+
+Rename = Callable[[str], str]
+
+
+def with_models(agent: AgentSpec, rename: Rename) -> AgentSpec:
+    """The agent with each model that it names renamed, also in the agents that travel with it."""
+    written, options = agent.written(), options_of(agent.strategy)
+    if agent.model:
+        written["model"] = rename(agent.model)
+    for move in ("escalate", "downgrade"):
+        if move in written:
+            written[move]["to"] = rename(written[move]["to"])
+    for name, model in options:
+        if name.endswith("_model") and model:
+            written["strategy"][name] = rename(model)
+    return _rebuilt({**written, "agents": [with_models(other, rename) for other in agent.agents]})
+
+
+def with_teammates(agent: AgentSpec, rename: Rename) -> AgentSpec:
+    """The agent with each reference to another agent renamed."""
+    written, options = agent.written(), options_of(agent.strategy)
+    for index, tool in enumerate(agent.tools):
+        if tool.use == AGENT:
+            other = checked(AgentTool, tool.options, "The tool agent cannot be set up").agent
+            written["tools"][index]["agent"] = rename(other)
+    if agent.strategy.use == PIPELINE.id and any(stage.agent for stage in options.stages):
+        stages = [stage.model_dump(exclude_defaults=True) for stage in options.stages]
+        written["strategy"]["stages"] = [{**s, "agent": rename(s["agent"])} if "agent" in s else s for s in stages]
+    return _rebuilt(written)
+
+
+def names_in(agent: AgentSpec, walk: Callable[[AgentSpec, Rename], AgentSpec]) -> list[str]:
+    found: dict[str, str] = {}
+    walk(agent, lambda name: found.setdefault(name, name))
+    return list(found)
+
+
+def _rebuilt(written: dict[str, Any]) -> AgentSpec:
+    return checked(AgentSpec, written, "The agent cannot be used")

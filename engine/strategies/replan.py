@@ -1,0 +1,86 @@
+"""Plan, execute, replan: look at the plan again every few subtasks, and after a failure."""
+
+from engine import plans
+from engine.consultation import Form
+from engine.events import Plan, Subtask
+from engine.plans import Outcome, WrittenPlan
+from engine.run import Run
+from engine.spec import Text, Whole
+from engine.strategies.base import Strategy, setting
+from engine.strategies.plan_execute import PlanOptions, PlanPrompts, as_planner, carry_out, make_plan, write_answer
+from engine.wording import bullets
+
+REVIEWER = """\
+You are reviewing a plan that is under way. Reply with the steps that are still to do. Keep a step that is still \
+right word for word, drop any that is no longer needed, and find another way round a step that failed. A step may \
+depend on a finished one. If the results already answer the task, reply with no steps."""
+
+REVIEWER_EXAMPLES = """\
+What do 4 moorings cost?
+Finished:
+- 1. What does one mooring cost? Result: 85 euros.
+- 2. What do 4 moorings cost? Result: 340 euros.
+{"steps": []}
+---
+How much larger is Lake Orl than Lake Esk?
+Finished:
+- 1. How large is Lake Orl? Result: 61 ha.
+- 2. How large is Lake Esk? Result: 18 ha.
+Still to do:
+- 3. How much larger is Lake Orl than Lake Esk? Depends on [1, 2]
+{"steps": [{"id": 3, "task": "How much larger is Lake Orl than Lake Esk?", "depends_on": [1, 2]}]}"""
+
+
+class ReplanPrompts(PlanPrompts):
+    reviewer: Text = setting(REVIEWER, "Reviewing the plan")
+    reviewer_examples: Text = setting(REVIEWER_EXAMPLES, "Worked examples for the review")
+
+
+class ReplanOptions(PlanOptions):
+    review_every: Whole = setting(2, "Replan after this many subtasks", ge=1, le=plans.MOST_SUBTASKS)
+    most_reviews: Whole = setting(4, "Most new plans", "After these, the plan is finished as it stands.", ge=1, le=100)
+    prompts: ReplanPrompts = ReplanPrompts()
+
+
+async def replan(run: Run, task: str) -> str:
+    options = run.options(ReplanOptions)
+    pending = await make_plan(run, task, options)
+    finished: dict[int, Outcome] = {}
+    next_id = max(subtask.id for subtask in pending) + 1
+    for number in range(1, options.most_reviews + 1):
+        batch, pending = pending[: options.review_every], pending[options.review_every :]
+        await carry_out(run, batch, finished, options)
+        if len(batch) == options.review_every or any(finished[subtask.id].status != "done" for subtask in batch):
+            plan = await review(run.branch(f"replan/{number}"), task, pending, finished, next_id, options)
+            pending, next_id = plan.steps, next_id + len(plan.added)
+        if not pending:
+            break
+    await carry_out(run, pending, finished, options)
+    return await write_answer(run, task, finished, options)
+
+
+async def review(
+    run: Run, task: str, pending: list[Subtask], finished: dict[int, Outcome], next_id: int, options: ReplanOptions
+) -> Plan:
+    def revised(written: WrittenPlan) -> Plan:
+        return plans.revised(written.subtasks, pending, finished, next_id)
+
+    done = bullets("Finished:", (f"{id}. {finished[id].line}" for id in sorted(finished)))
+    to_do = bullets("Still to do:", (f"{step.id}. {step.task} Depends on {step.depends_on}" for step in pending))
+    form = Form("planner", WrittenPlan, options.prompts.reviewer, options.prompts.reviewer_examples, revised)
+    planner = as_planner(run.begin("planning", "Replanning"), options)
+    plan = run.record(revised(await planner.consult(form, f"{task}\n{done}\n{to_do}".strip())))
+    run.finish("")
+    return plan
+
+
+REPLAN = Strategy(
+    id="replan",
+    title="Plan, execute, replan",
+    summary="Plan, do a few parts, then look at the plan again. Best when results may change what is needed.",
+    cost="Plan and execute, plus a step for each review.",
+    loop=replan,
+    steps=lambda options: (3 + (options.review_every == 1), 8 * options.steps_each + options.most_reviews),
+    shape="plan",
+    options=ReplanOptions,
+)

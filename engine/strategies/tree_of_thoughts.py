@@ -1,0 +1,166 @@
+"""Tree of Thoughts: grow several lines of thought, rate them, and keep only the best (Yao et al., 2023)."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from engine.consultation import Form
+from engine.endings import Ending
+from engine.errors import UserError
+from engine.events import Idea, Merge, Pruning, Winner
+from engine.run import Run
+from engine.spec import ModelId, Strict, Text, Whole
+from engine.strategies.base import Strategy, setting
+from engine.strategies.react import react
+from engine.strategies.tree_problems import Game24, Problem
+from engine.wording import bullets
+
+PROPOSER = "Propose the one next idea that takes the task forward. Do not repeat an idea, and do not finish the task."
+ANGLES = """\
+Take the most direct route.
+Take a route that most people would not think of.
+Work backwards from the goal.
+Deal with the hardest part first.
+Deal with what could go wrong."""
+SCORER = "Score how likely this is to lead to a right and complete answer, from 0 (hopeless) to 10 (certain)."
+VOTER = "Vote for the option that is most likely to lead to a right and complete answer."
+WRITER = "Finish the task, building on the ideas that follow it."
+
+
+class TreePrompts(Strict):
+    proposer: Text = setting(PROPOSER, "Proposing an idea")
+    angles: Text = setting(ANGLES, "Angles, one for each proposal")
+    scorer: Text = setting(SCORER, "Scoring")
+    voter: Text = setting(VOTER, "Voting")
+    writer: Text = setting(WRITER, "Writing the answer")
+
+
+class TreeOptions(Strict):
+    breadth: Whole = setting(3, "Breadth", "How many ideas grow from each one that is kept.", ge=1, le=8)
+    depth: Whole = setting(2, "Depth", "How many levels the tree has. The Game of 24 always has three.", ge=1, le=8)
+    beam: Whole = setting(2, "Beam", "How many ideas are kept at each level.", ge=1, le=8)
+    evaluate: Literal["score", "vote"] = setting("score", "How ideas are rated")
+    voters: Whole = setting(3, "Votes at each level", "Used when ideas are voted on.", ge=1, le=15)
+    puzzle: Literal["none", "game24"] = setting("none", "Puzzle", "A puzzle's moves and answer are checked exactly.")
+    scorer_model: ModelId | None = setting(None, "Rater's model")
+    prompts: TreePrompts = TreePrompts()
+
+    def problem(self, task: str) -> Problem:
+        angles = [angle for angle in self.prompts.angles.splitlines() if angle.strip()]
+        return Game24(task) if self.puzzle == "game24" else Problem(task, self.depth, angles)
+
+
+class Score(BaseModel):
+    score: int = Field(description="a whole number from 0 to 10", ge=0, le=10)
+
+
+class Vote(BaseModel):
+    best: int = Field(description="the option's number")
+
+
+@dataclass(frozen=True)
+class Node:
+    paths: tuple[str, ...] = ()
+    line: tuple[str, ...] = ()
+
+
+async def tree_of_thoughts(run: Run, task: str) -> str:
+    options = run.options(TreeOptions)
+    problem, beam = options.problem(task), [Node()]
+    for depth in range(1, problem.depth + 1):
+        level = run.branch(f"level/{depth}").begin("level", f"Level {depth}")
+        nodes = await grow(level, problem, beam, options)
+        scores, out_of = await rate(level.changed(model=options.scorer_model), problem, nodes, options)
+        beam = sorted(nodes, key=lambda node: -scores[node])[: options.beam if depth < problem.depth else 1]
+        by_path = {node.paths[-1]: scores[node] for node in nodes}
+        level.record(Pruning(scores=by_path, out_of=out_of, kept=[node.paths[-1] for node in beam]))
+        level.finish("")
+    answer = problem.exact_answer(beam[0].line)
+    run.record(Winner(ideas=list(beam[0].paths)))
+    if answer:
+        return answer
+    writing = run.branch("answer").begin("writing", "Writing the answer")
+    brief = f"{task}\n\n{bullets('The best ideas:', beam[0].line)}"
+    return writing.finish(await react(writing.changed(options.prompts.writer), brief))
+
+
+async def grow(level: Run, problem: Problem, beam: list[Node], options: TreeOptions) -> list[Node]:
+    """Propose every child at the same time, then merge those that are equal."""
+
+    async def propose(parent: Node, number: int, run: Run) -> Node | None:
+        if request := problem.request(options.prompts.proposer, parent.line, number, options.breadth):
+            run.begin("proposal", f"Idea {run.path.split('/')[-2]}")
+            try:
+                idea = problem.tidied((await run.consult(*request)).idea)
+            except Ending as ending:  # The other proposals may be enough.
+                if not ending.is_own_failure:
+                    raise
+                run.finish(ending.why, "failed")
+            else:
+                run.record(Idea(text=run.finish(idea), parent=parent.paths[-1] if parent.paths else None))
+                return Node((*parent.paths, run.path.rstrip("/")), (*parent.line, idea))
+        return None
+
+    children = enumerate(product(beam, range(options.breadth)), 1)
+    distinct: dict[object, Node] = {}
+    for node in filter(None, await level.parallel({f"idea/{n}": partial(propose, *child) for n, child in children})):
+        if (first := distinct.setdefault(problem.identity(node.line), node)) is not node:
+            level.below(node.paths[-1]).record(Merge(into=first.paths[-1]))
+    if not distinct:
+        raise Ending("stuck", "None of the proposed ideas could be used.", "Choose a stronger model.", "model")
+    return list(distinct.values())
+
+
+async def rate(level: Run, problem: Problem, nodes: list[Node], options: TreeOptions) -> tuple[dict[Node, int], int]:
+    """Each node's score or votes, and the most that it could have had."""
+
+    async def score(node: Node, run: Run) -> int:
+        if (exact := problem.exact_score(node.line)) is not None:
+            return exact
+        run.begin("rating", f"Scoring idea {node.paths[-1].split('/')[-1]}")
+        rated = await run.consult(Form("scorer", Score, options.prompts.scorer), problem.describe(node.line))
+        run.finish(f"{rated.score} out of 10")
+        return rated.score
+
+    async def vote(voter: int, run: Run) -> Node:
+        shown = nodes[voter % len(nodes) :] + nodes[: voter % len(nodes)]  # Models favour what comes first.
+
+        def check(cast: Vote) -> None:
+            if not 1 <= cast.best <= len(shown):
+                raise UserError(f"There is no option {cast.best}. Choose from 1 to {len(shown)}.")
+
+        listed = "\n".join(f"{number}. {' → '.join(node.line)}" for number, node in enumerate(shown, 1))
+        form = Form("scorer", Vote, options.prompts.voter, check=check)
+        cast = await run.begin("rating", f"Vote {voter + 1}").consult(form, f"{problem.describe(())}\n{listed}")
+        run.finish(shown[cast.best - 1].line[-1])
+        return shown[cast.best - 1]
+
+    if options.evaluate == "vote" and len(nodes) > 1 and problem.exact_score(nodes[0].line) is None:
+        votes = await level.parallel({f"vote/{voter + 1}": partial(vote, voter) for voter in range(options.voters)})
+        return Counter(votes), options.voters
+    scores = await level.parallel({f"score/{n}": partial(score, node) for n, node in enumerate(nodes, 1)})
+    return dict(zip(nodes, scores, strict=True)), 10
+
+
+def _steps(options: TreeOptions) -> tuple[int, int]:
+    depth = 3 if options.puzzle == "game24" else options.depth
+    widest = [min(options.beam, options.breadth**level) * options.breadth for level in range(depth)]
+    rated = sum(options.voters if options.evaluate == "vote" else width for width in widest)
+    return depth * options.breadth + depth, sum(widest) + rated + 12
+
+
+TREE_OF_THOUGHTS = Strategy(
+    id="tree_of_thoughts",
+    title="Tree of Thoughts",
+    summary="Grow several ideas, rate them, and keep the best. For puzzles and open choices. Only the end uses tools.",
+    cost="The most steps by far: about two for every idea.",
+    loop=tree_of_thoughts,
+    steps=_steps,
+    shape="tree",
+    options=TreeOptions,
+    check_task=TreeOptions.problem,
+)
