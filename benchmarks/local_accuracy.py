@@ -1,6 +1,6 @@
 """How many short tasks the local model gets right, with all three tools on offer.
 
-python -m benchmarks.local_accuracy benchmarks/tasks/tuning.jsonl [--model local:smollm2-1.7b]
+python -m benchmarks.local_accuracy benchmarks/tasks/tuning.jsonl [--model local:smollm2-1.7b] [--strategy react]
 
 A task passes when the run is answered, the answer holds every expected value, and each tool that the
 task needs gave a result. A right answer from the model's own head is a miss.
@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from engine import narration
-from engine.events import Action, End, Observation, Thought
+from engine.events import Action, End, Observation, Section, SectionEnd, Thought, Verdict
 from engine.spec import AgentSpec
 from engine.workspace import Workspace
 from tool_library import TOOLS
@@ -44,8 +44,12 @@ def passed(case, events):
 def show_steps(events):
     for event in events:
         match event:
-            case Thought() | Observation():
+            case Thought() | Observation() | SectionEnd():
                 print(f"      {event.type}: {event.text}")
+            case Section():
+                print(f"    {event.title}: {event.text}")
+            case Verdict():
+                print(f"      {narration.verdict_title(event)}: {event.feedback}")
             case Action():
                 print(f"      action: {event.tool}[{narration.arguments(event)}]")
             case End():
@@ -57,6 +61,7 @@ def main():
     parser.add_argument("tasks", type=Path)
     parser.add_argument("--model", default="local:smollm2-1.7b")
     parser.add_argument("--protocol", default="auto")
+    parser.add_argument("--strategy", default="react")
     parser.add_argument("--only", type=int, nargs="+", metavar="LINE", help="run only the tasks on these lines")
     parser.add_argument("--steps", action="store_true", help="show the steps of the tasks that pass, too")
     options = parser.parse_args()
@@ -68,6 +73,7 @@ def main():
         instructions="Look facts up in the documents. Use a tool for every sum and every date.",
         model=options.model,
         protocol=options.protocol,
+        strategy=options.strategy,
         tools=["calculator", "search_docs", "dates"],
     )
     with tempfile.TemporaryDirectory() as home:
@@ -81,6 +87,7 @@ def main():
                 show_steps(live.log.events)
     per_step = statistics.median(end.elapsed / end.steps for _, end in results)
     print(f"{sum(ok for ok, _ in results)} of {len(cases)} passed; median {per_step:.1f} s a step")
+    print(f"{sum(end.steps for _, end in results)} steps and {sum(end.tokens for _, end in results):,} tokens in all")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Doubt about its own work, in the first person. "Maybe" and "might" are too common in good answers to count.
 _HEDGES = re.compile(
-    r"\bi(?:['’]m| am) (?:\w+ )?(?:not (?:\w+ )?(?:sure|certain|confident)|unsure|uncertain|unable to|confused|guessing)"
+    r"\bi(?:['’]m| am) (?:\w+ )?(?:not (?:\w+ )?(?:sure|certain|confident)|unsure|uncertain|unable to|confused)"
     r"|\bi (?:really )?(?:do not|don['’]t) (?:really )?(?:know|understand)"
     r"|\bi (?:cannot|can['’]t|could not|couldn['’]t) (?:be sure|determine|tell|say|figure|work (?:it |this )?out)"
     r"|\bi (?:may|might|could) be wrong|\b(?:my best|just a) guess|\bi have no idea|^not sure\b|\bhard to say\b"

@@ -259,7 +259,7 @@ class Merge(Event):
 
 class Pruning(Event):
     type: Literal["pruning"] = "pruning"
-    scores: dict[str, float]
+    scores: dict[str, int]
     """By each idea's path."""
     out_of: int
     kept: list[str]

@@ -64,7 +64,7 @@ def pruning_lines(pruning: Pruning, ideas: Mapping[str, str]) -> list[tuple[str,
     """The best first, each with "kept" or "pruned"."""
     ranked = sorted(pruning.scores.items(), key=lambda scored: -scored[1])
     return [
-        ("kept" if p in pruning.kept else "pruned", f"{score:g}/{pruning.out_of} · {ideas[p]}") for p, score in ranked
+        ("kept" if p in pruning.kept else "pruned", f"{score}/{pruning.out_of} · {ideas[p]}") for p, score in ranked
     ]
 
 

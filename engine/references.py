@@ -5,7 +5,8 @@ from typing import Any
 
 from engine.own_tools import AGENT
 from engine.spec import AgentSpec, AgentTool
-from engine.strategies import PIPELINE, options_of
+from engine.strategies import options_of
+from engine.strategies.pipeline import PIPELINE
 from engine.validation import checked
 
 Rename = Callable[[str], str]

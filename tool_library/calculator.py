@@ -246,7 +246,7 @@ CALCULATOR = ToolKind(
         Example(
             "A 60 euro lamp is 15% off. What does it cost?",
             [ExampleStep("I need to calculate 60 less 15%.", "calculator", "60 - 15% of 60", "51")],
-            "The task asks what it costs. That is 51, so I can answer.",
+            "The calculator gave 51, so I can answer.",
             "It costs 51 euros.",
         ),
     ],

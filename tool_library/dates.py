@@ -171,7 +171,7 @@ DATES = ToolKind(
         Example(
             "What date is 40 days after 2015-01-09?",
             [ExampleStep("I need to add 40 days.", "dates", "2015-01-09 + 40 days", "That is 18 February 2015.")],
-            "The task asks for the date. That is 18 February 2015, so I can answer.",
+            "The dates tool gave 18 February 2015, so I can answer.",
             "18 February 2015.",
         ),
         Example(
@@ -179,13 +179,13 @@ DATES = ToolKind(
             [
                 ExampleStep("I need to look up the fair.", "search_docs", "Varn fair", "It opened on 2015-06-02."),
                 ExampleStep(
-                    "The task asks for the weekday. I need the weekday of 2015-06-02.",
+                    "I found 2015-06-02. The task asks for the weekday, so I use the dates tool.",
                     "dates",
                     "weekday of 2015-06-02",
                     "2015-06-02 is a Tuesday.",
                 ),
             ],
-            "The task asks for the weekday. That is Tuesday, so I can answer.",
+            "The dates tool gave Tuesday, so I can answer.",
             "It was a Tuesday.",
         ),
         Example(
@@ -198,13 +198,13 @@ DATES = ToolKind(
                     "Born 1920-03-06, she retired on 1981-03-06.",
                 ),
                 ExampleStep(
-                    "The task asks for her age. I need the time from 1920-03-06 to 1981-03-06.",
+                    "I found 1920-03-06 and 1981-03-06. The task asks for her age, so I use the dates tool.",
                     "dates",
                     "1920-03-06 to 1981-03-06",
                     "That is 61 years.",
                 ),
             ],
-            "The task asks for her age. That is 61, so I can answer.",
+            "The dates tool gave 61 years, so I can answer.",
             "She was 61.",
         ),
     ],

@@ -114,9 +114,11 @@ SEARCH_DOCS = ToolKind(
             "How much larger is Lake Orl than Lake Esk?",
             [
                 ExampleStep("I need to look up both lakes.", "search_docs", "Orl Esk area", "Esk: 18 ha.\nOrl: 61 ha."),
-                ExampleStep("The task asks how much larger. I need 61 minus 18.", "calculator", "61 - 18", "43"),
+                ExampleStep(
+                    "I found 61 and 18. The task asks how much larger, so I subtract.", "calculator", "61 - 18", "43"
+                ),
             ],
-            "The task asks how much larger. That is 43, so I can answer.",
+            "The calculator gave 43, so I can answer.",
             "It is 43 ha larger.",
         ),
         Example(
@@ -124,13 +126,13 @@ SEARCH_DOCS = ToolKind(
             [
                 ExampleStep("I need to look up the toll.", "search_docs", "toll", "It is 92 now and was 81 before."),
                 ExampleStep(
-                    "The task asks for a percent. I need the percent change from 81 to 92.",
+                    "I found 92 and 81. The task asks for a percent, so I calculate.",
                     "calculator",
                     "(92 - 81) / 81 * 100",
                     "13.58024691",
                 ),
             ],
-            "The task asks for a percent. That is 13.58, so I can answer.",
+            "The calculator gave 13.58, so I can answer.",
             "The toll rose by 13.6%.",
         ),
         Example(
@@ -143,16 +145,16 @@ SEARCH_DOCS = ToolKind(
                     "The Varn bell weighs 310 kg. It was made on 1762-08-30 in Tessel.",
                 )
             ],
-            "The task asks where. That is Tessel, so I can answer.",
+            "I found Tessel. The task asks where, so I can answer.",
             "In Tessel.",
         ),
         Example(
             "What do 4 moorings cost?",
             [
                 ExampleStep("I need to look up moorings.", "search_docs", "mooring", "A mooring costs 85 euros."),
-                ExampleStep("The task asks for 4 of them. I need 4 times 85.", "calculator", "4 * 85", "340"),
+                ExampleStep("I found 85 for one. The task asks for 4, so I multiply.", "calculator", "4 * 85", "340"),
             ],
-            "The task asks what 4 cost. That is 340, so I can answer.",
+            "The calculator gave 340, so I can answer.",
             "They cost 340 euros.",
         ),
     ],

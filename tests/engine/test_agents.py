@@ -135,7 +135,7 @@ def test_any_file_is_read_or_refused_in_words(content):
 
 def test_the_examples_are_valid(workspace):
     for example in example_agents():
-        workspace.agents.check(example)
+        workspace.agents.checked_team(example)
         assert example.example_task
 
 

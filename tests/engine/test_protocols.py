@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.events import Completion
-from engine.protocols import PROTOCOLS
+from engine.protocols import protocol_named
 from engine.protocols.text_parser import parse
 
 ADA = [("search_docs", {"query": "Ada Lovelace"})]
@@ -103,8 +103,11 @@ def test_the_json_protocol(run, stand_in, either_model):
 
 
 def test_half_written_json_is_shown_as_words():
-    assert PROTOCOLS["json"].preview("", '{"thought": "I need the pr') == ("I need the pr", "")
-    assert PROTOCOLS["json"].preview("", '{"thought": "Ok", "action": {"answer": "It is') == ("Ok", "It is")
+    assert protocol_named("json", "free").preview("", '{"thought": "I need the pr') == ("I need the pr", "")
+    assert protocol_named("json", "free").preview("", '{"thought": "Ok", "action": {"answer": "It is') == (
+        "Ok",
+        "It is",
+    )
 
 
 PIECES = [
@@ -127,7 +130,7 @@ PIECES += ["```", "**", '"', "{", "}", '"action":', '"tool":', '"args":', "null"
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
 def test_any_text_is_read_as_a_call_an_answer_or_a_mistake(text):
-    for protocol in PROTOCOLS.values():
+    for protocol in (protocol_named(name, "free") for name in ("native", "json", "text")):
         reading = protocol.read(Completion(text=text))
         assert not (reading.wishes and (reading.answer or reading.correction))
         assert reading.kept is None or reading.kept.strip()

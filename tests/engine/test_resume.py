@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine import conversation
+from engine import opening
 from engine.errors import StorageError, UserError
 from tests.support.interrupt import interrupt, outline
 from tests.support.stand_in import Say, call
@@ -48,7 +48,7 @@ def test_limits_count_what_came_before_the_interruption(run, finish, workspace):
 def test_a_changed_request_stops_the_replay_with_a_reason(run, finish, workspace, monkeypatch):
     whole = run(call("calculator", expression="1"), "Done.")
     interrupt(workspace, whole.id, after=5)
-    monkeypatch.setattr(conversation, "CONTEXT", "Something else.")
+    monkeypatch.setattr(opening, "CONTEXT", "Something else.")
     end = finish(workspace.runs.resume(whole.id)).end
     assert end.reason == "error"
     assert "cannot be resumed" in end.why

@@ -13,7 +13,7 @@ from engine.models.prices import Price, Pricing
 class LocalModel(OpenAICompatible):
     """The embedded llama.cpp server, which speaks the same API as any other."""
 
-    window = WINDOW
+    window: int | None = WINDOW
     reply_tokens = 600
     longest_result = 4_000  # Its whole window is some 30,000 characters.
 
