@@ -16,6 +16,7 @@ from starlette.responses import FileResponse, JSONResponse, Response, StreamingR
 from starlette.routing import Route
 
 from engine.errors import UserError
+from engine.records import GOING
 from ui import services, tickets
 from ui.assets import STATIC
 
@@ -67,7 +68,7 @@ async def stream(request: Request) -> Response:
                 update = await run_in_threadpool(feed.since, after)
                 after += len(update["patches"])
                 yield _server_sent(after, update)
-                if update["status"] != "running" or time.monotonic() > closes_at:
+                if update["status"] not in GOING or time.monotonic() > closes_at:
                     return
                 await asyncio.sleep(_FRAME_SECONDS)
                 try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine import circling, endings, escalation, tokens
 from engine.endings import Ending, WindowFull
-from engine.events import Notice, Observation, Replaced, Request
+from engine.events import Notice, Observation, Request
 from engine.exchange import Call, Exchange, Turn
 from engine.memory import SHORT_RESULT, Memory
 from engine.models.base import CallResult, Model
@@ -169,7 +169,7 @@ class Conversation:
         text = self._memory.hand_over() + (f"\n\n{note}" if note else "")
         packet.add("task", [user(text)], len(self._memory.task) if self._exchange else None)
         if self._exchange:
-            packet.replaces = Replaced(path=self._exchange.last_reply.path, estimated_tokens=self._size())
+            packet.replaces = self._exchange.last_reply.path
         return Exchange(run, manner, packet)
 
     def _size(self) -> int:

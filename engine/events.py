@@ -105,13 +105,6 @@ class Opening(BaseModel):
     """The request without the conversation's messages. Its token cap is null, since that varies."""
 
 
-class Replaced(BaseModel):
-    """The conversation that a hand-over took the place of."""
-
-    path: str
-    estimated_tokens: int
-
-
 class Subtask(BaseModel):
     id: int
     task: str
@@ -157,7 +150,8 @@ class Request(Event):
     hash: str
     cut_by: Literal["token_limit", "cost_limit"] | None = None
     """The limit that lowered `max_tokens`, if one did."""
-    replaces: Replaced | None = None
+    replaces: str | None = None
+    """In a hand-over, the path of the last request of the conversation that it takes the place of."""
 
 
 class Reply(Event):

@@ -25,8 +25,8 @@ Position = tuple[Term, ...]
 
 
 def numbers_in(task: str) -> list[int]:
-    written = re.findall(r"\d+(?:\.\d+)?", task)
-    while len(written) > 4 and "24" in written:  # As in "Make 24 from…".
+    written = re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?i)\b(make|get|reach|game of) 24\b", "", task))
+    while len(written) > 4 and "24" in written:  # The goal, named in other words.
         written.remove("24")
     if len(written) != 4 or not all(number.isdigit() and len(number) <= 4 for number in written):
         raise UserError(

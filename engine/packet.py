@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from engine import tokens
-from engine.events import Entry, Json, Opening, Part, Replaced, Reply
+from engine.events import Entry, Json, Opening, Part, Reply
 from engine.models.base import request_body
 
 _TOKENS_ROUND_A_MESSAGE = 12
@@ -16,7 +16,7 @@ class Packet:
     def __init__(self, opening: Opening, hidden_tokens: int) -> None:
         self.opening = opening
         self.last_path: str | None = None
-        self.replaces: Replaced | None = None
+        self.replaces: str | None = None
         self.added: list[Entry] = []
         """Since the last request."""
         self._messages: list[Json] = []

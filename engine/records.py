@@ -8,6 +8,7 @@ from engine.events import Reason
 from engine.spec import AgentSpec
 
 Status = Reason | Literal["running", "waiting", "interrupted"]
+GOING = ("running", "waiting")
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ import streamlit as st
 
 from engine.agents import UNDO_DAYS
 from engine.examples import example_agents
+from engine.own_tools import AGENT
 from engine.records import SavedAgent
 from engine.spec import AgentSpec
+from engine.strategies import STRATEGIES
 from engine.wording import one_line
 from ui import agent_dialogs, agent_saving, frame, messages, showing
 from ui.services import workspace
@@ -51,7 +53,8 @@ def _summary(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
     with st.container(gap="xxsmall"):
         messages.title(spec.name, key)
         st.text(one_line(spec.description or spec.instructions, 160) or "No instructions yet.")
-        facts = ", ".join(tool.name or tools[tool.use].title for tool in spec.tools) or "No tools"
+        titles = (tool.name or ("Another agent" if tool.use == AGENT else tools[tool.use].title) for tool in spec.tools)
+        facts = f"{STRATEGIES[spec.strategy.use].title} · {', '.join(titles) or 'No tools'}"
         messages.quiet(f"{facts}\nVersion {saved.version} · {messages.when(saved.saved_at)}" if saved else facts, key)
 
 
@@ -62,7 +65,7 @@ def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
             showing.show_agent(spec, saved)
             st.switch_page(frame.page("Studio"))
         _action("Duplicate", key, lambda: messages.toast(f"Saved “{agents.duplicate(spec).spec.name}”."))
-        agent_saving.export_button(spec, f"export_{key}")
+        agent_saving.export_button(spec, saved, f"export_{key}")
         if saved:
             if st.button("Rename", key=f"rename_{key}", type="tertiary"):
                 agent_dialogs.rename(saved)

@@ -1,14 +1,23 @@
 """Every stored run, newest first."""
 
+from typing import Literal
+
 import streamlit as st
 
 from engine.narration import STATUS_WORDS
-from engine.records import RunSummary
+from engine.records import RunSummary, Status
 from engine.wording import count, one_line
 from ui import frame, messages, showing
 from ui.services import workspace
 
 _PAGE_SIZE = 20
+_COLOURS: dict[Status, Literal["green", "orange", "gray"]] = {
+    "answered": "green",
+    "waiting": "orange",
+    "running": "gray",
+    "stopped": "gray",
+    "interrupted": "gray",
+}
 
 
 def show() -> None:
@@ -34,12 +43,7 @@ def _row(run: RunSummary) -> None:
             st.text(one_line(run.task, 160))
             facts = [run.agent_name, messages.when(run.started_at), count(run.steps, "step") if run.steps else ""]
             messages.quiet(" · ".join(filter(None, facts)), run.id)
-        if run.status == "answered":
-            st.badge(STATUS_WORDS[run.status], color="green")
-        else:
-            st.badge(
-                STATUS_WORDS[run.status], color="gray" if run.status in ("running", "stopped", "interrupted") else "red"
-            )
+        st.badge(STATUS_WORDS[run.status], color=_COLOURS.get(run.status, "red"))
         if st.button("Open", key=f"open_{run.id}"):
             showing.show_run(run.id)
             st.switch_page(frame.page("Studio"))

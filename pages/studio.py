@@ -11,7 +11,7 @@ def show() -> None:
     showing.arrive()
     run, current = showing.run(), draft.current()
     run_controls.show(run)
-    run_view.show(run, current.limits(), free=not provider_of(current.values["model"]), on_request=_choose_way_in)
+    run_view.show(run, current.limits(), free=not provider_of(current.values["model"]), on_request=_from_the_view)
     with st.sidebar:
         agent_saving.picker()
         agent_form.show()
@@ -20,10 +20,13 @@ def show() -> None:
     showing.update_address()
 
 
-def _choose_way_in(request: str) -> None:
-    with messages.problems_at("view"):
-        if request == "watch":
-            showing.show_run(FIRST_RECORDING)
-        elif request == "build":
-            agent_saving.new_agent()
-            run_controls.open_form()
+def _from_the_view(request: str | dict[str, str]) -> None:
+    match request:
+        case "watch":
+            showing.follow_address({"run": FIRST_RECORDING})
+        case "build":
+            with messages.problems_at("run"):
+                agent_saving.new_agent()
+                run_controls.open_form()
+        case {"followUp": str(task)}:
+            run_controls.start(follow_up=task)

@@ -1,13 +1,19 @@
 """The form that edits an agent."""
 
-from typing import get_args
+from contextlib import suppress
+from typing import Any, get_args
 
 import streamlit as st
 
+from engine.errors import UserError
+from engine.models.directory import provider_of
+from engine.sizing import shortfall
 from engine.spec import MAX_TEXT, Effort
 from engine.strategies import STRATEGIES
-from ui import model_picker
+from engine.wording import count
+from ui import draft, messages, model_picker, options_form, strategy_form
 from ui.draft import widget
+from ui.folds import fold
 from ui.services import workspace
 
 _PROTOCOLS = {
@@ -26,14 +32,11 @@ def show() -> None:
         **widget("instructions"),
     )
     _tools()
-    strategy = st.selectbox(
-        "Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **widget("strategy")
-    )
-    st.caption(STRATEGIES[strategy].summary)
+    strategy_form.show()
     model_picker.show()
     _limits()
-    with st.expander("Advanced"):
-        _advanced()
+    options_form.show()
+    fold("Advanced", "advanced", _advanced)
 
 
 def _tools() -> None:
@@ -47,18 +50,33 @@ def _tools() -> None:
         wrap=True,
         **widget("tools"),
     )
-    if not chosen:
+    values = draft.current().values
+    if not (strategy := STRATEGIES[values["strategy"]]).uses_tools:
+        st.caption(f"{strategy.title} uses no tools.")
+    elif not (chosen or values["helpers"]):
         st.caption("With no tools, the model answers from memory alone.")
 
 
 def _limits() -> None:
+    current = draft.current()
+    fitting, chosen = current.limits_that_fit(), current.values["limits"]
+
+    def limit(name: str) -> dict[str, Any]:
+        return widget("limits", name, unset=getattr(fitting, name))
+
     with st.container(key="limits", gap="xsmall"):
         st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")
         left, right = st.columns(2, gap="xsmall", wrap=False)
-        left.number_input("Steps", 1, 10_000, **widget("steps"))
-        right.number_input("Tokens", 1, 10_000_000_000, step=5_000, **widget("tokens"))
-        left.number_input("Cost ($)", 0.0, 100_000.0, step=0.1, format="%g", **widget("cost_usd"))
-        right.number_input("Time (seconds)", 0.001, 604_800.0, step=30.0, format="%g", **widget("seconds"))
+        left.number_input("Steps", 1, 10_000, **limit("steps"))
+        right.number_input("Tokens", 1, 10_000_000_000, step=5_000, **limit("tokens"))
+        left.number_input("Cost ($)", 0.0, 100_000.0, step=0.1, format="%g", **limit("cost_usd"))
+        right.number_input("Time (seconds)", 0.001, 604_800.0, step=30.0, format="%g", **limit("seconds"))
+        with suppress(UserError):  # Run and Save say what is wrong with the form.
+            if warning := shortfall(current.spec(), free=not provider_of(current.values["model"])):
+                st.warning(messages.as_typed(warning))
+        if current.limits() != fitting:
+            label = f"Use limits that fit ({count(fitting.steps or 0, 'step')})"
+            st.button(label, type="tertiary", on_click=chosen.update, args=[dict.fromkeys(chosen)])
 
 
 def _advanced() -> None:
@@ -75,4 +93,5 @@ def _advanced() -> None:
     st.number_input(
         "Longest reply (tokens)", 16, 1_000_000, None, 500, placeholder="The model's default", **widget("reply_tokens")
     )
+    st.checkbox("Tell the model how many steps it has left", **widget("tell_steps_left"))
     st.text_area("Description for the gallery", height=68, max_chars=MAX_TEXT, **widget("description"))

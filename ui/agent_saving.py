@@ -57,14 +57,17 @@ def footer() -> None:
         changes = "unsaved changes" if current.changed else "no unsaved changes"
         st.caption(f"Version {current.saved.version} · {changes}" if current.saved else "Not saved yet")
         with suppress(UserError):
-            export_button(current.spec(), "export_draft")
+            export_button(current.spec(), current.saved, "export_draft")
     if conflict := st.session_state.pop("conflict", None):
         _resolve(conflict)
 
 
-def export_button(spec: AgentSpec, key: str) -> None:
+def export_button(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
     stem = re.sub(r"\W+", "-", spec.name.lower()).strip("-") or "agent"
-    content = write_agent(spec)
+    try:
+        content = workspace().agents.exported(spec, saved)
+    except UserError:  # An agent that it needs is gone. Its own settings can still be taken away.
+        content = write_agent(spec)
     st.download_button(
         "Export", content, f"{stem}.yaml", "application/yaml", key=key, on_click="ignore", type="tertiary"
     )

@@ -9,12 +9,10 @@ import streamlit as st
 
 from engine.examples import example_agents
 from engine.records import SavedAgent
+from engine.sizing import fitting_limits
 from engine.spec import AgentSpec, Limits
-from engine.strategies import STRATEGIES
-from engine.validation import checked
+from ui import form_values
 from ui.services import workspace
-
-_PLAIN_FIELDS = ("name", "description", "instructions", "protocol", "effort", "reply_tokens")
 
 
 @dataclass
@@ -33,35 +31,20 @@ class Draft:
 
     def spec(self) -> AgentSpec:
         """Raises `UserError` while the form holds something that an agent cannot."""
-        values, base = self.values, self.base
-        strategy = base.strategy if values["strategy"] == base.strategy.use else values["strategy"]
-        defaults = STRATEGIES[values["strategy"]].limits
-        limits = {
-            name: values[name]
-            for name in Limits.model_fields
-            if values[name] != getattr(defaults, name) or getattr(base.limits, name) is not None
-        }
-        kept = [tool for tool in base.tools if tool.use in values["tools"]]
-        added = [kind for kind in values["tools"] if kind not in {tool.use for tool in kept}]
-        unchanged_default = base.model is None and values["model"] == workspace().models.default()
-        settings = {
-            **{name: values[name] for name in _PLAIN_FIELDS},
-            "example_task": base.example_task,
-            "model": None if unchanged_default else values["model"],
-            "strategy": strategy,
-            "tools": [*kept, *added],
-            "limits": limits,
-        }
-        return checked(AgentSpec, settings, "The agent needs a change")
+        return form_values.spec_of(self._settings(self.values), self.base)
+
+    def limits_that_fit(self) -> Limits:
+        return form_values.limits_that_fit(self._settings(self.values))
 
     def limits(self) -> Limits:
-        given = Limits.model_construct(**{name: self.values[name] for name in Limits.model_fields})
-        return given.falling_back_on(STRATEGIES[self.values["strategy"]].limits)
+        return Limits.model_construct(**self.values["limits"]).falling_back_on(self.limits_that_fit())
 
     @property
     def changed(self) -> bool:
-        opened = _values_of(self.base)
-        return {**self.values, "tools": set(self.values["tools"])} != {**opened, "tools": set(opened["tools"])}
+        return self._settings(self.values) != self._settings(_values_of(self.base))
+
+    def _settings(self, values: dict[str, Any]) -> dict[str, Any]:
+        return form_values.settings_of(values, self.base, workspace().models.default())
 
 
 def current() -> Draft:
@@ -96,27 +79,30 @@ def open_as_run(spec: AgentSpec, saved: SavedAgent | None) -> None:
         model = draft.values["model"]
         same_model = model == "local" and str(spec.model).startswith("local:")
         draft.values = {**_values_of(spec), "model": model if same_model else spec.model}
+        for name, fitting in fitting_limits(spec):  # A run writes down the limits that its agent left open.
+            if draft.values["limits"][name] == fitting and getattr(base.limits, name) is None:
+                draft.values["limits"][name] = None
 
 
-def widget(name: str, take: Callable[[Any], None] | None = None) -> dict[str, Any]:
-    """The arguments that tie a widget to one of the draft's values. `take` replaces the plain copying."""
+def widget(*place: str | int, take: Callable[[Any], None] | None = None, unset: Any = None) -> dict[str, Any]:
+    """The arguments that tie a widget to the value at `place` in the draft.
+
+    `take` replaces the plain copying. `unset` is shown while the value is None, and choosing it makes the value None.
+    """
     draft = current()
-    key = f"form_{name}_{draft.token}"
-    if key not in st.session_state or st.session_state[key] != draft.values[name]:
-        st.session_state[key] = draft.values[name]
-    keep = take or (lambda value: draft.values.update({name: value}))
-    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
+    holder: Any = draft.values
+    for part in place[:-1]:
+        holder = holder[part]
+    key = f"form_{'_'.join(map(str, place))}_{draft.token}"
+    shown = unset if holder[place[-1]] is None else holder[place[-1]]
+    if key not in st.session_state or st.session_state[key] != shown:
+        st.session_state[key] = shown
+
+    def keep(value: Any) -> None:
+        holder[place[-1]] = None if value == unset else value
+
+    return {"key": key, "on_change": lambda: (take or keep)(st.session_state[key])}
 
 
 def _values_of(spec: AgentSpec) -> dict[str, Any]:
-    limits = spec.limits.falling_back_on(STRATEGIES[spec.strategy.use].limits)
-    return {
-        **{name: getattr(spec, name) for name in _PLAIN_FIELDS},
-        "model": spec.model or workspace().models.default(),
-        "strategy": spec.strategy.use,
-        "tools": list(dict.fromkeys(tool.use for tool in spec.tools)),
-        "steps": limits.steps,
-        "tokens": limits.tokens,
-        "cost_usd": float(limits.cost_usd or 0),
-        "seconds": float(limits.seconds or 0),
-    }
+    return form_values.values_of(spec, workspace().models.default())

@@ -37,6 +37,17 @@ def show() -> None:
         _key_form()
 
 
+def other_model(label: str, without: str, *place: str) -> None:
+    """A further model for the agent, if it is to have one."""
+    models, tied = workspace().models, draft.widget(*place, unset="")
+    chosen = st.session_state[tied["key"]]
+    choices = filter(None, [*models.choices(), draft.current().values["model"], chosen])
+    labels = {"": without, **{choice: models.label(choice) for choice in choices}}
+    st.selectbox(label, labels, format_func=labels.__getitem__, **tied)
+    if chosen:
+        st.caption(messages.as_typed(models.what_leaves(chosen)))
+
+
 def _choose(typed: str | None) -> None:
     typed = (typed or "local").strip()
     with messages.problems_at("model"):

@@ -8,8 +8,8 @@ import streamlit as st
 
 from engine.errors import UserError
 from engine.models.directory import NeedsDownload, provider_of
-from engine.records import RunSummary
-from ui import downloads, draft, messages, showing
+from engine.records import GOING, RunSummary
+from ui import downloads, draft, messages, questions, showing
 from ui.assets import static_text
 from ui.services import workspace
 
@@ -18,7 +18,7 @@ def show(run: RunSummary | None) -> None:
     with st.container(horizontal=True, vertical_alignment="top", gap="xsmall", wrap=False):
         placeholder = "Type a task for the agent"
         st.text_area("Task", placeholder=placeholder, label_visibility="collapsed", **showing.task_widget())
-        if run and run.status == "running":
+        if run and run.status in GOING:
             st.button("Stop", key="stop", type="primary", on_click=_stop, args=[run.id])
         else:
             interrupted = run is not None and run.status == "interrupted"
@@ -28,17 +28,22 @@ def show(run: RunSummary | None) -> None:
     with st.container(key="above_view"):  # Always there, so that the run view below keeps its place and its zoom.
         _shortcuts()
         messages.show_problem("run")
-        downloads.show("studio", "Download and run", when_installed=start)
+        downloads.show("studio", "Download and run", when_installed=lambda: start(st.session_state.get("follow_up")))
+        if run and run.status == "waiting":
+            questions.show(run.id)
 
 
-def start() -> None:
+def start(follow_up: str | None = None) -> None:
+    """Run the task, or go on from the run that is on show."""
     current = draft.current()
+    st.session_state["follow_up"] = follow_up
     with messages.problems_at("run"):
         shown = showing.run()
-        if shown and shown.status == "running":  # A double click.
+        if shown and shown.status in GOING:  # A double click.
             return
+        task, after = (follow_up, shown.id) if shown and follow_up is not None else (showing.task(), None)
         try:
-            showing.set_run(workspace().runs.start(current.spec(), showing.task(), current.saved).log.run_id)
+            showing.set_run(workspace().runs.start(current.spec(), task, current.saved, after).log.run_id)
             downloads.dismiss()
         except NeedsDownload as needed:
             downloads.ask_for(needed.weights, "studio")

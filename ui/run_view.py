@@ -33,7 +33,7 @@ def _component() -> Any:
     return st.components.v2.component(_KEY, html=static_text("view.html"), css=css, js=_LOADER)
 
 
-def show(run: RunSummary | None, limits: Limits, free: bool, on_request: Callable[[str], None]) -> None:
+def show(run: RunSummary | None, limits: Limits, free: bool, on_request: Callable[[Any], None]) -> None:
     """With no run, it shows the ways in, and meters for `limits`. `on_request` hears what the person chose."""
     data: Json = {"run": None, "meters": meters(limits, Spent(), free)}
     if run:

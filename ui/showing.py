@@ -46,12 +46,13 @@ def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
 def show_run(run_id: str) -> None:
     """Show a stored run, with its task and its agent's settings."""
     summary = workspace().runs.summary(run_id)
-    agent = cast(Start, workspace().runs.events(run_id)[0]).agent
+    start = cast(Start, workspace().runs.events(run_id)[0])
+    agent = start.agent
     if summary.is_recording:
         draft.open_agent(next(example for example in example_agents() if example.name == agent.name))
     else:
         draft.open_as_run(agent, workspace().agents.get(summary.agent_id or ""))
-    st.session_state["task_text"] = summary.task
+    st.session_state["task_text"] = start.earlier[0].task if start.earlier else start.task
     set_run(run_id)
 
 

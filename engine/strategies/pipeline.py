@@ -1,6 +1,7 @@
 """A pipeline: agents in a row, each building on the work before it. A reviewing stage can send work back."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import model_validator
@@ -10,7 +11,7 @@ from engine.endings import Rejected
 from engine.events import Verdict
 from engine.protocols.base import paragraphs
 from engine.run import Run
-from engine.spec import Name, Strict, Text, Whole
+from engine.spec import AgentSpec, Name, Strict, Text, Whole
 from engine.strategies.base import Strategy, setting
 from engine.strategies.react import react
 from engine.strategies.reflexion import Judgement
@@ -58,7 +59,7 @@ class PipelineOptions(Strict):
 
 async def pipeline(run: Run, task: str) -> str:
     options = run.options(PipelineOptions)
-    names = [s.name or (run.worker.team[s.agent].agent if s.agent else run.agent).name for s in options.stages]
+    names = stage_names(options, run.agent, {name: member.agent for name, member in run.worker.team.items()})
     work: dict[int, str] = {}
     visits: Counter[int] = Counter()
     returns: Counter[int] = Counter()
@@ -96,6 +97,10 @@ async def pipeline(run: Run, task: str) -> str:
 async def work_on(run: Run, stage: Stage, brief: str) -> str:
     run = run.changed(stage.instructions)
     return await (run.hand_to(stage.agent, brief) if stage.agent else react(run, brief))
+
+
+def stage_names(options: PipelineOptions, agent: AgentSpec, team: Mapping[str, AgentSpec]) -> list[str]:
+    return [stage.name or (team[stage.agent] if stage.agent else agent).name for stage in options.stages]
 
 
 def _steps(options: PipelineOptions) -> tuple[int, int]:

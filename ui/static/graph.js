@@ -4,7 +4,8 @@ import { element } from "./dom.js";
 
 const NODE_WIDTH = 148;
 const GLIDE_MS = 220;
-const HOME = { x: 172, width: 520 }; // The middle and the width of the three columns.
+const MARGIN = 88; // From the middle of an outermost node to the edge of the view.
+const SCALES = { least: 0.6, most: 1.15 };
 const GROUPS = {
   task: { colour: "muted", radius: 7 },
   thought: { colour: "thought", radius: 20 },
@@ -13,10 +14,15 @@ const GROUPS = {
   observation: { colour: "observation", radius: 10 },
   answer: { colour: "answer", radius: 10, bold: true },
   failed: { colour: "failed", radius: 10 },
+  waiting: { colour: "muted", radius: 7, dashed: true },
+  working: { colour: "action", radius: 3, bold: true },
+  done: { colour: "answer", radius: 10 },
+  faded: { colour: "muted", radius: 10, faded: true },
 };
 const BENDS = {
   down: { enabled: true, type: "cubicBezier", forceDirection: "vertical", roundness: 1 },
   side: { enabled: true, type: "cubicBezier", forceDirection: "horizontal", roundness: 0.6 },
+  back: { enabled: true, type: "curvedCW", roundness: 1 },
 };
 
 export class Graph {
@@ -24,6 +30,8 @@ export class Graph {
   #zoomedByHand = false;
   #focus = null;
   #glide = 0;
+  #frame = { left: 0, right: 0, top: 0 };
+  #edgeLooks = {};
 
   /** Loaded when the first run is shown, since the library is large. */
   static async load(panel, onSelect) {
@@ -56,7 +64,10 @@ export class Graph {
     this.resizes = new ResizeObserver(() => this.#resize());
     this.resizes.observe(this.box);
     // A canvas cannot read CSS colours by itself. The box's colour has a transition, so a change of theme is heard.
-    this.box.addEventListener("transitionend", () => this.network.setOptions(this.#style()));
+    this.box.addEventListener("transitionend", () => {
+      this.network.setOptions(this.#style());
+      this.edges.update(this.edges.map((edge) => this.#styled(edge)));
+    });
   }
 
   destroy() {
@@ -83,9 +94,20 @@ export class Graph {
       if (present.length) set.update(present);
     };
     apply(this.nodes, scene.nodes, changed.nodes, (node) => node);
-    apply(this.edges, scene.edges, changed.edges, (edge) => ({ ...edge, smooth: BENDS[edge.bend] ?? false }));
-    this.#focus = scene.state.get("now")?.focus;
+    apply(this.edges, scene.edges, changed.edges, (edge) => this.#styled(edge));
+    this.#focus = scene.nodeFor(scene.state.get("now")?.focus);
+    const frame = scene.state.get("frame") ?? this.#frame;
+    if (JSON.stringify(frame) !== JSON.stringify(this.#frame)) {
+      this.#frame = frame;
+      this.#resize();
+    }
     if (this.#following && changed.nodes.size) this.#reveal(this.#focus);
+  }
+
+  /** Every property is given, since an update keeps those that it leaves out, and rewinding must undo them. */
+  #styled(edge) {
+    const smooth = BENDS[edge.bend] ?? false;
+    return { dashes: false, lit: false, ...edge, label: edge.label || " ", smooth, ...this.#edgeLooks[edge.lit ? "lit" : "plain"] };
   }
 
   select(id) {
@@ -122,8 +144,10 @@ export class Graph {
     if (!width || !height) return;
     const kept = { scale: this.network.getScale(), position: this.network.getViewPosition() };
     this.network.setSize(`${width}px`, `${height}px`);
-    const scale = Math.min(1.15, width / HOME.width);
-    const home = { scale, position: { x: HOME.x, y: height / scale / 2 - 34 } };
+    const { left, right, top } = this.#frame;
+    const fitting = Math.min(width / (right - left + 2 * MARGIN), height / (68 - 2 * top));
+    const scale = Math.max(SCALES.least, Math.min(SCALES.most, fitting));
+    const home = { scale, position: { x: (left + right) / 2, y: top ? 0 : height / scale / 2 - 34 } };
     this.network.moveTo(this.#zoomedByHand || !this.#following ? kept : home);
     if (this.#following) this.#reveal(this.#focus);
   }
@@ -147,21 +171,25 @@ export class Graph {
     };
     const font = { color: resolve("var(--text)"), face: getComputedStyle(probe).fontFamily, size: 14 };
     const groups = {};
-    for (const [name, { colour, radius, dashed, bold }] of Object.entries(GROUPS)) {
-      const paint = { border: resolve(`var(--${colour})`), background: resolve(`var(--${colour}-wash)`) };
+    for (const [name, { colour, radius, dashed, bold, faded }] of Object.entries(GROUPS)) {
+      const [border, background] = faded ? ["border", "page"] : [colour, `${colour}-wash`];
+      const paint = { border: resolve(`var(--${border})`), background: resolve(`var(--${background})`) };
       groups[name] = {
+        font: { color: faded ? resolve("var(--line)") : font.color },
         color: { ...paint, highlight: paint },
         borderWidth: bold ? 2.5 : 1.5,
         borderWidthSelected: 4,
         shapeProperties: { borderRadius: radius, borderDashes: dashed ? [4, 3] : false },
       };
     }
-    const line = resolve("var(--line)");
+    const stroke = (colour, width) => ({ color: { color: resolve(colour), inherit: false }, width });
+    this.#edgeLooks = { plain: stroke("var(--line)", 1.4), lit: stroke("var(--answer)", 3) };
+    const edgeFont = { ...font, size: 13, color: resolve("var(--muted)"), strokeColor: resolve("var(--page)"), strokeWidth: 5 };
     probe.remove();
     return {
       groups,
       nodes: { font, labelHighlightBold: false, margin: 6, widthConstraint: { minimum: NODE_WIDTH - 12 }, heightConstraint: 30 },
-      edges: { color: { color: line, highlight: line, inherit: false }, width: 1.4, chosen: false, arrows: { to: { scaleFactor: 0.55 } } },
+      edges: { font: edgeFont, chosen: false, arrows: { to: { scaleFactor: 0.55 } } },
     };
   }
 }

@@ -43,7 +43,8 @@ export class PacketPanel {
       }
     }
     // The scale grows in jumps, so that old bars seldom move or need laying out again.
-    const largest = Math.max(100, ...[...bars.values()].map((bar) => bar.total));
+    const largest = Math.max(100, ...[...bars.values()].map((bar) => bar.total + bar.saved));
+    this.panel.querySelector(".legend .saved").hidden = ![...bars.values()].some((bar) => bar.saved);
     const scale = String(1.25 ** Math.ceil(Math.log(largest) / Math.log(1.25)));
     if (this.bars.style.getPropertyValue("--largest") !== scale) this.bars.style.setProperty("--largest", scale);
   }
@@ -69,8 +70,9 @@ export class PacketPanel {
       segment.style.flexGrow = tokens;
       return tokens > 0 && segment;
     });
-    const track = element("span", "track", ...segments);
-    track.style.setProperty("--total", bar.total);
+    const ghost = bar.saved > 0 && Object.assign(element("i", "saved"), { style: `flex-grow: ${bar.saved}` });
+    const track = element("span", "track", ...segments, ghost);
+    track.style.setProperty("--total", bar.total + bar.saved);
     const total = `${bar.counted ? "" : "about "}${bar.total.toLocaleString("en")} tokens`;
     const drawn = element("button", "bar", element("span", "name", `Step ${bar.step}`), track, element("span", "", total));
     drawn.onclick = () => this.onSelect(bar.row);
@@ -113,7 +115,8 @@ export class PacketPanel {
       return section;
     });
     const cached = bar.cached ? ` ${bar.cached.toLocaleString("en")} tokens were read from the model's cache.` : "";
-    this.parts.replaceChildren(...sections, element("p", "hint", `The split between the parts is an estimate.${cached}`));
+    const saved = bar.saved ? ` Forgetting saved about ${bar.saved.toLocaleString("en")} tokens here.` : "";
+    this.parts.replaceChildren(...sections, element("p", "hint", `The split between the parts is an estimate.${cached}${saved}`));
   }
 
   #pieces(id) {

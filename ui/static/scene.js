@@ -19,6 +19,28 @@ export class Scene {
     return this.position === this.patches.length;
   }
 
+  /** A step that has no Thought row still has a Thought in the graph. */
+  row(id) {
+    return this.rows.get(id) ?? this.rows.get(id?.replace(/^thought:/, "step:"));
+  }
+
+  /** The node that shows a row, or else the nearest thing that holds the row. */
+  nodeFor(id) {
+    for (; id; id = this.row(id)?.parent) {
+      const node = [this.state.get(`node:${id}`), id, id.replace(/^step:/, "thought:")].find((id) => this.nodes.has(id));
+      if (node) return node;
+    }
+    return null;
+  }
+
+  /** The number of the step that a row belongs to. For a section, it is the last step in it. */
+  stepFor(id) {
+    const row = this.row(id);
+    if (row?.kind !== "section") return row?.step ?? this.rows.get(row?.parent)?.step;
+    const inside = `${id.replace(/^section:/, "step:")}/`;
+    return [...this.bars.values()].findLast((bar) => bar.row.startsWith(inside))?.step;
+  }
+
   receive(patches) {
     for (const patch of patches) if (patch.seq === this.patches.length + 1) this.patches.push(patch);
   }

@@ -1,14 +1,20 @@
 import { button, copyButton, element, reveal, setText } from "./dom.js";
 
 const LONG_TEXT = 600;
+const STATUS_WORDS = { running: "Working…", done: "Done", failed: "Failed", skipped: "Skipped", unfinished: "Not finished" };
 
 export class Timeline {
   #elements = new Map();
   #drafts = new Map();
   #pinned = true;
 
-  constructor(list, onSelect) {
-    this.list = list;
+  constructor(list, foldAll, onSelect) {
+    Object.assign(this, { list, foldAll });
+    foldAll.onclick = () => {
+      const folding = foldAll.textContent === "Fold all";
+      for (const section of list.querySelectorAll(".section")) fold(section, folding);
+      foldAll.textContent = folding ? "Unfold all" : "Fold all";
+    };
     const choose = (event) => {
       const row = event.target.closest("[data-id]");
       if (row) onSelect(row.dataset.id);
@@ -28,6 +34,7 @@ export class Timeline {
     this.#elements.clear();
     this.#drafts.clear();
     this.#pinned = true;
+    Object.assign(this.foldAll, { hidden: true, textContent: "Fold all" });
   }
 
   draw(rows, changed) {
@@ -38,6 +45,8 @@ export class Timeline {
         this.#elements.delete(id);
       } else if (row.kind === "step") {
         this.#drawStep(id, row);
+      } else if (row.kind === "section") {
+        this.#drawSection(id, row);
       } else if (!this.#elements.has(id)) {
         this.#place(id, row, drawRow(row));
       }
@@ -78,15 +87,34 @@ export class Timeline {
     this.list.querySelector(".selected")?.classList.remove("selected");
     const row = this.#elements.get(id);
     if (!row) return;
+    for (let around = row.parentElement; around !== this.list; around = around.parentElement) {
+      if (around.matches(".folded")) fold(around, false);
+    }
     row.classList.add("selected");
     reveal(this.list, row);
   }
 
   #drawStep(id, row) {
     if (!this.#elements.has(id)) {
-      this.#place(id, row, element("section", "step", element("header", "", element("b", "", row.label), element("span", "meta"))));
+      this.#place(id, row, element("section", "step", element("header", "", element("b", "", row.label), element("span", "model", row.text), element("span", "meta"))));
     }
     setText(this.#elements.get(id).querySelector(".meta"), row.meta ?? "");
+  }
+
+  #drawSection(id, row) {
+    if (!this.#elements.has(id)) {
+      const toggle = element("button", "fold", row.label);
+      const section = element("section", "section", element("header", "", toggle, element("span", "gist"), element("span", "meta")));
+      toggle.onclick = () => fold(section, !section.matches(".folded"));
+      fold(section, row.folded);
+      this.#place(id, row, section);
+      this.foldAll.hidden = false;
+    }
+    const section = this.#elements.get(id);
+    section.dataset.status = row.status;
+    const [, gist, meta] = section.firstChild.children;
+    gist.replaceChildren(element("span", "brief", row.text), element("span", "outcome", row.result?.slice(0, 300)));
+    setText(meta, row.meta ?? STATUS_WORDS[row.status]);
   }
 
   #place(id, row, drawn) {
@@ -98,15 +126,21 @@ export class Timeline {
   }
 }
 
+function fold(section, folded) {
+  section.classList.toggle("folded", folded);
+  section.querySelector(".fold").ariaExpanded = !folded;
+}
+
 function drawRow(row) {
-  const text = element("div", "text", row.title && element("b", "", row.title, " "), row.code && element("code", "", row.code), row.text);
-  const content = row.text ?? row.code;
+  const lines = (row.lines ?? []).map(([mark, line]) => element("div", mark, element("span", "", line), mark && element("i", "", mark)));
+  const text = element("div", "text", row.title && element("b", "", row.title, " "), row.code && element("code", "", row.code), row.text, ...lines);
+  const content = row.text ?? row.code ?? "";
   const footer = element("div", "meta", row.meta && element("span", "", row.meta));
   if (content.length > LONG_TEXT || content.split("\n").length > 8) {
     text.classList.add("clamped");
     footer.append(button("Show all", "link", (pressed) => (pressed.textContent = text.classList.toggle("clamped") ? "Show all" : "Show less")));
   }
-  if (row.kind === "observation") footer.append(copyButton(content));
+  if (row.kind === "observation" && content) footer.append(copyButton(content));
   const body = element("div", "body", row.failed && element("b", "failure", "Failed"), text, footer.firstChild && footer);
   const drawn = element("div", `row ${row.kind}`, element("span", "label", row.label), body);
   drawn.classList.toggle("failed", Boolean(row.failed));
@@ -117,22 +151,4 @@ function drawRow(row) {
 
 function draftRow(kind, label) {
   return element("div", `row ${kind} writing`, element("span", "label", label), element("div", "text"));
-}
-
-export function drawEnding(card, ending) {
-  card.hidden = !ending;
-  if (!ending) return card.replaceChildren();
-  card.className = `ending ${ending.answered ? "answer" : ending.calm ? "notice" : "failed"}`;
-  const heading = element("header", "", element("h3", "label", ending.title), ending.text && copyButton(ending.text));
-  const body = element("div", "scroll");
-  if (ending.answered) {
-    body.innerHTML = ending.html; // Made by the server's Markdown renderer, which lets no HTML or image through.
-  } else {
-    body.append(element("p", "", ending.why), element("p", "", element("b", "", "What to do: "), ending.advice));
-    if (ending.found?.length) {
-      const findings = ending.found.map((finding) => element("li", "", finding));
-      body.append(element("p", "", element("b", "", "Found so far")), element("ul", "", ...findings));
-    }
-  }
-  card.replaceChildren(heading, body);
 }

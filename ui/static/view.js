@@ -1,13 +1,14 @@
 // The run view. It holds the scene and the selection, and tells each panel what changed.
 
 import { setText, tabs } from "./dom.js";
+import { drawEnding } from "./ending.js";
 import { Graph } from "./graph.js";
 import { PacketPanel } from "./packet.js";
 import { Player } from "./player.js";
 import { Scene } from "./scene.js";
 import { drawMeters, drawStatus, READY } from "./standing.js";
-import { Stream } from "./stream.js";
-import { drawEnding, Timeline } from "./timeline.js";
+import { GOING, Stream } from "./stream.js";
+import { Timeline } from "./timeline.js";
 
 const INTERRUPTED = {
   title: "Interrupted",
@@ -27,7 +28,7 @@ export class RunView {
     const part = (name) => root.querySelector(`.${name}`);
     const select = (id) => this.select(id);
     this.part = part;
-    this.timeline = new Timeline(part("timeline"), select);
+    this.timeline = new Timeline(part("timeline"), part("fold-all"), select);
     this.packet = new PacketPanel(part("packet"), (step) => this.#fetchPacket(step), select);
     this.player = new Player(part("player"), (position) => this.#seek(position, true));
     this.openPicture = tabs(part("picture"), () => {});
@@ -61,7 +62,7 @@ export class RunView {
   select(id) {
     this.selected = id;
     this.timeline.select(id);
-    this.graph?.select(id?.replace(/^step:/, "thought:"));
+    this.graph?.select(this.scene.nodeFor(id));
     this.part("ending").classList.toggle("selected", id === "ending");
     this.#showPacket();
   }
@@ -81,7 +82,7 @@ export class RunView {
   }
 
   async #loadGraph() {
-    this.graph = await Graph.load(this.part("picture"), (id) => this.select(id));
+    this.graph = await Graph.load(this.part("picture"), (id) => this.select(this.scene.nodes.get(id)?.row ?? id));
     this.graph.draw(this.scene, { nodes: new Set(this.scene.nodes.keys()), edges: new Set(this.scene.edges.keys()) });
     return this.graph;
   }
@@ -108,10 +109,13 @@ export class RunView {
     const unanswered = Object.entries((scene.atEnd && latest.drafts) || {}).filter(([id]) => !scene.rows.get(id)?.meta);
     this.timeline.drawDrafts(Object.fromEntries(unanswered));
     const ending = scene.state.get("ending") ?? (scene.atEnd && latest.status === "interrupted" ? INTERRUPTED : null);
-    if (ending !== this.ending) drawEnding(this.part("ending"), (this.ending = ending));
+    if (ending !== this.ending) {
+      const followUp = !this.data.recording && ((text) => this.request({ followUp: text }));
+      drawEnding(this.part("ending"), (this.ending = ending), followUp);
+    }
     this.graph?.draw(scene, changed);
     this.packet.draw(scene.bars, changed.bars);
-    this.player.draw(scene, latest.status === "running");
+    this.player.draw(scene, GOING.includes(latest.status));
     this.#drawStanding();
     if (this.selected && !scene.rows.has(this.selected) && !scene.nodes.has(this.selected)) this.select(null);
     this.#showPacket();
@@ -121,9 +125,8 @@ export class RunView {
 
   /** The selected step's packet, or with nothing selected, the newest. */
   #showPacket() {
-    const { rows, bars } = this.scene;
-    const row = rows.get(this.selected) ?? rows.get(this.selected?.replace(/^thought:/, "step:"));
-    const step = row?.step ?? rows.get(row?.parent)?.step ?? bars.size;
+    const { bars } = this.scene;
+    const step = this.scene.stepFor(this.selected) ?? bars.size;
     this.packet.show(bars.get(String(step)) ?? null);
   }
 
@@ -132,6 +135,7 @@ export class RunView {
     const live = scene.atEnd && latest.status === "running";
     let now = scene.state.get("now") ?? (data.run ? { ...READY, status: "Opening the run" } : READY);
     if (live && latest.clock?.ticking === false) now = { ...now, status: "Waiting for the model" };
+    if (scene.atEnd && latest.status === "waiting") now = { ...now, phase: "notice", status: "Waiting for you" };
     if (this.ending === INTERRUPTED) now = { ...now, phase: "ready", status: "Interrupted", caption: INTERRUPTED.why };
     drawStatus(this.root, now, live || this.player.playing);
     const about = scene.state.get("about");

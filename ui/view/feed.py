@@ -3,10 +3,10 @@
 import threading
 from typing import Any
 
-from engine.events import End, Json, Start
+from engine.events import End, Json, Question, Response, Start
 from engine.runner import LiveRun
 from engine.runs import Runs
-from ui.view.graph import LoopGraph
+from ui.view.graphs import graph_for
 from ui.view.packets import Packets
 from ui.view.patch import Patch, item_id
 from ui.view.progress import Progress
@@ -22,6 +22,7 @@ class Feed:
         self._packets = Packets()
         self._drawers: list[Any] = []
         self._reason: str | None = None
+        self._open_questions = 0
 
     @property
     def live(self) -> LiveRun | None:
@@ -31,7 +32,7 @@ class Feed:
         """The patches after `seq`, and what is going on right now."""
         live = self.live
         # The status is read first: if it says that the run is over, every event is there to be read.
-        status = self._reason or ("running" if live else self._runs.summary(self._run_id).status)
+        status = self._reason or ("running" if live and not self._open_questions else self._stored_status())
         with self._lock:
             self._catch_up()
             update: Json = {"patches": self._patches[seq:], "status": self._reason or status}
@@ -46,13 +47,17 @@ class Feed:
             self._catch_up()
             return self._packets.details(step)
 
+    def _stored_status(self) -> str:
+        return self._runs.summary(self._run_id).status
+
     def _catch_up(self) -> None:
         for event in [] if self._reason else self._runs.events(self._run_id, after=len(self._patches)):
             if isinstance(event, Start):
-                self._drawers = [Timeline(event), LoopGraph(event), Progress(event), self._packets]
+                self._drawers = [Timeline(event), graph_for(event), Progress(event), self._packets]
             patch = Patch(event.seq)
             for drawer in self._drawers:
                 drawer.apply(event, patch)
             self._patches.append(patch.as_json())
+            self._open_questions += isinstance(event, Question) - isinstance(event, Response)
             if isinstance(event, End):
                 self._reason = event.reason

@@ -4,7 +4,7 @@ from collections import Counter
 
 from engine import tokens
 from engine.errors import UserError
-from engine.events import AnyEvent, Entry, Json, Reply, Request
+from engine.events import AnyEvent, Entry, Json, Observation, Reply, Request
 from engine.models.base import request_body
 from engine.packet import message_text
 from engine.wording import one_line
@@ -17,17 +17,19 @@ PARTS = {
     "history": "History",
     "result": "Last result",
 }
+_HANDED_OVER = "Everything: a written hand-over takes the place of the older packet."
 _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 
 
-def _part(entry: Entry, is_new: bool) -> str:
-    match entry.part:
-        case "example":
-            return "tools"
-        case "task":
-            return "task"
-        case _:
-            return "result" if entry.part == "result" and is_new else "history"
+def _pieces(entry: Entry, is_new: bool) -> list[tuple[str, str]]:
+    """The entry's text, and the part that it counts as. A hand-over is the task, and then history."""
+    text = message_text(entry.message)
+    if entry.part == "task":
+        cut = entry.task_length or len(text)
+        return [(part, piece.strip()) for part, piece in (("task", text[:cut]), ("history", text[cut:])) if piece]
+    return [
+        ("tools" if entry.part == "example" else "result" if entry.part == "result" and is_new else "history", text)
+    ]
 
 
 class Packets:
@@ -35,14 +37,20 @@ class Packets:
         self._requests: dict[str, Request] = {}
         self._replies: dict[str, Reply] = {}
         self._sizes: dict[str, Counter[str]] = {}
+        self._saved: dict[str, int] = {}
+        self._growth: Counter[str] = Counter()  # What each step's calls and results add to the next packet.
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
         if isinstance(event, Request):
             self._requests[event.path], self._sizes[event.path] = event, self._measure(event)
+            self._saved[event.path] = self._saving(event)
             patch.bars[str(event.step)] = self._bar(event)
         elif isinstance(event, Reply):
             self._replies[event.path] = event
             patch.bars[str(event.step)] = self._bar(self._requests[event.path])
+            self._growth[event.path] += event.output_tokens
+        elif isinstance(event, Observation):
+            self._growth[event.path.rpartition("/call/")[0]] += tokens.at_most(event.text)
 
     def details(self, step: int) -> Json:
         request = next((request for request in self._requests.values() if request.step == step), None)
@@ -60,7 +68,8 @@ class Packets:
         for entry, is_new in entries:
             speaker = _SPEAKERS.get(entry.message["role"], "Sent to the model" if entry.part == "result" else "")
             speaker = f"Worked example · {speaker or 'sent to the model'}" if entry.part == "example" else speaker
-            pieces[_part(entry, is_new)].append({"from": speaker, "text": message_text(entry.message), "new": is_new})
+            for part, text in _pieces(entry, is_new):
+                pieces[part].append({"from": speaker, "text": text, "new": is_new})
         reply = self._replies.get(request.path)
         return {
             "parts": [{"id": part, "name": name, "pieces": pieces[part]} for part, name in PARTS.items()],
@@ -75,8 +84,16 @@ class Packets:
             sizes["instructions"] = tokens.at_most(request.opening.instructions)
             sizes["tools"] = tokens.at_most(request.opening.tools)
         for entry in request.added:
-            sizes[_part(entry, is_new=True)] += tokens.at_most(message_text(entry.message)) + 4
+            for part, text in _pieces(entry, is_new=True):
+                sizes[part] += tokens.at_most(text) + 4
         return sizes
+
+    def _saving(self, request: Request) -> int:
+        """How much larger the packet would be, on the scale of `_measure`, had nothing been forgotten."""
+        if not request.replaces:
+            return self._saved.get(request.after or "", 0)
+        unforgetting = self._sizes[request.replaces].total() + self._growth[request.replaces]
+        return max(0, self._saved[request.replaces] + unforgetting - self._sizes[request.path].total())
 
     def _bar(self, request: Request) -> Json:
         """The total is the provider's count once there is one. How it splits between the parts is an estimate."""
@@ -93,5 +110,6 @@ class Packets:
             "answered": reply is not None,
             "cached": reply.cached_tokens if reply else 0,
             "parts": {part: round(total * sizes[part] / sizes.total()) for part in PARTS},
-            "new": newest or "Everything: this is the first packet.",
+            "saved": round(total * self._saved[request.path] / sizes.total()),
+            "new": newest or (_HANDED_OVER if request.replaces else "Everything: a conversation starts here."),
         }

@@ -19,12 +19,6 @@ class Patch:
         return {part: value for part, value in vars(self).items() if value}
 
 
-def step_of(path: str) -> str:
-    """The path of the step that a call or a notice belongs to, or "" for the run as a whole."""
-    before, found, after = path.rpartition("step/")
-    return f"{before}{found}{after.partition('/')[0]}" if found else ""
-
-
 def item_id(kind: str, path: str) -> str:
     """A timeline row and its graph node share one id."""
     return f"{kind}:{path}"

@@ -1,8 +1,9 @@
 """Where the run stands: the status line, the four meters and the Loop view."""
 
 from engine import narration
-from engine.events import Action, AnyEvent, End, Json, Observation, Request, Start, Thought
+from engine.events import Action, AnyEvent, End, Json, Observation, Question, Request, Response, Section, Start, Thought
 from engine.limits import Spent
+from engine.places import Places
 from engine.spec import Limits
 from engine.wording import duration, money
 from ui.view.patch import Patch, item_id
@@ -25,14 +26,18 @@ class Progress:
     def __init__(self, start: Start) -> None:
         self._start, self._spent = start, Spent()
         self._tools: dict[str, str] = {}
+        self._places = Places()
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
         self._spent.count(event)
+        self._places.note(event)
         free = all(model.free for model in self._start.models.values())
         patch.state |= {"elapsed": event.elapsed, "meters": meters(self._start.agent.limits, self._spent, free)}
         step = self._spent.steps
+        thinking = "Thinking" if self._places.titles(event.path) else f"Thinking about step {step}"
 
         def now(phase: str, status: str, caption: str, focus: str) -> None:
+            status = ": ".join([*self._places.titles(event.path)[-1:], status])
             patch.state["now"] = {"phase": phase, "status": status, "caption": caption, "step": step, "focus": focus}
 
         match event:
@@ -42,10 +47,10 @@ class Progress:
                 now("start", "Starting", "The agent has been given its task.", item_id("task", ""))
             case Request():
                 caption = "The model is reading everything so far, and deciding what to do."
-                now("thought", f"Thinking about step {step}", caption, item_id("thought", event.path))
+                now("thought", thinking, caption, item_id("thought", event.path))
             case Thought():
                 caption = "The model has decided what to do."
-                now("thought", f"Thinking about step {step}", caption, item_id("thought", event.path))
+                now("thought", thinking, caption, item_id("thought", event.path))
             case Action():
                 tool = self._tools[event.id] = narration.tool_title(self._start, event)
                 now("action", f"Using {tool}", f"The agent is using {tool}.", item_id("action", event.path))
@@ -53,6 +58,12 @@ class Progress:
                 outcome = "gave a result" if event.ok else "failed, and said why"
                 caption = f"{self._tools[event.id]} {outcome}. That goes back to the model."
                 now("observation", "Reading the result", caption, item_id("observation", event.path))
+            case Section():
+                now("thought", "Starting", f"{event.title} has begun.", item_id("section", event.path))
+            case Question():
+                now("notice", "Waiting for you", "The agent has a question.", item_id("question", event.path))
+            case Response():
+                now("start", "Carrying on", "The agent has your answer.", item_id("response", event.path))
             case End():
                 answered = event.reason == "answered"
                 caption = "The agent has its answer, so the loop stops." if answered else event.why

@@ -1,59 +1,134 @@
-"""The timeline's rows."""
+"""The timeline's rows. Sections hold steps and other sections, and steps hold what happened in them."""
 
-from engine import narration
-from engine.events import Action, AnyEvent, End, Json, Notice, Observation, Reply, Request, Start, Thought
+from engine import events, narration
+from engine.events import AnyEvent, End, Json, Request, Section, Start
+from engine.places import Places
 from engine.wording import duration
 from ui.view.markdown import to_html
-from ui.view.patch import Patch, item_id, step_of
+from ui.view.patch import Patch, item_id
+
+# These are many and small, or beside the point, so they start folded with their result in the heading.
+_FOLDED = ("proposal", "rating", "summary")
+_NOTICE_LABELS = {
+    "escalated": "New model",
+    "downgraded": "New model",
+    "cost_comparison": "Cost",
+    "shortened": "Memory",
+    "summarized": "Memory",
+    "compacted": "Memory",
+}
 
 
 class Timeline:
     def __init__(self, start: Start) -> None:
-        self._start = start
-        self._steps: dict[str, Json] = {}
+        self._start, self._places = start, Places()
+        self._holders: dict[str, Json] = {}
         self._with_thought: set[str] = set()
+        self._last_in_call: dict[str, str] = {}
+        self._ideas: dict[str, str] = {}
+        self._questions: dict[str, events.Question] = {}
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
-        step = step_of(event.path)
+        self._patch, self._path = patch, event.path
+        self._apply_loop(event)
+        self._apply_strategy(event)
+        self._places.note(event)
 
-        def add(kind: str, path: str = event.path, **fields: object) -> None:
-            parent = item_id("step", step) if step in self._steps else None
-            patch.rows[item_id(kind, path)] = {"kind": kind, "parent": parent, **fields}
-
+    def _apply_loop(self, event: AnyEvent) -> None:
         match event:
             case Start():
-                add("task", label="Task", text=event.task)
+                for number, turn in enumerate(event.earlier, 1):
+                    self._add("earlier", "task", f"{number}/task", label="Earlier", text=turn.task)
+                    self._add("earlier", "task", f"{number}/answer", label="Its answer", text=turn.answer)
+                self._add("task", label="Follow-up" if event.earlier else "Task", text=event.task)
             case Request():
-                self._steps[step] = {"kind": "step", "step": event.step, "label": f"Step {event.step}"}
-                patch.rows[item_id("step", step)] = self._steps[step]
-            case Reply():
-                patch.rows[item_id("step", step)] = {**self._steps[step], "meta": narration.reply_figures(event)}
-            case Thought():
-                self._with_thought.add(step)
-                add("thought", label="Thought", text=event.text)
-            case Action():
-                if step not in self._with_thought:
-                    self._with_thought.add(step)
-                    add("thought", step, label="Thought", text=narration.NO_THOUGHT, absent=True)
+                several = len(self._start.models) > 1
+                model = self._start.models[event.model].label if several else ""
+                self._open("step", step=event.step, label=f"Step {event.step}", text=model)
+            case events.Reply():
+                self._change("step", meta=narration.reply_figures(event))
+            case events.Thought():
+                self._with_thought.add(event.path)
+                self._add("thought", label="Thought", text=event.text)
+            case events.Action():
+                if (step := self._places.step_of(event.path)) and step.path not in self._with_thought:
+                    self._with_thought.add(step.path)
+                    self._add("thought", path=step.path, label="Thought", text=narration.NO_THOUGHT, absent=True)
                 title = narration.tool_title(self._start, event)
-                add("action", label="Action", title=title, code=narration.arguments(event))
-            case Observation():
+                self._add("action", label="Action", title=title, code=narration.arguments(event))
+                self._last_in_call[event.path] = item_id("action", event.path)
+            case events.Observation():
                 meta = " · ".join([*event.sources, duration(event.seconds)])
-                under = item_id("action", event.path)
-                add("observation", label="Observation", text=event.text, failed=not event.ok, meta=meta, under=under)
-            case Notice():
-                add("notice", label="Notice", text=event.text)
+                self._add("observation", label="Observation", text=event.text, failed=not event.ok, meta=meta)
+            case events.Notice():
+                self._add("notice", label=_NOTICE_LABELS.get(event.kind, "Notice"), text=event.text)
+            case events.Question():
+                self._questions[event.path] = event
+                self._add("question", "notice", label="Question", text=event.text)
+            case events.Response():
+                said = narration.response_text(self._questions[event.path], event)
+                self._add("response", "task", label="You", text=said)
             case End():
-                patch.state["ending"] = self._ending(event)
+                for holder_id, holder in self._holders.items():
+                    if holder.get("status") == "running":
+                        self._patch.rows[holder_id] = {**holder, "status": "unfinished"}
+                self._patch.state["ending"] = _ending(event)
 
-    def _ending(self, end: End) -> Json:
-        if end.answer is not None:
-            return {"answered": True, "title": "Answer", "html": to_html(end.answer), "text": end.answer}
-        title = f"No answer: {narration.STATUS_WORDS[end.reason].lower()}"
-        return {
-            "title": title,
-            "why": end.why,
-            "advice": end.advice,
-            "found": end.found,
-            "calm": end.reason == "stopped",
-        }
+    def _apply_strategy(self, event: AnyEvent) -> None:
+        match event:
+            case Section():
+                self._open(
+                    "section", label=event.title, text=event.text, status="running", folded=event.kind in _FOLDED
+                )
+            case events.SectionEnd():
+                self._change("section", status=event.status, result=event.text)
+                # A sub-agent's result is the Observation that follows, and the last section's is the answer.
+                if event.text and self._places.sections[event.path].kind not in ("agent", "writing"):
+                    style = {"done": "answer", "failed": "failed", "skipped": "notice"}[event.status]
+                    label = "Result" if event.status == "done" else event.status.capitalize()
+                    self._add("result", style, label=label, text=event.text)
+            case events.Plan():
+                self._add("plan", "thought", label=narration.plan_title(event), lines=narration.plan_lines(event))
+            case events.Verdict():
+                title, style = narration.verdict_title(event), "answer" if event.passed else "failed"
+                self._add("verdict", style, label=title, text=event.feedback)
+                self._change("section", meta=title)
+            case events.Idea():
+                self._ideas[event.path] = event.text
+            case events.Merge():
+                self._change("section", meta=f"Same as {self._places.sections[event.into].title.lower()}")
+            case events.Pruning():
+                self._add("pruning", "observation", label="Ratings", lines=narration.pruning_lines(event, self._ideas))
+            case events.Winner():
+                self._add("winner", "answer", label="Best path", lines=[("", self._ideas[p]) for p in event.ideas])
+
+    def _add(self, kind: str, style: str = "", path: str = "", **fields: object) -> Json:
+        path = path or self._path
+        holder = next(self._places.around(path), None)
+        parent = holder and item_id("step" if isinstance(holder, Request) else "section", holder.path)
+        row = self._patch.rows[item_id(kind, path)] = {"kind": style or kind, "parent": parent, **fields}
+        # Calls of one step run together, so what belongs to a call is put under it rather than at the end.
+        call = path if path in self._last_in_call else path.rpartition("/")[0]
+        if call in self._last_in_call and isinstance(holder, Request):
+            row["under"], self._last_in_call[call] = self._last_in_call[call], item_id(kind, path)
+        return row
+
+    def _open(self, kind: str, **fields: object) -> None:
+        self._holders[item_id(kind, self._path)] = self._add(kind, "", "", **fields)
+
+    def _change(self, kind: str, **fields: object) -> None:
+        row_id = item_id(kind, self._path)
+        self._patch.rows[row_id] = self._holders[row_id] = {**self._holders[row_id], **fields}
+
+
+def _ending(end: End) -> Json:
+    if end.answer is not None:
+        return {"answered": True, "title": "Answer", "html": to_html(end.answer), "text": end.answer}
+    return {
+        "title": f"No answer: {narration.STATUS_WORDS[end.reason].lower()}",
+        "why": end.why,
+        "advice": end.advice,
+        "found": [] if end.not_accepted else end.found,
+        "notAccepted": end.not_accepted,
+        "calm": end.reason == "stopped",
+    }

@@ -1,0 +1,13 @@
+"""The folded parts of the agent form."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+
+def fold(label: str, name: str, draw: Callable[[], None]) -> None:
+    """Its widgets are made only while it is open, which keeps every other click quick."""
+    expander = st.expander(label, key=f"fold_{name}", on_change="rerun")
+    if expander.open:
+        with expander:
+            draw()

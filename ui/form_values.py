@@ -1,0 +1,77 @@
+"""Between an agent and the values of the form's widgets, in both directions."""
+
+from typing import Any, get_args
+
+from engine.errors import UserError
+from engine.own_tools import AGENT
+from engine.sizing import fitting_limits
+from engine.spec import AgentSpec, Limits, Trigger
+from engine.strategies import STRATEGIES, options_of
+from engine.validation import checked
+
+Values = dict[str, Any]
+
+_PLAIN = ("name", "description", "instructions", "protocol", "effort", "reply_tokens", "ask_me", "tell_steps_left")
+_SUBJECT = "The agent needs a change"
+
+
+def values_of(spec: AgentSpec, default_model: str) -> Values:
+    # Every strategy keeps its own options, so that trying another one loses nothing.
+    options = {id: strategy.options().model_dump(mode="json") for id, strategy in STRATEGIES.items()}
+    options[spec.strategy.use] = options_of(spec.strategy).model_dump(mode="json")
+    escalate, downgrade = spec.escalate, spec.downgrade
+    return {
+        **{name: getattr(spec, name) for name in _PLAIN},
+        "model": spec.model or default_model,
+        "strategy": spec.strategy.use,
+        "options": options,
+        "tools": list(dict.fromkeys(tool.use for tool in spec.tools if tool.use != AGENT)),
+        "helpers": list(dict.fromkeys(str(tool.options.get("agent")) for tool in spec.tools if tool.use == AGENT)),
+        "limits": spec.limits.model_dump(),  # None follows the strategy.
+        "memory": {**spec.memory.model_dump(), "pinned": "\n".join(spec.memory.pinned)},
+        "escalate": {"to": escalate and escalate.to, "on": list(escalate.on if escalate else get_args(Trigger))},
+        "downgrade": {"to": downgrade and downgrade.to, "percent": round(100 * downgrade.at) if downgrade else 70},
+    }
+
+
+def settings_of(values: Values, base: AgentSpec, default_model: str) -> Values:
+    """Not checked yet. `base` supplies whatever the form has no widget for, or shows only roughly."""
+    opened, strategy = values_of(base, default_model), values["strategy"]
+    kept = [t for t in base.tools if t.use in values["tools"] or t.options.get("agent") in values["helpers"]]
+    added = [kind for kind in values["tools"] if kind not in opened["tools"]]
+    helpers = [{"use": AGENT, "agent": name} for name in values["helpers"] if name not in opened["helpers"]]
+    memory, downgrade = values["memory"], values["downgrade"]
+    pinned = [fact.strip() for fact in memory["pinned"].splitlines() if fact.strip()]
+    edited = {
+        "memory": {**memory, "pinned": pinned},
+        "escalate": values["escalate"] if values["escalate"]["to"] and values["escalate"]["on"] else None,
+        "downgrade": {"to": downgrade["to"], "at": downgrade["percent"] / 100} if downgrade["to"] else None,
+    }
+    return {
+        **{name: values[name] for name in _PLAIN},
+        **{name: getattr(base, name) if values[name] == opened[name] else value for name, value in edited.items()},
+        "example_task": base.example_task,
+        "agents": base.agents,
+        "model": None if base.model is None and values["model"] == default_model else values["model"],
+        "strategy": {"use": strategy, **values["options"][strategy]},
+        "tools": [*kept, *added, *helpers],
+        "limits": values["limits"],
+    }
+
+
+def spec_of(settings: Values, base: AgentSpec) -> AgentSpec:
+    """Raises `UserError` while the form holds something that an agent cannot."""
+    spec = checked(AgentSpec, settings, _SUBJECT)
+    options = options_of(spec.strategy)
+    if spec.strategy.use == base.strategy.use and options == options_of(base.strategy):
+        return spec.model_copy(update={"strategy": base.strategy})
+    brief = {"use": spec.strategy.use, **options.model_dump(mode="json", exclude_defaults=True)}
+    return checked(AgentSpec, {**settings, "strategy": brief}, _SUBJECT)
+
+
+def limits_that_fit(settings: Values) -> Limits:
+    try:
+        sized = {"name": "-", "strategy": settings["strategy"], "tools": settings["tools"]}
+        return fitting_limits(checked(AgentSpec, sized, _SUBJECT))
+    except UserError:
+        return fitting_limits(AgentSpec.model_validate({"name": "-", "strategy": settings["strategy"]["use"]}))

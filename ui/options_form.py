@@ -1,0 +1,67 @@
+"""The options that any strategy can have."""
+
+import streamlit as st
+
+from ui import draft, model_picker, team_form
+from ui.draft import widget
+from ui.folds import fold
+
+_TRIGGERS = {"hedging": "It sounds unsure", "circling": "It goes in circles", "failures": "It fails twice in a row"}
+
+
+def show() -> None:
+    fold("Memory", "memory", _memory)
+    fold("Getting help", "help", _help)
+    fold("Changing model during a run", "escalation", _escalation)
+
+
+def _memory() -> None:
+    st.caption("The agent keeps everything until its packet is nearly full, then summarises. It can forget sooner:")
+    st.number_input(
+        "Shorten old results every … steps", 1, 10_000, None, placeholder="Never", **widget("memory", "shorten_every")
+    )
+    st.number_input(
+        "Summarise every … steps", 2, 10_000, None, placeholder="Never", **widget("memory", "summarize_every")
+    )
+    st.text_area(
+        "Pinned facts",
+        height=80,
+        placeholder="One on each line",
+        help="These and the task are never forgotten. They stay at the front of every packet, word for word.",
+        **widget("memory", "pinned"),
+    )
+    st.checkbox(
+        "Let it keep notes", help="Adds a Notes tool. Notes outlive every summary.", **widget("memory", "notes")
+    )
+    st.checkbox(
+        "Structured thoughts",
+        help="Each Thought gives the goal, what is known and what to check. Not with the model's own tool calls.",
+        **widget("memory", "structured_thoughts"),
+    )
+    st.text_area("Prompt for summaries", height=120, **widget("memory", "summary_prompt"))
+
+
+def _help() -> None:
+    st.checkbox(
+        "Ask me when it is stuck or unsure",
+        help="The run waits for your answer, even across a restart. Waiting does not count as run time.",
+        **widget("ask_me"),
+    )
+    team_form.helpers()
+
+
+def _escalation() -> None:
+    values = draft.current().values
+    model_picker.other_model("When it struggles, move to", "No other model", "escalate", "to")
+    if values["escalate"]["to"]:
+        st.pills(
+            "It is struggling when",
+            list(_TRIGGERS),
+            selection_mode="multi",
+            format_func=_TRIGGERS.__getitem__,
+            wrap=True,
+            **widget("escalate", "on"),
+        )
+    model_picker.other_model("When the budget runs low, move to", "No other model", "downgrade", "to")
+    if values["downgrade"]["to"]:
+        st.slider("Share of tokens or cost used by then", 1, 99, format="%d%%", **widget("downgrade", "percent"))

@@ -1,0 +1,34 @@
+// The card under the timeline: the answer, or why there is none.
+
+import { copyButton, element } from "./dom.js";
+
+export function drawEnding(card, ending, onFollowUp) {
+  card.hidden = !ending;
+  if (!ending) return card.replaceChildren();
+  card.className = `ending ${ending.answered ? "answer" : ending.calm ? "notice" : "failed"}`;
+  const heading = element("header", "", element("h3", "label", ending.title), ending.text && copyButton(ending.text));
+  const body = element("div", "scroll");
+  const subheading = (text) => element("p", "", element("b", "", text));
+  if (ending.answered) {
+    body.innerHTML = ending.html; // Made by the server's Markdown renderer, which lets no HTML or image through.
+  } else {
+    body.append(element("p", "", ending.why), element("p", "", element("b", "", "What to do: "), ending.advice));
+  }
+  if (ending.found?.length) {
+    body.append(subheading("Found so far"), element("ul", "", ...ending.found.map((finding) => element("li", "", finding))));
+  }
+  if (ending.notAccepted) body.append(subheading("Last attempt (not accepted)"), element("p", "text", ending.notAccepted));
+  card.replaceChildren(heading, body, ...(ending.answered && onFollowUp ? [followUpForm(onFollowUp)] : []));
+}
+
+function followUpForm(onFollowUp) {
+  const field = Object.assign(element("input"), { placeholder: "Ask a follow-up", ariaLabel: "Follow-up", required: true });
+  const form = element("form", "follow-up", field, element("button", "", "Ask"));
+  // Outside the component, a key press seems to come from no field, and Streamlit would take it for a shortcut.
+  field.onkeydown = (event) => event.stopPropagation();
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    onFollowUp(field.value);
+  };
+  return form;
+}

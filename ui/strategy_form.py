@@ -1,0 +1,66 @@
+"""Choosing a strategy. The form for its options is drawn from their pydantic fields."""
+
+from functools import partial
+from typing import Any, Literal, get_args, get_origin
+
+import streamlit as st
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from engine import narration
+from engine.models.traits import always_thinks
+from engine.strategies import STRATEGIES
+from ui import draft, messages, model_picker, strategy_diagrams, team_form
+from ui.draft import widget
+from ui.folds import fold
+from ui.services import workspace
+
+_CHOICES = {"score": "Each gets a score", "vote": "By a vote", "none": "None", "game24": "Game of 24"}
+
+
+def show() -> None:
+    values = draft.current().values
+    st.selectbox("Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **widget("strategy"))
+    strategy = STRATEGIES[values["strategy"]]
+    st.image(strategy_diagrams.svg(strategy), width="stretch")
+    st.caption(f"{strategy.summary}  \n**Cost:** {strategy.cost}")
+    if strategy.wants_no_thoughts and always_thinks(values["model"]):
+        st.info(messages.as_typed(narration.always_thinks(workspace().models.label(values["model"]))))
+    fields = dict(strategy.options.model_fields)
+    prompts = fields.pop("prompts", None)
+    if fields:
+        label = "Stages" if "stages" in fields else f"Options for {strategy.title}"
+        fold(label, "options", partial(_options, strategy.id, fields))
+    if prompts:
+        fold("Prompts that it adds", "prompts", partial(_prompts, strategy.id, prompts.default))
+
+
+def _options(strategy: str, fields: dict[str, FieldInfo]) -> None:
+    for name, field in fields.items():
+        place, label, help = ("options", strategy, name), str(field.title), field.description
+        if name == "stages":
+            team_form.stages()
+        elif name.endswith("_model"):
+            model_picker.other_model(label, "The agent's own", *place)
+        elif field.annotation is bool:
+            st.checkbox(label, help=help, **widget(*place))
+        elif field.annotation is int:
+            st.number_input(label, _bound(field, "ge"), _bound(field, "le"), step=1, help=help, **widget(*place))
+        elif get_origin(field.annotation) is Literal:
+            choices = get_args(field.annotation)
+            st.selectbox(label, choices, format_func=lambda c: str(_CHOICES.get(c, c)), help=help, **widget(*place))
+        else:
+            st.text_area(label, help=help, **widget(*place))
+
+
+def _prompts(strategy: str, defaults: BaseModel) -> None:
+    st.caption("The model reads these as well as your instructions. Only small models are given worked examples.")
+    for name, field in type(defaults).model_fields.items():
+        st.text_area(str(field.title), height=120, **widget("options", strategy, "prompts", name))
+    prompts = draft.current().values["options"][strategy]["prompts"]
+    if prompts != defaults.model_dump():
+        st.button("Restore the original prompts", on_click=prompts.update, args=[defaults.model_dump()])
+
+
+def _bound(field: FieldInfo, name: str) -> Any:
+    return next((getattr(rule, name) for rule in field.metadata if hasattr(rule, name)), None)
