@@ -219,6 +219,8 @@ def _written(value: Fraction) -> str:
 def calculate(expression: str) -> str:
     if len(expression) > MAX_LENGTH:
         raise ToolError(f"The expression is over {MAX_LENGTH:,} characters. Work it out in parts.")
+    if re.search(r"\b(1[5-9]|2[01])\d\d-(0[1-9]|1[0-2])-[0-3]\d\b", expression):  # Or it would be two subtractions.
+        raise ToolError("That holds a date, and the calculator takes only numbers. Use a tool for dates.")
     try:
         return _written(_Parser(expression).whole())
     except ZeroDivisionError:
@@ -244,10 +246,16 @@ CALCULATOR = ToolKind(
     ),
     examples=[
         Example(
-            "A 60 euro lamp is 15% off. What does it cost?",
-            [ExampleStep("I need to calculate 60 less 15%.", "calculator", "60 - 15% of 60", "51")],
-            "The calculator gave 51, so I can answer.",
+            "A lamp costs 60 euros and is 15% off. What is its price now?",
+            [ExampleStep("The task gives 60 and 15%. I need to calculate.", "calculator", "60 - 15% of 60", "51")],
+            "The result is 51, so I can answer.",
             "It costs 51 euros.",
+        ),
+        Example(
+            "A pump moves 12 litres a minute for 9 minutes. How much does it move?",
+            [ExampleStep("The task gives 12 and 9. I need to calculate.", "calculator", "12 * 9", "108")],
+            "The result is 108, so I can answer.",
+            "It moves 108 litres.",
         ),
     ],
 )

@@ -114,48 +114,46 @@ SEARCH_DOCS = ToolKind(
             "How much larger is Lake Orl than Lake Esk?",
             [
                 ExampleStep("I need to look up both lakes.", "search_docs", "Orl Esk area", "Esk: 18 ha.\nOrl: 61 ha."),
-                ExampleStep(
-                    "I found 61 and 18. The task asks how much larger, so I subtract.", "calculator", "61 - 18", "43"
-                ),
+                ExampleStep("I found 61 and 18. I need to calculate 61 - 18.", "calculator", "61 - 18", "43"),
             ],
-            "The calculator gave 43, so I can answer.",
+            "The result is 43, so I can answer.",
             "It is 43 ha larger.",
+        ),
+        Example(
+            "What would 4 weeks at a mooring cost?",
+            [
+                ExampleStep("I need to look up moorings.", "search_docs", "mooring", "A mooring is 85 euros a week."),
+                ExampleStep("I found 85. I need to calculate 4 * 85.", "calculator", "4 * 85", "340"),
+            ],
+            "The result is 340, so I can answer.",
+            "They would cost 340 euros.",
         ),
         Example(
             "By what percent did the toll change?",
             [
                 ExampleStep("I need to look up the toll.", "search_docs", "toll", "It is 92 now and was 81 before."),
                 ExampleStep(
-                    "I found 92 and 81. The task asks for a percent, so I calculate.",
+                    "I found 92 and 81. The task asks for a percent: (92 - 81) / 81 * 100.",
                     "calculator",
                     "(92 - 81) / 81 * 100",
                     "13.58024691",
                 ),
             ],
-            "The calculator gave 13.58, so I can answer.",
+            "The result is 13.58024691, so I can answer.",
             "The toll rose by 13.6%.",
         ),
         Example(
-            "Where was the Varn bell made?",
+            "Where was Jan Varn born?",
             [
                 ExampleStep(
-                    "I need to look up the bell.",
+                    "I need to look up Jan Varn.",
                     "search_docs",
-                    "Varn bell made",
-                    "The Varn bell weighs 310 kg. It was made on 1762-08-30 in Tessel.",
+                    "Jan Varn born",
+                    "Jan Varn was born on 1762-08-30 in Tessel and died on 1820-01-05.",
                 )
             ],
-            "I found Tessel. The task asks where, so I can answer.",
+            "I found the place, Tessel, so I can answer.",
             "In Tessel.",
-        ),
-        Example(
-            "What do 4 moorings cost?",
-            [
-                ExampleStep("I need to look up moorings.", "search_docs", "mooring", "A mooring costs 85 euros."),
-                ExampleStep("I found 85 for one. The task asks for 4, so I multiply.", "calculator", "4 * 85", "340"),
-            ],
-            "The calculator gave 340, so I can answer.",
-            "They cost 340 euros.",
         ),
     ],
 )

@@ -29,6 +29,15 @@ class Studio:
         self.page.get_by_role("option", name=option).click()
         self.settle()
 
+    def unfold(self, label):
+        self.page.get_by_test_id("stSidebar").locator("summary", has_text=label).click()
+        self.settle()
+
+    def labels(self, group):
+        """The words on the graph's nodes of one kind."""
+        found = self.graph(f"nodes.get().filter(node => node.group === '{group}').map(node => node.label)")
+        return [" ".join(label.split()) for label in found]
+
     def go(self, title):
         self.page.get_by_role("link", name=title, exact=True).click()
         self.settle()

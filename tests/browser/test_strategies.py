@@ -1,0 +1,138 @@
+"""Each strategy, and the options that they share, as a person meets them."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.roles import Asked, asked_of, cast, plan, verdict
+from tests.support.stand_in import call
+
+
+def look_up(asked):
+    return "FAILED: not found" if asked.task.startswith("Oslo") else f"{asked.task.split()[0]} is known."
+
+
+def test_a_plan_is_reviewed_after_a_restart_then_edited_and_drawn(studio, stand_in, app):
+    stand_in.script(cast(planner=plan("Paris", "Rome", ("Add", 1, 2)), worker=look_up))
+    studio.choose("Loop strategy", "Plan and execute")
+    expect(studio.page.get_by_label("Steps", exact=True)).to_have_value("40")
+    studio.unfold("Options for")
+    studio.page.get_by_text("Let me review the plan first").click()
+    studio.settle()
+    studio.press("Run")
+    expect(studio.button("Approve")).to_be_visible()
+    app.stop(kill=True)
+    app.start()
+    studio.page.reload()
+    expect(studio.status).to_have_text("Waiting for you")
+    studio.fill("Subtask 2", "Oslo")
+    studio.press("Approve")
+    expect(studio.ending).to_contain_text("The answer.")
+    assert len(asked_of(stand_in, "planner")) == 1
+    assert [studio.labels(look) for look in ("done", "failed")] == [["✓ 1. Paris"], ["✕ 2. Oslo"]]
+    assert studio.labels("faded") == ["Skipped: 3. Add"]
+
+    result = studio.rows("answer").filter(has_text="Paris is known.")
+    studio.press("Fold all")
+    expect(result).to_be_hidden()
+    studio.press("Subtask 1")
+    result.click()
+    assert studio.graph("network.getSelectedNodes()") == ["section:subtask/1"]
+
+
+def test_a_new_plan_shows_what_it_added_and_dropped(studio, stand_in):
+    stand_in.script(cast(planner=[plan("Paris", "Oslo", ("Add", 1, 2)), plan("Bergen"), plan()], worker=look_up))
+    studio.choose("Loop strategy", "Plan, execute, replan")
+    studio.press("Run")
+    expect(studio.ending).to_contain_text("The answer.")
+    expect(studio.timeline.locator(".added")).to_contain_text("4. Bergen")
+    expect(studio.timeline.locator(".dropped")).to_contain_text("3. Add")
+    assert studio.labels("faded") == ["Dropped: 3. Add"]
+
+
+def test_reflexion_with_limits_that_fit_and_a_changed_prompt(studio, stand_in):
+    stand_in.script(cast(worker=["One", "Two", "Three"], critic=verdict(False, "Too short.")))
+    studio.fill("Steps", "1")
+    studio.choose("Loop strategy", "Reflexion")
+    studio.sees("needs at least 2 steps")
+    studio.press("Use limits that fit (30 steps)")
+    studio.unfold("Prompts that it adds")
+    studio.fill("Critic", "Be harsh.")
+    studio.press("Run")
+    expect(studio.ending).to_contain_text("Last attempt (not accepted)Three")
+    assert "Be harsh." in asked_of(stand_in, "critic")[0].system
+    assert studio.labels("failed") == ["✕ Too short."] * 3 + ["✕ Not accepted"]
+
+
+def test_a_tree_fades_what_was_pruned_and_lights_the_best_path(studio, stand_in):
+    def propose(asked):
+        return {"idea": f"Way {re.search(r'proposal (.)', asked.task)[1]}{'b' * ('so far' in asked.task)}"}
+
+    stand_in.script(
+        cast(proposer=propose, scorer=lambda asked: {"score": sum(map(int, re.findall(r"Way (.)", asked.task)))})
+    )
+    studio.choose("Loop strategy", "Tree of Thoughts")
+    studio.press("Run")
+    expect(studio.ending).to_contain_text("The answer.")
+    assert studio.labels("done") == ["Way 3 3/10", "Way 3b 6/10"]
+    assert {"Way 1 1/10", "Way 1b merged"} <= set(studio.labels("faded"))
+
+
+def test_a_pipeline_is_built_in_the_form_and_saved(studio, stand_in, workspace):
+    stand_in.script(
+        cast(worker=["Facts", "Draft", "Wrong", "Better draft", "Right"], critic=[verdict(False), verdict(True)])
+    )
+    studio.choose("Loop strategy", "Pipeline")
+    studio.unfold("Stages")
+    studio.press("Add a stage")
+    studio.fill("Stage 3", "Audit")
+    for label, option in (("Done by", "Maths helper"), ("May send work back to", "Stage 2")):
+        studio.page.get_by_role("combobox", name=label).last.click()
+        studio.page.get_by_role("option", name=option).click()
+        studio.settle()
+    studio.press("Save")
+    studio.sees("Version 1 · no unsaved changes")
+    stages = workspace.agents.saved()[0].spec.strategy.options["stages"]
+    assert stages[2] == {"agent": "Maths helper", "name": "Audit", "send_back_to": 2}
+    studio.press("Run")
+    expect(studio.ending).to_contain_text("Better draft")
+    assert studio.labels("done") == ["✓ Research", "✓ Write, round 2", "✓ Audit, round 2"]
+
+
+def test_a_question_a_sub_agent_and_a_follow_up(studio, stand_in):
+    replies = (
+        call("ask_person", question="Which *city*?"),
+        call("Maths_helper", task="Add"),
+        "It is 4.",
+        "Four.",
+        "Vier.",
+    )
+    stand_in.script(*replies)
+    studio.unfold("Getting help")
+    studio.page.get_by_text("Ask me when it is stuck").click()
+    studio.choose("Other agents as tools", "Maths helper")
+    studio.page.keyboard.press("Escape")
+    studio.press("Run")
+    studio.page.get_by_label("Your answer").fill("Oslo")
+    expect(studio.page.locator(".st-key-question")).to_contain_text("Which *city*?")
+    studio.press("Send")
+    expect(studio.ending).to_contain_text("Four.")
+    expect(studio.timeline.locator(".step > .section")).to_contain_text("Step 3")
+    expect(studio.rows("observation")).to_contain_text(["Oslo", "It is 4."])
+    studio.page.get_by_label("Follow-up").press_sequentially("correct, in German?\n")
+    expect(studio.ending).to_contain_text("Vier.")
+    expect(studio.timeline).to_contain_text("Its answerFour.")
+    assert Asked(stand_in.requests[-1]).said[-1] == "correct, in German?"
+
+
+def test_memory_and_escalation_leave_markers(studio, stand_in):
+    searches = [call("search_docs", query=query) for query in ("Marie Curie", "Hopfield Hinton", "Saturn")]
+    stand_in.script(cast(worker=[*searches, "I am not sure.", "Sure."]))
+    studio.unfold("Memory")
+    studio.fill("Summarise every … steps", "3")
+    studio.unfold("Changing model")
+    studio.choose("When it struggles, move to", "Opus")
+    studio.press("Run")
+    expect(studio.ending).to_contain_text("Sure.")
+    expect(studio.rows("notice")).to_contain_text(["A summary now stands", "The model hedged", "throughout"])
+    studio.sees("Forgetting saved about")
