@@ -44,9 +44,11 @@ def opening_packet(agent: AgentSpec, prompt: str, today: str, manner: Manner) ->
     pinned = bullets(PINNED, agent.memory.pinned)
     instructions = paragraphs(pinned, agent.instructions, prompt, CONTEXT.format(today=today))
     setup = replace(protocol.setup(toolbox.infos), effort=agent.effort)
-    body = model.open(paragraphs(instructions, setup.guide), setup)
-    tools = paragraphs(setup.guide, *map(readable, body.get("tools", [])))
-    packet = Packet(Opening(instructions=instructions, tools=tools, body=body), model.hidden_tokens)
+    system = paragraphs(instructions, setup.guide)
+    body = model.open(system, setup)
+    tools = paragraphs(setup.guide, *map(readable, body.get("tools", []))) if toolbox.tools else ""
+    opening = Opening(instructions=instructions if tools else system, tools=tools, body=body)
+    packet = Packet(opening, model.hidden_tokens)
     for example in toolbox.examples if model.learns_from_examples else ():
         packet.add("example", protocol.demonstrate(example, toolbox))
     return packet

@@ -74,7 +74,7 @@ def _agents(in_use: Iterable[str]) -> dict[str, str]:
     current, saved = draft.current(), workspace().agents.saved()
     taken = {name.casefold() for name in [current.values["name"], *(agent.spec.name for agent in saved)]}
     agents = {
-        **{agent.name: f"{agent.name} (comes with this agent)" for agent in current.base.agents},
+        **{agent.name: f"{agent.name} (included)" for agent in current.base.agents},
         **{agent.id: agent.spec.name for agent in saved if agent.id != current.key},
     }
     for example in example_agents():

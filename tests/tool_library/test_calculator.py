@@ -91,3 +91,9 @@ def test_every_calculation_in_gsm8k(outside_data):
     calculations = [calculation for row in rows for calculation in json.loads(row)["calcs"]]
     assert len(calculations) == 304
     assert [Fraction(calculate(c["expression"])) for c in calculations] == [Fraction(c["result"]) for c in calculations]
+
+
+def test_a_date_is_not_taken_for_two_subtractions():
+    with pytest.raises(ToolError, match="holds a date"):
+        calculate("2012-01-01 - 2011-04-18")
+    assert calculate("2012 - 10 - 12") == "1990"

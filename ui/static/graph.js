@@ -5,7 +5,7 @@ import { element } from "./dom.js";
 const NODE_WIDTH = 148;
 const GLIDE_MS = 220;
 const MARGIN = 88; // From the middle of an outermost node to the edge of the view.
-const SCALES = { least: 0.6, most: 1.15 };
+const SCALES = { least: 0.6, leastForHeight: 0.75, most: 1.15 };
 const GROUPS = {
   task: { colour: "muted", radius: 7 },
   thought: { colour: "thought", radius: 20 },
@@ -22,7 +22,7 @@ const GROUPS = {
 const BENDS = {
   down: { enabled: true, type: "cubicBezier", forceDirection: "vertical", roundness: 1 },
   side: { enabled: true, type: "cubicBezier", forceDirection: "horizontal", roundness: 0.6 },
-  back: { enabled: true, type: "curvedCW", roundness: 1 },
+  up: { enabled: true, type: "vertical", roundness: 1 },
 };
 
 export class Graph {
@@ -30,7 +30,7 @@ export class Graph {
   #zoomedByHand = false;
   #focus = null;
   #glide = 0;
-  #frame = { left: 0, right: 0, top: 0 };
+  #frame = { left: 0, right: 0, top: 0, bottom: 0 };
   #edgeLooks = {};
 
   /** Loaded when the first run is shown, since the library is large. */
@@ -144,10 +144,10 @@ export class Graph {
     if (!width || !height) return;
     const kept = { scale: this.network.getScale(), position: this.network.getViewPosition() };
     this.network.setSize(`${width}px`, `${height}px`);
-    const { left, right, top } = this.#frame;
-    const fitting = Math.min(width / (right - left + 2 * MARGIN), height / (68 - 2 * top));
-    const scale = Math.max(SCALES.least, Math.min(SCALES.most, fitting));
-    const home = { scale, position: { x: (left + right) / 2, y: top ? 0 : height / scale / 2 - 34 } };
+    const { left, right, top, bottom } = this.#frame;
+    const forHeight = Math.max(SCALES.leastForHeight, height / (bottom - top + 72));
+    const scale = Math.max(SCALES.least, Math.min(SCALES.most, forHeight, width / (right - left + 2 * MARGIN)));
+    const home = { scale, position: { x: (left + right) / 2, y: top + height / scale / 2 - 34 } };
     this.network.moveTo(this.#zoomedByHand || !this.#following ? kept : home);
     if (this.#following) this.#reveal(this.#focus);
   }

@@ -143,7 +143,7 @@ function drawRow(row) {
   if (row.kind === "observation" && content) footer.append(copyButton(content));
   const body = element("div", "body", row.failed && element("b", "failure", "Failed"), text, footer.firstChild && footer);
   const drawn = element("div", `row ${row.kind}`, element("span", "label", row.label), body);
-  drawn.classList.toggle("failed", Boolean(row.failed));
+  if (row.failed) drawn.classList.add("failed");
   drawn.classList.toggle("absent", Boolean(row.absent));
   drawn.tabIndex = 0;
   return drawn;

@@ -3,6 +3,7 @@
 import re
 
 from engine.events import AnyEvent, End, Section, SectionEnd, Start, Verdict
+from engine.strategies import options_of
 from ui.view.graphs.canvas import COLUMN, ENDING, ROW, TASK, Canvas, section
 
 _PART = re.compile(r"(attempt|critique)/(\d+)")
@@ -18,7 +19,7 @@ class AttemptsGraph(Canvas):
         part, node = _PART.fullmatch(event.path), section(event.path)
         match event:
             case Start():
-                self.frame(0, _RIGHT)
+                self.frame(0, _RIGHT, bottom=2 * ROW + _ROW * (options_of(event.agent.strategy).attempts - 1))
                 self.node(TASK, "Task", "task", 0, 0)
             case Section(kind="attempt") if part:
                 self.node(node, f"► {event.title}", "working", 0, ROW + _ROW * (int(part[2]) - 1))

@@ -88,19 +88,20 @@ class Canvas(ABC):
         self._edges[edge_id].update(hidden=False, **style)
         self._patch.edges[edge_id] = dict(self._edges[edge_id])
 
-    def hide_edges(self) -> None:
+    def hide_edges(self, node_id: str) -> None:
         for edge_id, edge in self._edges.items():
-            edge["hidden"] = True
-            self._patch.edges[edge_id] = dict(edge)
+            if node_id in (edge["from"], edge["to"]):
+                edge["hidden"] = True
+                self._patch.edges[edge_id] = dict(edge)
 
     def stands_for(self, node_id: str, path: str) -> None:
         """For a node that shows several sections in turn. Selecting it selects the latest."""
         self._patch.state[f"node:{section(path)}"] = node_id
         self.change(node_id, row=section(path))
 
-    def frame(self, left: float, right: float, top: float = 0) -> None:
+    def frame(self, left: float, right: float, top: float = 0, bottom: float = 0) -> None:
         """What the view should fit in, as the middles of the outermost nodes."""
-        self._patch.state["frame"] = {"left": left, "right": right, "top": top}
+        self._patch.state["frame"] = {"left": left, "right": right, "top": top, "bottom": bottom}
 
     def finished(self, node_id: str, end: SectionEnd, text: str) -> None:
         sign, group = _LOOKS[end.status]

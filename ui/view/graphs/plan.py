@@ -22,6 +22,7 @@ class PlanGraph(Canvas):
         self._subtasks: dict[int, Subtask] = {}
         self._rows: dict[int, int] = {}
         self._results: dict[int, str] = {}
+        self._dropped: list[int] = []
 
     def draw(self, event: AnyEvent) -> None:
         subtask, planning = _SUBTASK.fullmatch(event.path), _PLANNING.fullmatch(event.path)
@@ -50,24 +51,27 @@ class PlanGraph(Canvas):
                 self._gather()
 
     def _draw_plan(self, plan: Plan) -> None:
-        if plan.by == "person":  # Nothing has begun, so it is laid out afresh.
-            self.hide_edges()
-            self._rows.clear()
+        kept = {step.id for step in plan.steps}
+        dropped = [step.id for step in plan.dropped if step.id not in kept]
+        # Nothing has begun when the person changes a plan, so it is laid out afresh.
+        for id in list(self._rows) if plan.by == "person" else dropped:
+            self.hide_edges(_node(id))
+            del self._rows[id]
         # A new plan grows from the subtask that failed, or else from the last that finished.
         cause = max(reversed(self._results), key=lambda id: self._results[id] == "failed", default=None)
         new = [step for step in plan.steps if step.id not in self._rows]
-        gone = [step for step in plan.dropped if step.id not in {kept.id for kept in plan.steps}]
-        for step in [*new, *(step for step in gone if step.id not in self._rows)]:
+        for step in new:
             above = [id for id in [*step.depends_on, cause] if id in self._rows]
             self._subtasks[step.id] = step
             self._rows[step.id] = 1 + max((self._rows[id] for id in above), default=0)
-            new += [step] if step in gone else []
         for row in sorted({self._rows[step.id] for step in new}):
             self._place([step for step in new if self._rows[step.id] == row], row, cause)
-        for step in gone:
-            self.change(_node(step.id), f"Dropped: {self._words(step.id)}", group="faded")
+        self._dropped += dropped
+        aside = COLUMN + max(self.nodes[node]["x"] for node in [_PLAN, *map(_node, self._rows)])
+        for row, id in enumerate(self._dropped, 1):
+            self.node(_node(id), f"Dropped: {self._words(id)}", "faded", aside, row * ROW)
         across = [node["x"] for node in self.nodes.values()]
-        self.frame(min(-COLUMN, *across), max(COLUMN, *across))
+        self.frame(min(-COLUMN, *across), max(COLUMN, *across), bottom=self._below_all())
 
     def _place(self, steps: list[Subtask], row: int, cause: int | None) -> None:
         def wanted(step: Subtask) -> float:

@@ -11,7 +11,7 @@ from ui.view.graphs.canvas import COLUMN, ENDING, TASK, Canvas
 from ui.view.patch import item_id
 
 _ROUND = re.compile(r"stage/(\d+)/round/\d+")
-_ROW, _WORK = 62, 1.2 * COLUMN
+_ROW, _WORK = 62, 1.1 * COLUMN
 
 
 class StagesGraph(Canvas):
@@ -27,7 +27,7 @@ class StagesGraph(Canvas):
         number = int(at[1]) if at else 0
         match event:
             case Start():
-                self.frame(-0.7 * COLUMN, _WORK)
+                self.frame(-_WORK, _WORK, bottom=(len(self._names) + 1) * _ROW)
                 self.node(TASK, "Task", "task", 0, 0)
                 for number, name in enumerate(self._names, 1):
                     self.node(_node(number), name, "waiting", 0, number * _ROW)
@@ -38,19 +38,31 @@ class StagesGraph(Canvas):
             case Verdict(passed=False) if number:
                 self._failed.add(event.path)
                 if event.back_to:
-                    self._returns[number] += 1
-                    words = f"sent back\n{count(self._returns[number], 'time')}"
-                    self.edge(_node(number), _node(event.back_to), bend="back", dashes=True, label=words)
+                    self._send_back(number, event.back_to, event.path)
             case SectionEnd() if number:
                 judged = event.model_copy(update={"status": "failed"}) if event.path in self._failed else event
                 self.finished(_node(number), judged, self.nodes[_node(number)]["label"].removeprefix("► "))
                 work = f"work:{number}"
-                self.node(work, event.text, "observation", _WORK, number * _ROW, row=item_id("result", event.path))
+                self.node(
+                    work,
+                    event.text.replace("**", ""),
+                    "observation",
+                    _WORK,
+                    number * _ROW,
+                    row=item_id("result", event.path),
+                )
                 self.edge(_node(number), work, arrows="")
             case End():
                 self.ending(event, 0, (len(self._names) + 1) * _ROW)
                 if event.answer is not None:
                     self.edge(_node(len(self._names)), ENDING)
+
+    def _send_back(self, number: int, back_to: int, path: str) -> None:
+        self._returns[number] += 1
+        node_id, words = f"back:{number}", f"Sent back {count(self._returns[number], 'time')}"
+        self.node(node_id, words, "failed", -_WORK, number * _ROW, row=item_id("verdict", path))
+        self.edge(_node(number), node_id, dashes=True)
+        self.edge(node_id, _node(back_to), dashes=True, bend="up")
 
 
 def _node(number: int) -> str:

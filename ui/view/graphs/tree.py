@@ -8,7 +8,7 @@ from ui.view.graphs.canvas import COLUMN, ENDING, TASK, Canvas, label, section
 
 _IDEA = re.compile(r"level/(\d+)/idea/(\d+)")
 _LEVEL = re.compile(r"level/\d+")
-_MOVE_WIDTH = 92
+_MOVE_WIDTH = 84
 
 
 class TreeGraph(Canvas):
@@ -17,16 +17,16 @@ class TreeGraph(Canvas):
         options = options_of(start.agent.strategy)
         self._breadth, self._beam, self._depth = options.breadth, options.beam, options.problem(start.task).depth
         is_puzzle = options.puzzle != "none"  # Its moves are short, so its nodes are smaller.
-        self._column, self._row = (_MOVE_WIDTH + 44, 52) if is_puzzle else (COLUMN + 14, 68)
-        self._size = {"widthConstraint": {"minimum": _MOVE_WIDTH}} if is_puzzle else {}
+        self._column, self._row = (_MOVE_WIDTH + 36, 60) if is_puzzle else (COLUMN + 14, 68)
+        self._size = {"widthConstraint": {"minimum": _MOVE_WIDTH}, "font": {"size": 16}} if is_puzzle else {}
         self._kept = [TASK]
 
     def draw(self, event: AnyEvent) -> None:
         idea, node = _IDEA.fullmatch(event.path), section(event.path)
         match event:
             case Start():
-                tallest = min(self._beam, self._breadth ** (self._depth - 1)) * self._breadth
-                self.frame(0, (self._depth + 1) * self._column, top=-self._row * (tallest - 1) / 2)
+                reach = self._row * (min(self._beam, self._breadth ** (self._depth - 1)) * self._breadth - 1) / 2
+                self.frame(0, (self._depth + 1) * self._column, -reach, reach)
                 self.node(TASK, "Task", "task", 0, 0, **self._size)
             case Section() if idea:
                 self._sprout(node, int(idea[1]), int(idea[2]) - 1)
