@@ -74,6 +74,7 @@ def main():
         model=options.model,
         protocol=options.protocol,
         strategy=options.strategy,
+        limits={"seconds": 3600},  # So that a slow or busy computer gets the same answers.
         tools=["calculator", "search_docs", "dates"],
     )
     with tempfile.TemporaryDirectory() as home:

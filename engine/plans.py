@@ -75,6 +75,7 @@ def revised(
     """Match a rewritten plan with what came before by its words, since models renumber as they please."""
     done = {_gist(outcome.subtask): id for id, outcome in finished.items() if outcome.status == "done"}
     ids = {id: id for id, outcome in finished.items() if outcome.status == "done"}
+    failed = [outcome.subtask for outcome in finished.values() if outcome.status == "failed"]  # Never tried again.
     # A new step that takes a finished one's number, and depends on that number, means the finished one.
     own = [
         step.model_copy(update={"depends_on": [n for n in step.depends_on if n != step.id or n not in ids]})
@@ -86,7 +87,7 @@ def revised(
         needs = list(dict.fromkeys(ids[needed] for needed in step.depends_on))
         same = (
             old.id
-            for old in [*pending, *steps.values()]
+            for old in [*pending, *steps.values(), *failed]
             if _gist(old) == _gist(step) and set(old.depends_on) == set(needs)
         )
         ids[step.id] = done.get(_gist(step), next(same, max([next_id - 1, *steps]) + 1))

@@ -213,5 +213,30 @@ DATES = ToolKind(
             "The result is 61 years, so I can answer.",
             "She was 61.",
         ),
+        Example(
+            "How old are the two builders of the mill today?",
+            [
+                ExampleStep(
+                    "I need to look up the builders.",
+                    "search_docs",
+                    "mill builders",
+                    "It was built by Ek, born 1950-02-01, and Lund, born 1961-09-09.",
+                ),
+                ExampleStep(
+                    "I found two people. First I need the age of Ek.",
+                    "dates",
+                    "1950-02-01 to today",
+                    "That is 76 years, 10 months.",
+                ),
+                ExampleStep(
+                    "The result is 76 years for Ek. Now I need the age of Lund.",
+                    "dates",
+                    "1961-09-09 to today",
+                    "That is 65 years, 3 months.",
+                ),
+            ],
+            "I have both ages, so I can answer.",
+            "Ek is 76 and Lund is 65.",
+        ),
     ],
 )

@@ -129,20 +129,6 @@ SEARCH_DOCS = ToolKind(
             "They would cost 340 euros.",
         ),
         Example(
-            "By what percent did the toll change?",
-            [
-                ExampleStep("I need to look up the toll.", "search_docs", "toll", "It is 92 now and was 81 before."),
-                ExampleStep(
-                    "I found 92 and 81. The task asks for a percent: (92 - 81) / 81 * 100.",
-                    "calculator",
-                    "(92 - 81) / 81 * 100",
-                    "13.58024691",
-                ),
-            ],
-            "The result is 13.58024691, so I can answer.",
-            "The toll rose by 13.6%.",
-        ),
-        Example(
             "Where was Jan Varn born?",
             [
                 ExampleStep(
@@ -154,6 +140,32 @@ SEARCH_DOCS = ToolKind(
             ],
             "I found the place, Tessel, so I can answer.",
             "In Tessel.",
+        ),
+        Example(
+            "How much does a ferry ticket cost?",
+            [
+                ExampleStep(
+                    "I need to look up the ferry.", "search_docs", "ferry ticket", "It is 7.20 and lasts 2 days."
+                )
+            ],
+            "I found the cost, 7.20, so I can answer.",
+            "A ferry ticket costs 7.20.",
+        ),
+        Example(
+            "By what percent did the toll change over the last year?",
+            [
+                ExampleStep(
+                    "I need to look up the toll.", "search_docs", "toll", "It is 92 today and was 81 a year ago."
+                ),
+                ExampleStep(
+                    "I found 92 and 81. I need to calculate the percent change.",
+                    "calculator",
+                    "(92 - 81) / 81 * 100",
+                    "13.58024691",
+                ),
+            ],
+            "The result is 13.58024691, so I can answer.",
+            "The toll rose by 13.6%.",
         ),
     ],
 )

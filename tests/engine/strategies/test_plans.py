@@ -116,3 +116,8 @@ def test_a_plan_that_never_ends_is_cut_short(run):
     script = cast(planner=lambda asked: plan(f"Look at {len(asked.task)}"), worker=Say("Seen."))
     finished = run(script, strategy={"use": "replan", "review_every": 1, "most_reviews": 2})
     assert (finished.end.reason, len(finished.of("plan"))) == ("answered", 3)
+
+
+def test_a_failed_subtask_is_not_tried_again_in_the_same_words(run, stand_in):
+    finished = run(cast(planner=plan("Paris", "Oslo"), worker=echo), strategy="replan")
+    assert (finished.end.reason, len(asked_of(stand_in, "worker"))) == ("answered", 2)
