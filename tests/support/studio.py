@@ -8,7 +8,7 @@ class Studio:
         self.page = page
         self.task = page.get_by_label("Task", exact=True)
         self.instructions = page.get_by_label("Instructions (system prompt)")
-        self.timeline = page.get_by_role("log")
+        self.timeline = page.get_by_role("log", name="What happened")
         self.status = page.locator(".status")
         self.ending = page.locator(".ending")
 
