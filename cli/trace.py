@@ -131,6 +131,7 @@ class Trace:
             from rich.cells import set_cell_size
 
             text = " ".join(drafts[0].split(drafts[0].thinking, drafts[0].text))[-400:]
+            text = text.strip() or f"Reading the packet… {drafts[0].read}"
             room = self._console.width - 16
             tail = set_cell_size(printable(one_line(text, 400))[-room:], room)
             self._console.print(f"{'':14}{tail}", style="dim", end="\r")

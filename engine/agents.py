@@ -9,7 +9,7 @@ from engine.examples import example_agents
 from engine.models.directory import name_in, provider_of
 from engine.models.local.weights import is_path
 from engine.records import SavedAgent
-from engine.references import names_in, with_models
+from engine.references import names_in, with_models, with_teammates
 from engine.spec import AgentSpec
 from engine.store.agents import AgentStore
 from engine.team import Team, gather, snapshot
@@ -79,6 +79,9 @@ class Agents:
         """Bring an older version's settings back as a new version, under today's name."""
         return self.save(_renamed(older.spec, agent.spec.name), agent)
 
+    def users_of(self, agent: SavedAgent) -> list[SavedAgent]:
+        return [other for other in self.saved() if agent.id in names_in(other.spec, with_teammates)]
+
     def delete(self, agent: SavedAgent) -> None:
         self._store.delete(agent.id)
 
@@ -108,7 +111,8 @@ class Agents:
         if versions := self.versions(reference):
             name = versions[0].spec.name
             raise UserError(
-                f"This agent uses “{name}”, which was deleted. Bring it back on the Agents page, or take it out."
+                f"This agent uses “{name}”, which was deleted. Bring it back on the Agents page, "
+                "or take it out under “Getting help” or “Stages”."
             )
         spec, saved = self.find(reference)
         return saved.id if saved else spec.name, spec

@@ -20,6 +20,8 @@ class Draft:
     """Turns the thinking and text so far into a readable (thought, answer)."""
     thinking: str = ""
     text: str = ""
+    read: str = ""
+    """How much of the packet the model has read, as in "40%", where its server says."""
 
 
 class Log:

@@ -61,8 +61,8 @@ async def _with_retries(log: Log, model: Model, request: Request, body: Json, sp
 async def _stream(log: Log, model: Model, path: str, body: Json, split: Split) -> Received:
     draft = log.drafts[path] = Draft(split)
 
-    def on_text(kind: Literal["thinking", "text"], text: str) -> None:
-        setattr(draft, kind, getattr(draft, kind) + text)
+    def on_text(kind: Literal["thinking", "text", "read"], text: str) -> None:
+        setattr(draft, kind, text if kind == "read" else getattr(draft, kind) + text)
         log.announce()
 
     try:

@@ -91,7 +91,9 @@ def _undo_offer() -> None:
     with st.container():
         if agent := st.session_state.pop("just_deleted", None):
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                st.text(f"Deleted “{agent.spec.name}”. Its runs are kept.")
+                users = ", ".join(f"“{user.spec.name}”" for user in workspace().agents.users_of(agent))
+                warning = f" {users} cannot run without it." if users else ""
+                st.text(f"Deleted “{agent.spec.name}”. Its runs are kept.{warning}")
                 _action("Undo", agent.id, lambda: workspace().agents.undelete(agent))
 
 

@@ -3,15 +3,14 @@
 import streamlit as st
 
 from engine.examples import FIRST_RECORDING
-from engine.models.directory import provider_of
 from ui import agent_form, agent_saving, draft, messages, run_controls, run_view, showing
 
 
 def show() -> None:
     showing.arrive()
-    run, current = showing.run(), draft.current()
+    run = showing.run()
     run_controls.show(run)
-    run_view.show(run, current.limits(), free=not provider_of(current.values["model"]), on_request=_from_the_view)
+    run_view.show(run, draft.current(), on_request=_from_the_view)
     with st.sidebar:
         agent_saving.picker()
         agent_form.show()

@@ -11,7 +11,7 @@ from engine.sizing import shortfall
 from engine.spec import MAX_TEXT, Effort
 from engine.strategies import STRATEGIES
 from engine.wording import count
-from ui import draft, messages, model_picker, options_form, strategy_form
+from ui import draft, messages, model_picker, options_form, strategy_form, team_form
 from ui.draft import widget
 from ui.folds import fold
 from ui.services import workspace
@@ -53,7 +53,9 @@ def _tools() -> None:
     values = draft.current().values
     if not (strategy := STRATEGIES[values["strategy"]]).uses_tools:
         st.caption(f"{strategy.title} uses no tools.")
-    elif not (chosen or values["helpers"]):
+    elif values["helpers"]:
+        st.caption(messages.as_typed(f"Also, under “Getting help”: {team_form.names(values['helpers'])}."))
+    elif not chosen and strategy.shape != "stages":
         st.caption("With no tools, the model answers from memory alone.")
 
 
@@ -62,7 +64,8 @@ def _limits() -> None:
     fitting, chosen = current.limits_that_fit(), current.values["limits"]
 
     def limit(name: str) -> dict[str, Any]:
-        return widget("limits", name, unset=getattr(fitting, name))
+        # With no value of its own, a field that is cleared goes back to the limit that fits.
+        return {"value": None, **widget("limits", name, unset=getattr(fitting, name))}
 
     with st.container(key="limits", gap="xsmall"):
         st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")
@@ -74,9 +77,11 @@ def _limits() -> None:
         with suppress(UserError):  # Run and Save say what is wrong with the form.
             if warning := shortfall(current.spec(), free=not provider_of(current.values["model"])):
                 st.warning(messages.as_typed(warning))
-        if current.limits() != fitting:
+        sized = ("steps", "tokens", "seconds")  # A cost limit that the person chose is never raised for them.
+        if any(chosen[name] not in (None, getattr(fitting, name)) for name in sized):
             label = f"Use limits that fit ({count(fitting.steps or 0, 'step')})"
-            st.button(label, type="tertiary", on_click=chosen.update, args=[dict.fromkeys(chosen)])
+            help = "Sets steps, tokens and time. Cost stays as it is."
+            st.button(label, type="tertiary", help=help, on_click=chosen.update, args=[dict.fromkeys(sized)])
 
 
 def _advanced() -> None:

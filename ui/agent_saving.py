@@ -64,10 +64,13 @@ def footer() -> None:
 
 def export_button(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
     stem = re.sub(r"\W+", "-", spec.name.lower()).strip("-") or "agent"
-    try:
-        content = workspace().agents.exported(spec, saved)
-    except UserError:  # An agent that it needs is gone. Its own settings can still be taken away.
-        content = write_agent(spec)
+
+    def content() -> str:
+        try:
+            return workspace().agents.exported(spec, saved)
+        except UserError:  # An agent that it needs is gone. Its own settings can still be taken away.
+            return write_agent(spec)
+
     st.download_button(
         "Export", content, f"{stem}.yaml", "application/yaml", key=key, on_click="ignore", type="tertiary"
     )

@@ -44,7 +44,7 @@ def settings_of(values: Values, base: AgentSpec, default_model: str) -> Values:
     pinned = [fact.strip() for fact in memory["pinned"].splitlines() if fact.strip()]
     edited = {
         "memory": {**memory, "pinned": pinned},
-        "escalate": values["escalate"] if values["escalate"]["to"] and values["escalate"]["on"] else None,
+        "escalate": values["escalate"] if values["escalate"]["to"] else None,
         "downgrade": {"to": downgrade["to"], "at": downgrade["percent"] / 100} if downgrade["to"] else None,
     }
     return {

@@ -16,7 +16,7 @@ def show() -> None:
 
 
 def _memory() -> None:
-    st.caption("The agent keeps everything until its packet is nearly full, then summarises. It can forget sooner:")
+    st.caption("The agent keeps everything until the model can read no more, then summarises. It can forget sooner:")
     st.number_input(
         "Shorten old results every … steps", 1, 10_000, None, placeholder="Never", **widget("memory", "shorten_every")
     )
@@ -60,7 +60,8 @@ def _escalation() -> None:
             selection_mode="multi",
             format_func=_TRIGGERS.__getitem__,
             wrap=True,
-            **widget("escalate", "on"),
+            help="At least one stays chosen.",
+            **widget("escalate", "on", take=lambda on: values["escalate"].update(on=on or values["escalate"]["on"])),
         )
     model_picker.other_model("When the budget runs low, move to", "No other model", "downgrade", "to")
     if values["downgrade"]["to"]:

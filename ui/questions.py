@@ -47,15 +47,16 @@ def _review(run_id: str, question: Question, key: str) -> None:
         state[f"{key}_{id}_needs"] = [needed for needed in needs if needed in others]
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"subtask_{id}"):
             st.text(f"{id}.", width=18)
-            st.text_input(f"Subtask {id}", step.task, key=f"{key}_{id}", label_visibility="collapsed")
+            st.text_area(f"Subtask {id}", step.task, key=f"{key}_{id}", label_visibility="collapsed")
             st.multiselect(
                 f"Subtask {id} needs",
                 others,
                 key=f"{key}_{id}_needs",
-                format_func=lambda needed: f"Needs {needed}",
-                placeholder="Needs no other",
+                format_func=lambda needed: f"After {needed}",
+                placeholder="Starts at once",
                 label_visibility="collapsed",
                 width=260,
+                wrap=True,
             )
             st.button("Remove", key=f"{key}_{id}_remove", type="tertiary", on_click=shown.remove, args=[id])
     with st.container(horizontal=True, vertical_alignment="center"):

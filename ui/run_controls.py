@@ -83,5 +83,6 @@ def _shortcuts() -> None:
     values = draft.current().values
     # Changes whenever the start of the packet does, so that each is warmed once.
     warm = None if provider_of(values["model"]) else str(hash(repr(values)))
-    data = {"warm": warm, "openForm": st.session_state.pop("open_form", None)}
+    unsaved = draft.current().changed and not st.session_state.get("run_id")  # A run brings its settings back.
+    data = {"warm": warm, "openForm": st.session_state.pop("open_form", None), "unsaved": unsaved}
     _shortcuts_component()(key="shortcuts", data=data, on_typing_change=_warm_up, on_address_change=_went_back)

@@ -7,11 +7,13 @@ from typing import Any
 import streamlit as st
 
 from engine.events import Json
+from engine.examples import example_agents
 from engine.limits import Spent
+from engine.models.directory import provider_of
 from engine.records import RunSummary
-from engine.spec import Limits
 from ui import tickets
 from ui.assets import static_text
+from ui.draft import Draft
 from ui.view.progress import meters
 
 _KEY = "run_view"
@@ -33,9 +35,10 @@ def _component() -> Any:
     return st.components.v2.component(_KEY, html=static_text("view.html"), css=css, js=_LOADER)
 
 
-def show(run: RunSummary | None, limits: Limits, free: bool, on_request: Callable[[Any], None]) -> None:
-    """With no run, it shows the ways in, and meters for `limits`. `on_request` hears what the person chose."""
-    data: Json = {"run": None, "meters": meters(limits, Spent(), free)}
+def show(run: RunSummary | None, agent: Draft, on_request: Callable[[Any], None]) -> None:
+    """With no run, it shows the agent's limits, and for an example the ways in. `on_request` hears the person."""
+    limits = meters(agent.limits(), Spent(), free=not provider_of(agent.values["model"]))
+    data: Json = {"run": None, "meters": limits, "waysIn": agent.base in example_agents()}
     if run:
         data = {"run": run.id, "status": run.status, "recording": run.is_recording, "ticket": tickets.issue(run.id)}
 

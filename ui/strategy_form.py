@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 from engine import narration
 from engine.models.traits import always_thinks
 from engine.strategies import STRATEGIES
+from engine.wording import count, money
 from ui import draft, messages, model_picker, strategy_diagrams, team_form
 from ui.draft import widget
 from ui.folds import fold
@@ -23,16 +24,22 @@ def show() -> None:
     st.selectbox("Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **widget("strategy"))
     strategy = STRATEGIES[values["strategy"]]
     st.image(strategy_diagrams.svg(strategy), width="stretch")
-    st.caption(f"{strategy.summary}  \n**Cost:** {strategy.cost}")
+    st.caption(f"{strategy.summary}  \n**Cost:** {strategy.cost} {_ceiling()}")
     if strategy.wants_no_thoughts and always_thinks(values["model"]):
         st.info(messages.as_typed(narration.always_thinks(workspace().models.label(values["model"]))))
     fields = dict(strategy.options.model_fields)
     prompts = fields.pop("prompts", None)
     if fields:
         label = "Stages" if "stages" in fields else f"Options for {strategy.title}"
-        fold(label, "options", partial(_options, strategy.id, fields))
+        fold(label, strategy.id, partial(_options, strategy.id, fields), is_open="stages" in fields)
     if prompts:
         fold("Prompts that it adds", "prompts", partial(_prompts, strategy.id, prompts.default))
+
+
+def _ceiling() -> str:
+    """Said here because the limits follow the strategy and its options, and their fields may be off screen."""
+    limits = draft.current().limits()
+    return messages.as_typed(f"Stops at {count(limits.steps or 0, 'step')} or {money(limits.cost_usd)}.")
 
 
 def _options(strategy: str, fields: dict[str, FieldInfo]) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.examples import example_agents
 from engine.strategies.pipeline import MOST_STAGES, PIPELINE, Stage
-from ui import draft
+from ui import draft, messages
 from ui.draft import widget
 from ui.services import workspace
 
@@ -26,6 +26,10 @@ def helpers() -> None:
     )
 
 
+def names(references: list[str]) -> str:
+    return ", ".join(map(_agents(references).__getitem__, references))
+
+
 def stages() -> None:
     listed = draft.current().values["options"][PIPELINE.id]["stages"]
     agents = {_ITSELF: "This agent", **_agents(stage["agent"] for stage in listed if stage["agent"])}
@@ -39,12 +43,12 @@ def _stage(listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> 
     place, order = ("options", PIPELINE.id, "stages", index), list(range(len(listed)))
     st.text_input(f"Stage {index + 1}", max_chars=80, placeholder="Its name", **widget(*place, "name", unset=""))
     st.selectbox("Done by", agents, format_func=agents.__getitem__, **widget(*place, "agent", unset=_ITSELF))
-    st.text_area("What to do at this stage", height=80, **widget(*place, "instructions"))
+    st.text_area("What to do at this stage", height=68, placeholder="Optional", **widget(*place, "instructions"))
     if index:
         st.selectbox(
             "May send work back to",
             range(index + 1),
-            format_func=lambda number: f"Stage {number}" if number else "No stage",
+            format_func=lambda n: f"Stage {n} {listed[n - 1]['name'] or ''}".strip() if n else "No stage",
             help="Such a stage is a check. It judges the work before it, and its own words are not the answer.",
             **widget(*place, "send_back_to", unset=0),
         )
@@ -66,6 +70,8 @@ def _rearrange(listed: list[dict[str, Any]], order: list[int]) -> None:
     listed[:] = [listed[old] for old in order]
     for number, stage in enumerate(listed, 1):
         target = numbers.get(stage["send_back_to"], number)
+        if stage["send_back_to"] and target >= number:
+            messages.toast(f"Stage {number} no longer sends work back, since that stage is not before it now.")
         stage["send_back_to"] = target if target < number else None
 
 

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from engine.events import Completion, Json, ToolInfo
 
-OnText = Callable[[Literal["thinking", "text"], str], None]
+OnText = Callable[[Literal["thinking", "text", "read"], str], None]
 
 
 @dataclass(frozen=True)

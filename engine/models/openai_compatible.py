@@ -165,6 +165,8 @@ class _Message:
 
     def take(self, chunk: Json) -> None:
         self._fields |= {key: chunk[key] for key in ("id", "model", "usage") if chunk.get(key)}
+        if progress := chunk.get("prompt_progress"):  # llama.cpp sends this when asked to.
+            self._on_text("read", f"{progress['processed'] / max(1, progress['total']):.0%}")
         for choice in (chunk.get("choices") or [])[:1]:
             delta = choice.get("delta") or choice.get("message") or {}
             if thinking := delta.get("reasoning_content") or delta.get("reasoning"):

@@ -76,6 +76,7 @@ async def pipeline(run: Run, task: str) -> str:
             product, index = here.finish(work[index]), index + 1
             continue
 
+        here.notice(here.path, "review", work[index])
         form = Form("reviewer", Judgement, options.prompts.decider)
         judged = await here.branch("verdict").afresh().consult(form, f"The review:\n{work[index]}")
         returns[index] += not judged.passed

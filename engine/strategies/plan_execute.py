@@ -52,24 +52,24 @@ async def plan_and_execute(run: Run, task: str) -> str:
     options = run.options(PlanOptions)
     plan = await make_plan(run, task, options)
     finished: dict[int, Outcome] = {}
-    await carry_out(run, plan, finished, options)
+    await carry_out(run, plan.steps, finished, options)
     return await write_answer(run, task, finished, options)
 
 
-async def make_plan(run: Run, task: str, options: PlanOptions) -> list[Subtask]:
+async def make_plan(run: Run, task: str, options: PlanOptions) -> Plan:
     prompts = options.prompts
     form = Form("planner", WrittenPlan, prompts.planner, prompts.planner_examples, lambda p: plans.in_order(p.subtasks))
     planning = run.branch("plan").begin("planning", "Planning")
-    plan = plans.in_order((await as_planner(planning, options).consult(form, task)).subtasks)
-    planning.record(Plan(steps=plan))
+    written = await as_planner(planning, options).consult(form, task)
+    plan = planning.record(Plan(steps=plans.in_order(written.subtasks)))
     planning.finish("")
     if options.review:
         reviewing = run.branch("approval")
-        response = await reviewing.ask_person("Shall the agent carry out this plan?", plan)
+        response = await reviewing.ask_person("Shall the agent carry out this plan?", plan.steps)
         if response.declined:
-            raise Rejected(f"The plan was not approved. {response.text}".strip(), "Reword the task, and run it again.")
-        if response.plan and response.plan != plan:
-            plan = reviewing.record(plans.edited(plan, response.plan)).steps
+            raise Rejected(f"The plan was rejected. {response.text}".strip(), "Reword the task, and run it again.")
+        if response.plan and response.plan != plan.steps:
+            plan = reviewing.record(plans.edited(plan.steps, response.plan))
     return plan
 
 

@@ -17,7 +17,7 @@ REACT = Strategy(
     id="react",
     title="ReAct",
     summary="Think, act, look, repeat. Best when each step depends on the last.",
-    cost="One step for each tool call. The yardstick for the others.",
+    cost="One step for each tool call, and one for the answer.",
     loop=react,
     steps=lambda options: (1, 10),
 )

@@ -40,7 +40,9 @@ class Judgement(BaseModel):
 class ReflexionPrompts(Strict):
     critic: Text = setting(CRITIC, "Critic")
     critic_examples: Text = setting(CRITIC_EXAMPLES, "Worked examples for the critic")
-    lessons: Text = setting("Your earlier attempts were not accepted. Use these lessons:", "Before the lessons")
+    lessons: Text = setting(
+        "Your earlier attempts were not accepted. Use these lessons:", "Introducing the lessons from earlier attempts"
+    )
 
 
 class ReflexionOptions(Strict):
@@ -91,7 +93,7 @@ REFLEXION = Strategy(
     id="reflexion",
     title="Reflexion",
     summary="Try, get a critic's verdict, and try again with its lessons. Best when you can say what good looks like.",
-    cost="ReAct plus one step if the first attempt passes, and that again for each that does not.",
+    cost="Each attempt costs a ReAct run and a step for the critic.",
     loop=reflexion,
     steps=lambda options: (2, options.attempts * (options.steps_each + 2)),
     shape="attempts",

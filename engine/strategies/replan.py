@@ -44,9 +44,9 @@ class ReplanOptions(PlanOptions):
 
 async def replan(run: Run, task: str) -> str:
     options = run.options(ReplanOptions)
-    pending = await make_plan(run, task, options)
+    plan = await make_plan(run, task, options)
     finished: dict[int, Outcome] = {}
-    next_id = max(subtask.id for subtask in pending) + 1
+    pending, next_id = plan.steps, max(subtask.id for subtask in [*plan.steps, *plan.dropped]) + 1
     for number in range(1, options.most_reviews + 1):
         batch, pending = pending[: options.review_every], pending[options.review_every :]
         await carry_out(run, batch, finished, options)

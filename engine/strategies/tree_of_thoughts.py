@@ -42,9 +42,9 @@ class TreePrompts(Strict):
 class TreeOptions(Strict):
     breadth: Whole = setting(3, "Breadth", "How many ideas grow from each one that is kept.", ge=1, le=8)
     depth: Whole = setting(2, "Depth", "How many levels the tree has. The Game of 24 always has three.", ge=1, le=8)
-    beam: Whole = setting(2, "Beam", "How many ideas are kept at each level.", ge=1, le=8)
+    beam: Whole = setting(2, "Ideas kept at each level (beam)", "The rest are pruned.", ge=1, le=8)
     evaluate: Literal["score", "vote"] = setting("score", "How ideas are rated")
-    voters: Whole = setting(3, "Votes at each level", "Used when ideas are voted on.", ge=1, le=15)
+    voters: Whole = setting(3, "Votes at each level, if rated by a vote", ge=1, le=15)
     puzzle: Literal["none", "game24"] = setting("none", "Puzzle", "A puzzle's moves and answer are checked exactly.")
     scorer_model: ModelId | None = setting(None, "Rater's model")
     prompts: TreePrompts = TreePrompts()

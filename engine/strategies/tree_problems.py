@@ -84,7 +84,7 @@ class Game24(Problem):
         last = self._position(line)[0]
         answer = f"{last.written[1:-1]} = {last.value}"
         if not game24.is_solution(self._numbers, answer):
-            advice = "Raise the beam or the breadth, or choose a stronger model. Some puzzles have no solution."
+            advice = "Keep more ideas, raise the breadth, or choose a stronger model. Some puzzles have no solution."
             why = "The exact checker found that no branch of the tree makes 24."
             raise Rejected(why, advice, "strategy.beam", work=answer)
         return answer

@@ -83,7 +83,6 @@ def test_a_pipeline_is_built_in_the_form_and_saved(studio, stand_in, workspace):
         cast(worker=["Facts", "Draft", "Wrong", "Better draft", "Right"], critic=[verdict(False), verdict(True)])
     )
     studio.choose("Loop strategy", "Pipeline")
-    studio.unfold("Stages")
     studio.press("Add a stage")
     studio.fill("Stage 3", "Audit")
     for label, option in (("Done by", "Maths helper"), ("May send work back to", "Stage 2")):

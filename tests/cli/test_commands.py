@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 
 from tests.support.app_server import LOOPGLASS, PROJECT, wait_until
 from tests.support.hub import SMOL, WEIGHTS
+from tests.support.roles import cast, plan
 from tests.support.stand_in import KEY, Say, call
 
 
@@ -146,3 +148,15 @@ def test_ctrl_c_stops_the_run(stand_in, agent_file):
         process.send_signal(signal.SIGINT)
         assert events(process.stdout.read())[-1]["reason"] == "stopped"
     assert process.returncode == 1
+
+
+def test_a_plan_needs_approval_and_its_answer_can_be_followed_up(stand_in):
+    stand_in.script(cast(planner=plan("Jupiter", "Saturn"), writer="Jupiter is larger."))
+    refused = loopglass("run", "Planet planner", "Compare them")
+    assert refused.returncode == 1 and "Add --yes" in refused.stdout
+    approved = loopglass("run", "Planet planner", "Compare them", "--yes")
+    assert approved.returncode == 0 and "Subtask 2" in approved.stdout
+    run_id = re.search(r"run (\w{12})", approved.stdout)[1]
+    followed = loopglass("run", "Planet planner", "Why?", "--after", run_id, "--strategy", "direct", "--json")
+    assert events(followed.stdout)[0]["parent"] == run_id
+    assert "Jupiter is larger." in str(stand_in.requests[-1])

@@ -175,7 +175,7 @@ export class Graph {
       const [border, background] = faded ? ["border", "page"] : [colour, `${colour}-wash`];
       const paint = { border: resolve(`var(--${border})`), background: resolve(`var(--${background})`) };
       groups[name] = {
-        font: { color: faded ? resolve("var(--line)") : font.color },
+        font: { color: faded ? resolve("color-mix(in srgb, var(--muted) 80%, var(--page))") : font.color },
         color: { ...paint, highlight: paint },
         borderWidth: bold ? 2.5 : 1.5,
         borderWidthSelected: 4,

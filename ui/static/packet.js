@@ -60,7 +60,7 @@ export class PacketPanel {
     const drawn = this.#bars.get(String(bar.step));
     drawn.classList.add("chosen");
     reveal(this.bars, drawn);
-    this.news.replaceChildren(element("b", "", `New in step ${bar.step}`), " ", bar.new);
+    this.news.replaceChildren(element("b", "", `New in step ${bar.step}:`), " ", bar.new);
     this.#drawDetails();
   }
 

@@ -1,4 +1,4 @@
-// What the Studio's native widgets cannot do alone: notice Enter, typing and Back, and open the form.
+// What the Studio's native widgets cannot do alone: notice Enter, typing, Back and leaving, and open the form.
 
 const TASK = ".st-key-task textarea";
 
@@ -26,6 +26,8 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
     const address = Object.fromEntries(new URLSearchParams(location.search));
     if (location.pathname === "/") setTimeout(() => setTriggerValue("address", address));
   }, { signal });
+
+  if (data.unsaved) window.addEventListener("beforeunload", (event) => event.preventDefault(), { signal });
 
   if (data.openForm && data.openForm !== host.openedForm) {
     host.openedForm = data.openForm;

@@ -53,7 +53,7 @@ export class Timeline {
     }
   }
 
-  /** `drafts` maps a step's id to the [thought, answer] written so far. Unfinished text is never called an answer. */
+  /** `drafts` maps a step's id to its [thought, answer, share read] so far. Unfinished text is never called an answer. */
   drawDrafts(drafts) {
     for (const [id, draft] of this.#drafts) {
       if (!(id in drafts)) {
@@ -61,14 +61,14 @@ export class Timeline {
         this.#drafts.delete(id);
       }
     }
-    for (const [id, [thought, answer]] of Object.entries(drafts)) {
+    for (const [id, [thought, answer, read]] of Object.entries(drafts)) {
       const step = this.#elements.get(id);
       if (!step) continue;
       if (!this.#drafts.has(id)) this.#drafts.set(id, element("div", "draft", draftRow("thought", "Thought"), draftRow("task", "Writing")));
       const draft = this.#drafts.get(id);
       if (step.lastChild !== draft) step.append(draft);
       const [thoughtRow, answerRow] = draft.children;
-      setText(thoughtRow.lastChild, thought || "Reading the packet…");
+      setText(thoughtRow.lastChild, thought || `Reading the packet… ${read}`);
       setText(answerRow.lastChild, answer);
       thoughtRow.classList.toggle("absent", !thought);
       thoughtRow.classList.toggle("writing", !answer);

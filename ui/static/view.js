@@ -48,6 +48,7 @@ export class RunView {
     this.request = (what) => setTriggerValue("request", what);
     if (data.run !== before.run) this.#reset(before.run);
     if (data.run && data.status !== this.latest.status) this.stream.open();
+    this.part("ways").hidden = !data.waysIn;
     this.#drawStanding();
     this.#fillWindow();
   }
@@ -136,6 +137,7 @@ export class RunView {
     let now = scene.state.get("now") ?? (data.run ? { ...READY, status: "Opening the run" } : READY);
     if (live && latest.clock?.ticking === false) now = { ...now, status: "Waiting for the model" };
     if (scene.atEnd && latest.status === "waiting") now = { ...now, phase: "notice", status: "Waiting for you" };
+    if (!scene.atEnd && scene.position) now = { ...now, status: `Replay · ${now.status}` };
     if (this.ending === INTERRUPTED) now = { ...now, phase: "ready", status: "Interrupted", caption: INTERRUPTED.why };
     drawStatus(this.root, now, live || this.player.playing);
     const about = scene.state.get("about");

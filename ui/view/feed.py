@@ -37,7 +37,7 @@ class Feed:
             self._catch_up()
             update: Json = {"patches": self._patches[seq:], "status": self._reason or status}
         if live and not self._reason:
-            drafts = {path: draft.split(draft.thinking, draft.text) for path, draft in live.log.drafts.copy().items()}
+            drafts = {path: [*d.split(d.thinking, d.text), d.read] for path, d in live.log.drafts.copy().items()}
             update["drafts"] = {item_id("step", path): texts for path, texts in drafts.items()}
             update["clock"] = {"elapsed": live.log.clock.elapsed, "ticking": live.log.clock.ticking}
         return update

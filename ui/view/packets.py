@@ -17,7 +17,7 @@ PARTS = {
     "history": "History",
     "result": "Last result",
 }
-_HANDED_OVER = "Everything: a written hand-over takes the place of the older packet."
+_HANDED_OVER = "All of it. A written hand-over replaces the older packet."
 _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 
 
@@ -111,5 +111,5 @@ class Packets:
             "cached": reply.cached_tokens if reply else 0,
             "parts": {part: round(total * sizes[part] / sizes.total()) for part in PARTS},
             "saved": round(total * self._saved[request.path] / sizes.total()),
-            "new": newest or (_HANDED_OVER if request.replaces else "Everything: a conversation starts here."),
+            "new": newest or (_HANDED_OVER if request.replaces else "All of it, since a conversation starts here."),
         }

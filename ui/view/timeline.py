@@ -12,6 +12,7 @@ _FOLDED = ("proposal", "rating", "summary")
 _NOTICE_LABELS = {
     "escalated": "New model",
     "downgraded": "New model",
+    "review": "Review",
     "cost_comparison": "Cost",
     "shortened": "Memory",
     "summarized": "Memory",
@@ -62,6 +63,8 @@ class Timeline:
                 self._add("observation", label="Observation", text=event.text, failed=not event.ok, meta=meta)
             case events.Notice():
                 self._add("notice", label=_NOTICE_LABELS.get(event.kind, "Notice"), text=event.text)
+            case events.Question() | events.Response() if self._places.step_of(event.path):
+                pass  # Asked through a tool, whose Action and Observation say it all.
             case events.Question():
                 self._questions[event.path] = event
                 self._add("question", "notice", label="Question", text=event.text)
@@ -82,8 +85,9 @@ class Timeline:
                 )
             case events.SectionEnd():
                 self._change("section", status=event.status, result=event.text)
-                # A sub-agent's result is the Observation that follows, and the last section's is the answer.
-                if event.text and self._places.sections[event.path].kind not in ("agent", "writing"):
+                # Some results have a row already: as a review, as the Observation that follows, or as the answer.
+                judged = "meta" in self._holders[item_id("section", event.path)]
+                if event.text and not judged and self._places.sections[event.path].kind not in ("agent", "writing"):
                     style = {"done": "answer", "failed": "failed", "skipped": "notice"}[event.status]
                     label = "Result" if event.status == "done" else event.status.capitalize()
                     self._add("result", style, label=label, text=event.text)

@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+from pathlib import Path
 
 import psutil
 import xllamacpp
@@ -37,6 +38,7 @@ def main() -> None:
 
     params = xllamacpp.CommonParams()
     params.model.path = settings["path"]
+    params.model_alias = {Path(settings["path"]).stem}  # Or every reply, and so the log, would hold the path.
     params.api_keys = [settings["key"]]
     params.hostnames = ["127.0.0.1"]
     params.port = 0
@@ -49,6 +51,8 @@ def main() -> None:
     if not has_graphics_card():
         # llama.cpp turns it on everywhere, but on a processor it nearly halves the speed of writing.
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        # Progress is reported, and a stop noticed, only between batches.
+        params.n_batch = params.n_ubatch = 128
     params.verbosity = 1
     server = xllamacpp.Server(params)
     print(json.dumps({"address": server.listening_address}), flush=True)

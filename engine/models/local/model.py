@@ -25,7 +25,7 @@ class LocalModel(OpenAICompatible):
     def open(self, system: str, setup: Setup) -> Json:
         # Thinking mode, where a model has one, is too slow without a graphics card.
         body = super().open(system, replace(setup, effort=None))
-        return {"temperature": 0, "chat_template_kwargs": {"enable_thinking": False}, **body}
+        return {"temperature": 0, "return_progress": True, "chat_template_kwargs": {"enable_thinking": False}, **body}
 
     def turn(self) -> AbstractAsyncContextManager[object]:
         return SERVER.serving(self._weights)

@@ -121,3 +121,11 @@ def test_a_plan_that_never_ends_is_cut_short(run):
 def test_a_failed_subtask_is_not_tried_again_in_the_same_words(run, stand_in):
     finished = run(cast(planner=plan("Paris", "Oslo"), worker=echo), strategy="replan")
     assert (finished.end.reason, len(asked_of(stand_in, "worker"))) == ("answered", 2)
+
+
+def test_a_new_subtask_never_takes_the_number_of_one_that_the_person_removed(start, finish, workspace):
+    script = cast(planner=[plan("Oslo", "Rome"), plan("Bergen"), plan()], worker=echo)
+    live = start(script, strategy={"use": "replan", "review": True})
+    wait_until(lambda: workspace.runs.questions(live.log.run_id))
+    workspace.runs.respond(live.log.run_id, Response(path="approval/question", plan=[Subtask(id=1, task="Oslo")]))
+    assert finish(live).of("plan")[2].added == [3]

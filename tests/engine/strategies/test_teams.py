@@ -76,6 +76,7 @@ def test_a_team_survives_a_rename_and_travels_in_an_export(workspace, save):
     expert = workspace.agents.rename(expert, "Sage")
     exported = workspace.agents.exported(boss.spec, boss)
     workspace.agents.delete(expert)
+    assert workspace.agents.users_of(expert) == [boss]
     with pytest.raises(UserError, match="“Sage”, which was deleted"):
         workspace.agents.team(boss.spec, boss)
     imported = workspace.agents.import_file(exported.encode())

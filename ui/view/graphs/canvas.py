@@ -61,7 +61,7 @@ class Canvas(ABC):
         if isinstance(event, End):
             for node in self._network.nodes:
                 if node["group"] == "working":
-                    self.change(node["id"], group="absent")
+                    self.change(node["id"], f"Not finished: {node['label'][2:]}", group="absent")
 
     @abstractmethod
     def draw(self, event: AnyEvent) -> None: ...

@@ -34,7 +34,7 @@ class PlanGraph(Canvas):
                 self.stands_for(_PLAN, event.path)
                 self.change(_PLAN, f"◔ {event.title}…", group="working")
             case Plan() if planning:
-                self.change(_PLAN, "Your plan" if event.by == "person" else "Plan", group="thought")
+                self.change(_PLAN, "Plan", group="thought")
                 self._draw_plan(event)
             case Section() if subtask:
                 self.change(_node(int(subtask[1])), f"► {self._words(int(subtask[1]))}", group="working")
@@ -48,6 +48,9 @@ class PlanGraph(Canvas):
             case End():
                 self.ending(event, 0, self._below_all())
                 self.change(ENDING, row=ENDING)
+                for id in self._rows:
+                    if self.nodes[_node(id)]["group"] in ("working", "failed") and event.answer is None:
+                        self.edge(_node(id), ENDING, bend="down", dashes=True)
                 self._gather()
 
     def _draw_plan(self, plan: Plan) -> None:

@@ -49,7 +49,7 @@ class StagesGraph(Canvas):
                     "observation",
                     _WORK,
                     number * _ROW,
-                    row=item_id("result", event.path),
+                    row=item_id("section", event.path),
                 )
                 self.edge(_node(number), work, arrows="")
             case End():
