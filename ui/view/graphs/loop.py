@@ -28,7 +28,7 @@ class LoopGraph(Canvas):
     def draw(self, event: AnyEvent) -> None:
         match event:
             case Start():
-                self.frame(0, 2 * COLUMN)
+                self.frame(0, 2 * COLUMN, bottom=4 * ROW)  # A run of three steps fits whole.
                 self.node(TASK, "Task", "task", 0, self._next_row())
                 self._gather(TASK)
             case Notice() if "/agent/" not in event.path:
