@@ -23,7 +23,7 @@ from ui.assets import STATIC
 # An open stream would keep the server from shutting down, so each one is short and the browser reconnects.
 _STREAM_SECONDS = 2
 _POLL_SECONDS = 0.2
-_FRAME_SECONDS = 0.015
+_FRAME_SECONDS = 0.008
 # Named here because some Windows machines map .js to text/plain, which browsers refuse to run.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 

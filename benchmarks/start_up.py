@@ -51,7 +51,7 @@ def one_start(browser, **environment):
 
 
 def main():
-    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
     cases = {"no key": {}, "Claude key": {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": StandIn().url}}
     with sync_playwright() as playwright:

@@ -1,7 +1,9 @@
 """`loopglass` with no command: serve the Studio on this computer."""
 
+import gc
 import os
 import socket
+import sys
 import threading
 import time
 import tomllib
@@ -23,11 +25,13 @@ def serve(port: int | None, open_browser: bool) -> int:
     port = port or next(filter(_is_free, _USUAL_PORTS), None)
     if port is None:
         raise UserError("No port from 8501 to 8599 is free. Choose one with --port.")
+    gc.disable()  # Starting makes little garbage, and looking for it is slow. `services.prepare` turns it on again.
     from app import app
 
     threading.Thread(target=_announce, args=(port, open_browser), daemon=True).start()
     settings = dict(_flattened(tomllib.loads(_SETTINGS.read_text(encoding="utf-8"))))
     quiet = {"server.headless": True, "logger.hideWelcomeMessage": True, "logger.level": "warning"}
+    sys.setswitchinterval(0.001)  # An event passes through several threads on its way to the page.
     app.run(config={**settings, **quiet, "server.port": port})
     return 0
 

@@ -17,10 +17,10 @@ from engine.role import Role, Worker
 async def warm_up(start: Start, worker: Worker, directory: ModelDirectory) -> None:
     """llama.cpp keeps what it has read, so the run's first step has only the task left to read."""
     agent, info = worker.agent, start.models[str(worker.agent.model)]
-    if not info.free or SERVER.busy:
-        return
     with suppress(UserError, Ending, Hiccup):  # The run itself will report whatever is wrong.
-        model = await asyncio.to_thread(directory.connect, str(agent.model))
+        model = await asyncio.to_thread(directory.connect, str(agent.model))  # This loads a remote model's client, too.
+        if not info.free or SERVER.busy:
+            return
         packet = opening_packet(agent, "", start.today, Manner.of(agent, Role(), model, info.protocol, worker.toolbox))
         packet.add("task", [user("?")])
         async with model.turn():

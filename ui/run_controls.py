@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import UserError
-from engine.models.directory import NeedsDownload, provider_of
+from engine.models.directory import NeedsDownload
 from engine.records import GOING, RunSummary
 from ui import downloads, draft, messages, questions, showing
 from ui.assets import static_text
@@ -82,7 +82,7 @@ def _shortcuts_component() -> Any:
 def _shortcuts() -> None:
     values = draft.current().values
     # Changes whenever the start of the packet does, so that each is warmed once.
-    warm = None if provider_of(values["model"]) else str(hash(repr(values)))
+    warm = str(hash(repr(values)))
     unsaved = draft.current().changed and not st.session_state.get("run_id")  # A run brings its settings back.
     data = {"warm": warm, "openForm": st.session_state.pop("open_form", None), "unsaved": unsaved}
     _shortcuts_component()(key="shortcuts", data=data, on_typing_change=_warm_up, on_address_change=_went_back)

@@ -1,5 +1,6 @@
 """Mounts the run view. It draws itself from its own stream, so a rerun of the page costs it nothing."""
 
+import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -38,7 +39,8 @@ def _component() -> Any:
 def show(run: RunSummary | None, agent: Draft, on_request: Callable[[Any], None]) -> None:
     """With no run, it shows the agent's limits, and for an example the ways in. `on_request` hears the person."""
     limits = meters(agent.limits(), Spent(), free=not provider_of(agent.values["model"]))
-    data: Json = {"run": None, "meters": limits, "waysIn": agent.base in example_agents()}
+    # Sent as text: Streamlit imports pandas, which takes a second, to see whether a nested value is a table.
+    data: Json = {"run": None, "meters": json.dumps(limits), "waysIn": agent.base in example_agents()}
     if run:
         data = {"run": run.id, "status": run.status, "recording": run.is_recording, "ticket": tickets.issue(run.id)}
 

@@ -1,5 +1,6 @@
 """What lives as long as the server, and is shared by its pages and routes."""
 
+import gc
 import importlib
 import threading
 from contextlib import suppress
@@ -39,8 +40,12 @@ def feed(run_id: str) -> "Feed":
 
 def prepare() -> None:
     """Open the workspace. Whatever is wrong with it is reported by the first page that needs it."""
-    with suppress(UserError):
-        workspace()
+    try:
+        with suppress(UserError):
+            workspace()
+    finally:
+        gc.freeze()  # What is loaded by now stays for good, so later collections need not walk it.
+        gc.enable()
 
 
 @cache
@@ -56,6 +61,6 @@ def catch_up() -> None:
                 if workspace().settings.is_set_up(provider):
                     background.submit(refresh_models(workspace().models, provider)).result()
 
-    timer = threading.Timer(0.5, work)
+    timer = threading.Timer(1.5, work)
     timer.daemon = True
     timer.start()

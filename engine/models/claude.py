@@ -86,13 +86,6 @@ class Claude:
         return message.received()
 
 
-async def list_models(service: Service) -> dict[str, str]:
-    """The display name of each model that the key can use, newest first."""
-    with _explained(service, ""):
-        listing = _client(service).models.list(limit=100, timeout=10)
-        return {model.id: model.display_name or model.id async for model in listing if model.lifecycle != "retired"}
-
-
 @lru_cache(maxsize=4)
 def _client(service: Service) -> anthropic.AsyncAnthropic:
     # The run does the retrying, so that each try is in the log and Stop can cut the wait short.

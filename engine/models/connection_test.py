@@ -1,7 +1,6 @@
 """Behind "Test connection": list a server's models, and find out whether one really calls tools."""
 
 import asyncio
-import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,7 +14,6 @@ from engine.protocols.base import user
 from engine.settings import ProviderId
 
 _PATIENCE_SECONDS = 120  # The server may have to load the model first.
-_MODULES = {"anthropic": "engine.models.claude", "openai": "engine.models.openai_compatible"}
 _PROBE = ToolInfo(
     name="calculator",
     title="Calculator",
@@ -26,10 +24,11 @@ _PROBE = ToolInfo(
 
 
 async def refresh_models(directory: ModelDirectory, provider: ProviderId) -> dict[str, str]:
+    from engine.models.openai_compatible import list_claude_models, list_models
+
     service = directory.service(provider)
-    back_end = await asyncio.to_thread(importlib.import_module, _MODULES[provider])
     with _as_user_error():
-        models: dict[str, str] = await back_end.list_models(service)
+        models = await (list_claude_models if provider == "anthropic" else list_models)(service)
     with directory.settings.changing() as preferences:
         preferences.listed_models[service.url] = models
     return models

@@ -103,11 +103,23 @@ class OpenAICompatible:
 
 async def list_models(service: Service) -> dict[str, str]:
     with _explained(service):
-        response = await _client(service).get(f"{service.url}/models", headers=_headers(service), timeout=10)
-        await _raise_if_failed(response, service, "")
-        names = sorted(str(model["id"]) for model in response.json()["data"] or [])
+        names = sorted(str(model["id"]) for model in await _listing(service, "models", _headers(service)))
     not_for_chat = re.compile(r"embed|whisper|tts|dall-e|moderation|transcribe|realtime|image|audio")
     return {name: name for name in names if not not_for_chat.search(name)}
+
+
+async def list_claude_models(service: Service) -> dict[str, str]:
+    """The display name of each, newest first. Asked for here, so that an idle Studio need not load the SDK (50 MB)."""
+    headers = {"x-api-key": service.key, "anthropic-version": "2023-06-01"}
+    with _explained(service):
+        listed = await _listing(service, "v1/models?limit=1000", headers)
+        return {m["id"]: m.get("display_name") or m["id"] for m in listed if m.get("lifecycle") != "retired"}
+
+
+async def _listing(service: Service, path: str, headers: dict[str, str]) -> list[Json]:
+    response = await _client(service).get(f"{service.url}/{path}", headers=headers, timeout=10)
+    await _raise_if_failed(response, service, "")
+    return response.json()["data"] or []
 
 
 def on_this_computer(url: str) -> bool:

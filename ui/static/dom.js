@@ -1,5 +1,7 @@
 // Text only ever enters the page as text nodes, through `element`.
 
+const CHUNK = 10;
+
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -14,6 +16,16 @@ export function button(label, className, onClick) {
     onClick(made);
   });
   return made;
+}
+
+/** A long list is kept in chunks, so that the browser can skip those that are out of sight. */
+export function appendInChunks(list, item) {
+  if (!list.lastChild || list.lastChild.children.length >= CHUNK) list.append(element("div", "chunk"));
+  list.lastChild.append(item);
+}
+
+export function removeFromChunk(item) {
+  (item?.matches(".chunk > :only-child") ? item.parentElement : item)?.remove();
 }
 
 export function setText(target, text) {

@@ -1,9 +1,11 @@
 // Draws the nodes and edges that pyvis built, with the copy of vis-network that pyvis ships.
 
 import { element } from "./dom.js";
+import { Scene } from "./scene.js";
 
 const NODE_WIDTH = 148;
 const GLIDE_MS = 220;
+const LARGE = 100; // Nodes.
 const MARGIN = 88; // From the middle of an outermost node to the edge of the view.
 const SCALES = { least: 0.6, leastForHeight: 0.75, most: 1.15 };
 const GROUPS = {
@@ -32,6 +34,8 @@ export class Graph {
   #glide = 0;
   #frame = { left: 0, right: 0, top: 0, bottom: 0 };
   #edgeLooks = {};
+  #size = { width: 0, height: 0 }; // Kept, since asking the box would lay the page out.
+  #scene = new Scene();
 
   /** Loaded when the first run is shown, since the library is large. */
   static async load(panel, onSelect) {
@@ -53,16 +57,18 @@ export class Graph {
     });
     this.network.on("click", ({ nodes }) => onSelect(nodes[0] ?? null));
     this.network.on("dragStart", () => this.#setFollowing(false));
-    this.network.on("zoom", () => (this.#zoomedByHand = true));
+    this.network.on("dragging", () => this.#stock());
+    this.network.on("zoom", () => {
+      this.#zoomedByHand = true;
+      this.#stock();
+    });
     this.followButton.onclick = () => this.#setFollowing(true);
     panel.querySelector(".zoom-in").onclick = () => this.#zoom(1.25);
     panel.querySelector(".zoom-out").onclick = () => this.#zoom(0.8);
-    panel.querySelector(".fit").onclick = () => {
-      this.#zoomedByHand = true;
-      this.network.fit({ maxZoomLevel: 1.2 });
-    };
+    panel.querySelector(".fit").onclick = () => this.#fit();
     this.resizes = new ResizeObserver(() => this.#resize());
     this.resizes.observe(this.box);
+    this.#resize();
     // A canvas cannot read CSS colours by itself. The box's colour has a transition, so a change of theme is heard.
     this.box.addEventListener("transitionend", () => {
       this.network.setOptions(this.#style());
@@ -78,6 +84,7 @@ export class Graph {
 
   clear() {
     cancelAnimationFrame(this.#glide);
+    this.#scene = new Scene();
     this.edges.clear();
     this.nodes.clear();
     this.#zoomedByHand = false;
@@ -87,14 +94,8 @@ export class Graph {
   }
 
   draw(scene, changed) {
-    const apply = (set, items, ids, prepare) => {
-      const gone = [...ids].filter((id) => !items.has(id));
-      const present = [...ids].filter((id) => items.has(id)).map((id) => prepare(items.get(id)));
-      if (gone.length) set.remove(gone);
-      if (present.length) set.update(present);
-    };
-    apply(this.nodes, scene.nodes, changed.nodes, (node) => node);
-    apply(this.edges, scene.edges, changed.edges, (edge) => this.#styled(edge));
+    this.#scene = scene;
+    this.#stock(changed);
     this.#focus = scene.nodeFor(scene.state.get("now")?.focus);
     const frame = scene.state.get("frame") ?? this.#frame;
     if (JSON.stringify(frame) !== JSON.stringify(this.#frame)) {
@@ -104,36 +105,68 @@ export class Graph {
     if (this.#following && changed.nodes.size) this.#reveal(this.#focus);
   }
 
+  /** The library's work grows with all that it holds, so of a large graph it is given only the part near the view. */
+  #stock(changed) {
+    const { nodes, edges } = this.#scene;
+    const [middle, reach] = [this.network.getViewPosition().y, this.#size.height / this.network.getScale()];
+    const near = (id) => nodes.has(id) && (nodes.size <= LARGE || Math.abs(nodes.get(id).y - middle) < reach);
+    const match = (held, all, wanted, stale, prepare) => {
+      const had = new Set(held.getIds());
+      const gone = [...had].filter((id) => !all.has(id) || !wanted(all.get(id)));
+      const fresh = [...all.values()].filter((item) => wanted(item) && (!had.has(item.id) || stale?.has(item.id)));
+      if (gone.length) held.remove(gone);
+      if (fresh.length) held.update(fresh.map(prepare));
+    };
+    match(this.nodes, nodes, (node) => near(node.id), changed?.nodes, (node) => node);
+    match(this.edges, edges, (edge) => near(edge.from) && near(edge.to), changed?.edges, (edge) => this.#styled(edge));
+  }
+
+  #moveTo(view) {
+    this.network.moveTo(view);
+    if (this.#scene.nodes.size > LARGE) this.#stock();
+  }
+
+  #fit() {
+    const nodes = [...this.#scene.nodes.values()];
+    if (!nodes.length) return;
+    const [x, y] = ["x", "y"].map((axis) => {
+      const places = nodes.map((node) => node[axis]).sort((a, b) => a - b);
+      return { middle: (places[0] + places.at(-1)) / 2, span: places.at(-1) - places[0] };
+    });
+    const scale = Math.min(SCALES.most, this.box.clientWidth / (x.span + 2 * MARGIN), this.box.clientHeight / (y.span + 72));
+    this.#zoomedByHand = true;
+    this.#moveTo({ scale, position: { x: x.middle, y: y.middle } });
+  }
+
   /** Every property is given, since an update keeps those that it leaves out, and rewinding must undo them. */
   #styled(edge) {
     const smooth = BENDS[edge.bend] ?? false;
-    return { dashes: false, lit: false, ...edge, label: edge.label || " ", smooth, ...this.#edgeLooks[edge.lit ? "lit" : "plain"] };
+    return { dashes: false, lit: false, ...edge, smooth, ...this.#edgeLooks[edge.lit ? "lit" : "plain"] };
   }
 
   select(id) {
-    const known = id && this.nodes.get(id);
-    this.network.selectNodes(known ? [id] : [], false);
-    if (known) this.#reveal(id);
+    this.#reveal(id);
+    this.network.selectNodes(id && this.nodes.get(id) ? [id] : [], false);
   }
 
   /** Moves the least that brings the node into sight, and never changes the zoom. */
   #reveal(id) {
-    const node = id && this.nodes.get(id);
-    if (!node || !this.box.clientWidth) return;
+    const node = this.#scene.nodes.get(id);
+    if (!node || !this.#size.width) return;
     const scale = this.network.getScale();
     const centre = this.network.getViewPosition();
     const within = (value, middle, reach) => Math.min(Math.max(middle, value - Math.max(reach, 0)), value + Math.max(reach, 0));
-    const x = within(node.x, centre.x, this.box.clientWidth / scale / 2 - NODE_WIDTH / 2 - 4);
-    const y = within(node.y, centre.y, this.box.clientHeight / scale / 2 - 34);
+    const x = within(node.x, centre.x, this.#size.width / scale / 2 - NODE_WIDTH / 2 - 4);
+    const y = within(node.y, centre.y, this.#size.height / scale / 2 - 34);
     cancelAnimationFrame(this.#glide);
     if (Math.hypot(x - centre.x, y - centre.y) < 1) return;
     // Gliding redraws every frame, which a long run cannot afford.
-    const atOnce = this.nodes.length > 100 || matchMedia("(prefers-reduced-motion)").matches;
+    const atOnce = this.#scene.nodes.size > LARGE || matchMedia("(prefers-reduced-motion)").matches;
     const began = performance.now();
     // The library's own animation loses its way when one move interrupts another.
     const frame = () => {
       const left = atOnce ? 0 : Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 2;
-      this.network.moveTo({ position: { x: x + (centre.x - x) * left, y: y + (centre.y - y) * left } });
+      this.#moveTo({ position: { x: x + (centre.x - x) * left, y: y + (centre.y - y) * left } });
       if (left) this.#glide = requestAnimationFrame(frame);
     };
     frame();
@@ -141,6 +174,7 @@ export class Graph {
 
   #resize() {
     const { clientWidth: width, clientHeight: height } = this.box;
+    this.#size = { width, height };
     if (!width || !height) return;
     const kept = { scale: this.network.getScale(), position: this.network.getViewPosition() };
     this.network.setSize(`${width}px`, `${height}px`);
@@ -148,13 +182,13 @@ export class Graph {
     const forHeight = Math.max(SCALES.leastForHeight, height / (bottom - top + 72));
     const scale = Math.max(SCALES.least, Math.min(SCALES.most, forHeight, width / (right - left + 2 * MARGIN)));
     const home = { scale, position: { x: (left + right) / 2, y: top + height / scale / 2 - 34 } };
-    this.network.moveTo(this.#zoomedByHand || !this.#following ? kept : home);
+    this.#moveTo(this.#zoomedByHand || !this.#following ? kept : home);
     if (this.#following) this.#reveal(this.#focus);
   }
 
   #zoom(factor) {
     this.#zoomedByHand = true;
-    this.network.moveTo({ scale: this.network.getScale() * factor });
+    this.#moveTo({ scale: this.network.getScale() * factor });
   }
 
   #setFollowing(following) {

@@ -1,6 +1,6 @@
 // "What the model sees": a bar for each step's packet, and the chosen step's text.
 
-import { copyButton, element, reveal, tabs } from "./dom.js";
+import { appendInChunks, copyButton, element, removeFromChunk, reveal, tabs } from "./dom.js";
 
 export class PacketPanel {
   #bars = new Map();
@@ -36,9 +36,9 @@ export class PacketPanel {
         const drawn = this.#drawBar(bar);
         this.#bars.set(id, drawn);
         if (old) old.replaceWith(drawn);
-        else this.bars.append(drawn);
+        else appendInChunks(this.bars, drawn);
       } else {
-        old?.remove();
+        removeFromChunk(old);
         this.#bars.delete(id);
       }
     }

@@ -1,4 +1,4 @@
-import { button, copyButton, element, reveal, setText } from "./dom.js";
+import { appendInChunks, button, copyButton, element, removeFromChunk, reveal, setText } from "./dom.js";
 
 const LONG_TEXT = 600;
 const STATUS_WORDS = { running: "Working…", done: "Done", failed: "Failed", skipped: "Skipped", unfinished: "Not finished" };
@@ -41,7 +41,7 @@ export class Timeline {
     for (const id of changed) {
       const row = rows.get(id);
       if (!row) {
-        this.#elements.get(id)?.remove();
+        removeFromChunk(this.#elements.get(id));
         this.#elements.delete(id);
       } else if (row.kind === "step") {
         this.#drawStep(id, row);
@@ -122,7 +122,8 @@ export class Timeline {
     this.#elements.set(id, drawn);
     const above = this.#elements.get(row.under);
     if (above) above.after(drawn);
-    else (this.#elements.get(row.parent) ?? this.list).append(drawn);
+    else if (this.#elements.has(row.parent)) this.#elements.get(row.parent).append(drawn);
+    else appendInChunks(this.list, drawn);
   }
 }
 

@@ -55,6 +55,7 @@ export class RunView {
 
   destroy() {
     clearInterval(this.ticker);
+    clearTimeout(this.drawing);
     this.stream.destroy();
     this.player.pause();
     this.graphLoading?.then((graph) => graph.destroy());
@@ -72,7 +73,8 @@ export class RunView {
     const { run } = this.data;
     this.stream.close();
     this.player.pause();
-    Object.assign(this, { scene: new Scene(), latest: {}, selected: null, ending: null });
+    clearTimeout(this.drawing);
+    Object.assign(this, { scene: new Scene(), drawing: null, latest: {}, selected: null, ending: null });
     for (const panel of [this.timeline, this.packet, this.graph]) panel?.clear();
     drawEnding(this.part("ending"), null);
     this.part("welcome").hidden = Boolean(run);
@@ -88,18 +90,24 @@ export class RunView {
     return this.graph;
   }
 
+  /** Updates that arrive together are drawn once. */
   #receive(update) {
-    const { scene } = this;
-    const [first, wasAtEnd] = [!scene.patches.length, scene.atEnd];
+    const [first, wasAtEnd] = [!this.scene.patches.length, this.scene.atEnd];
     this.latest = { ...update, heardAt: performance.now() };
-    scene.receive(update.patches);
+    this.scene.receive(update.patches);
+    this.drawing ??= setTimeout(() => this.#catchUp(first, wasAtEnd));
+  }
+
+  #catchUp(first, wasAtEnd) {
+    const { scene } = this;
+    this.drawing = null;
     if (first && this.data.recording) {
       this.player.draw(scene, false);
       this.player.play();
     } else {
       this.#seek(wasAtEnd ? Infinity : scene.position);
     }
-    if (update.status !== this.data.status) this.request("refresh");
+    if (this.latest.status !== this.data.status) this.request("refresh");
   }
 
   #seek(position, byHand = false) {
@@ -155,7 +163,7 @@ export class RunView {
     const { clock, heardAt } = this.scene.atEnd ? this.latest : {};
     // If the server falls silent, the clock stops soon after.
     const sinceHeard = clock?.ticking ? Math.min((performance.now() - heardAt) / 1000, 1) : 0;
-    const meters = this.scene.state.get("meters") ?? this.data.meters;
+    const meters = this.scene.state.get("meters") ?? JSON.parse(this.data.meters ?? "null");
     if (meters) drawMeters(this.root, meters, clock ? clock.elapsed + sinceHeard : (this.scene.state.get("elapsed") ?? 0));
   }
 
