@@ -9,11 +9,16 @@ from starlette.middleware import Middleware
 
 from api.guard import SameOriginOnly
 from api.view import ROUTES
-from pages import agents, runs, settings, studio
 from ui import frame, services
+
+_preparing = threading.Thread(target=services.prepare, name="prepare", daemon=True)
 
 
 def main() -> None:
+    if _preparing.is_alive():
+        _preparing.join()
+    from pages import agents, runs, settings, studio
+
     frame.show(
         [
             st.Page(studio.show, title="Studio", url_path="studio", default=True),
@@ -26,8 +31,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    # The database opens while the browser is still loading the page.
-    threading.Thread(target=services.prepare, name="prepare", daemon=True).start()
+    _preparing.start()  # The engine loads and the database opens while the browser is still loading the page.
     yield
 
 

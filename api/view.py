@@ -16,7 +16,6 @@ from starlette.responses import FileResponse, JSONResponse, Response, StreamingR
 from starlette.routing import Route
 
 from engine.errors import UserError
-from engine.records import GOING
 from ui import services, tickets
 from ui.assets import STATIC
 
@@ -68,7 +67,7 @@ async def stream(request: Request) -> Response:
                 update = await run_in_threadpool(feed.since, after)
                 after += len(update["patches"])
                 yield _server_sent(after, update)
-                if update["status"] not in GOING or time.monotonic() > closes_at:
+                if not update["going"] or time.monotonic() > closes_at:
                     return
                 await asyncio.sleep(_FRAME_SECONDS)
                 try:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from engine import background
 from engine.errors import UserError
-from engine.settings import PROVIDERS
 
 if TYPE_CHECKING:
     from engine.workspace import Workspace
@@ -41,8 +40,11 @@ def feed(run_id: str) -> "Feed":
 def prepare() -> None:
     """Open the workspace. Whatever is wrong with it is reported by the first page that needs it."""
     try:
+        from engine.examples import example_agents
+
         with suppress(UserError):
             workspace()
+            example_agents()
     finally:
         gc.freeze()  # What is loaded by now stays for good, so later collections need not walk it.
         gc.enable()
@@ -54,6 +56,7 @@ def catch_up() -> None:
 
     def work() -> None:
         from engine.models.connection_test import refresh_models
+        from engine.settings import PROVIDERS
 
         importlib.import_module("ui.view.feed")
         for provider in PROVIDERS:

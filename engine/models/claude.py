@@ -74,6 +74,8 @@ class Claude:
     async def complete(self, body: Json, on_text: OnText) -> Received:
         message = _Message(on_text)
         settings: Json = {key: value for key, value in body.items() if key != "stream"}
+        # The SDK would walk every message again on every step. They are plain JSON already, so they go round it.
+        settings |= {"messages": [], "extra_body": {"messages": body["messages"]}}
         with _explained(self._service, self._name):
             async with await self._client.messages.create(stream=True, **settings) as stream:
                 if "event-stream" in stream.response.headers.get("content-type", ""):

@@ -1,7 +1,5 @@
 // One run's server-sent events. Browsers allow six open streams, so only a visible, running run holds one.
 
-export const GOING = ["running", "waiting"];
-
 export class Stream {
   #source = null;
   #wanted = false;
@@ -42,7 +40,7 @@ export class Stream {
     source.onmessage = (message) => {
       heard = true;
       const update = JSON.parse(message.data);
-      if (!GOING.includes(update.status)) this.close();
+      if (!update.going) this.close();
       this.onUpdate(update);
     };
     // The server ends every stream after a moment. One that said nothing means that it is down, or the ticket is old.

@@ -7,7 +7,7 @@ import { PacketPanel } from "./packet.js";
 import { Player } from "./player.js";
 import { Scene } from "./scene.js";
 import { drawMeters, drawStatus, READY } from "./standing.js";
-import { GOING, Stream } from "./stream.js";
+import { Stream } from "./stream.js";
 import { Timeline } from "./timeline.js";
 
 const INTERRUPTED = {
@@ -124,7 +124,7 @@ export class RunView {
     }
     this.graph?.draw(scene, changed);
     this.packet.draw(scene.bars, changed.bars);
-    this.player.draw(scene, GOING.includes(latest.status));
+    this.player.draw(scene, Boolean(latest.going));
     this.#drawStanding();
     if (this.selected && !scene.rows.has(this.selected) && !scene.nodes.has(this.selected)) this.select(null);
     this.#showPacket();

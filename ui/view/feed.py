@@ -4,6 +4,7 @@ import threading
 from typing import Any
 
 from engine.events import End, Json, Question, Response, Start
+from engine.records import GOING
 from engine.runner import LiveRun
 from engine.runs import Runs
 from ui.view.graphs import graph_for
@@ -36,6 +37,7 @@ class Feed:
         with self._lock:
             self._catch_up()
             update: Json = {"patches": self._patches[seq:], "status": self._reason or status}
+        update["going"] = update["status"] in GOING
         if live and not self._reason:
             drafts = {path: [*d.split(d.thinking, d.text), d.read] for path, d in live.log.drafts.copy().items()}
             update["drafts"] = {item_id("step", path): texts for path, texts in drafts.items()}
