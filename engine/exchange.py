@@ -151,7 +151,9 @@ class Exchange:
 
     def _accept(self, reply: Reply, reading: Reading) -> Turn:
         calls = [self._call(reply, number, wish) for number, wish in enumerate(reading.wishes, 1)]
-        if reading.kept is None:
+        if reading.kept is None and reply.content.calls and all(wish.bare for wish in reading.wishes):
+            message = assistant(reply.content.text)  # Native calls that nobody asked for, and that get no results.
+        elif reading.kept is None:
             message = self.model.repeat(reply.content, [call.provider_id for call in calls])
         else:
             message = assistant(reading.kept)

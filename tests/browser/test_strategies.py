@@ -85,10 +85,8 @@ def test_a_pipeline_is_built_in_the_form_and_saved(studio, stand_in, workspace):
     studio.choose("Loop strategy", "Pipeline")
     studio.press("Add a stage")
     studio.fill("Stage 3", "Audit")
-    for label, option in (("Done by", "Maths helper"), ("May send work back to", "Stage 2")):
-        studio.page.get_by_role("combobox", name=label).last.click()
-        studio.page.get_by_role("option", name=option).click()
-        studio.settle()
+    studio.choose("Done by", "Maths helper")
+    studio.choose("May send work back to", "Stage 2")
     studio.press("Save")
     studio.sees("Version 1 · no unsaved changes")
     stages = workspace.agents.saved()[0].spec.strategy.options["stages"]

@@ -176,3 +176,11 @@ def test_bad_input_is_refused_before_anything_is_stored(start, workspace, settin
     with pytest.raises(UserError, match=message):
         start(**settings)
     assert workspace.runs.newest(5) == []
+
+
+@pytest.mark.parametrize("protocol", ["json", "text"])
+def test_native_calls_that_were_not_asked_for_are_left_out(run, stand_in, either_model, protocol):
+    action = {"json": '{"tool": "calculator", "args": "6*7"}', "text": "Action: calculator[6*7]"}[protocol]
+    stray = [("calculator", {"expression": "1"})] * 2
+    finished = run(Say(action, stray), Say("42", stray), protocol=protocol, model=either_model)
+    assert (finished.end.answer, [seen.text for seen in finished.of("observation")]) == ("42", ["42"])

@@ -25,8 +25,13 @@ class Studio:
         self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option).click()
+        box, wanted = self.page.get_by_role("combobox", name=label).last, self.page.get_by_role("option", name=option)
+        for _ in range(3):  # The list closes if the form is still scrolling to it.
+            box.click()
+            self.settle()
+            if wanted.count():
+                break
+        wanted.click()
         self.settle()
 
     def unfold(self, label):

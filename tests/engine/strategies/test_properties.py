@@ -32,7 +32,8 @@ def random_model(seed):
 
     def reply(body):
         asked = Asked(body)
-        dice = random.Random(f"{seed} {asked.model} {asked.system} {asked.said} {asked.turn}")
+        undated = re.sub(r"Today is \S+", "", asked.system)
+        dice = random.Random(f"{seed} {asked.model} {undated} {asked.said} {asked.turn}")
         if dice.random() < 0.15:
             return dice.choice([Say(""), Say("{"), Say("[1]"), Say("cut", stop="max_tokens"), call("nothing")])
         moves = re.findall(r"- (.*) \(leaves", asked.task)
