@@ -1,9 +1,12 @@
 """How many short tasks the local model gets right, with all three tools on offer.
 
-python -m benchmarks.local_accuracy benchmarks/tasks/tuning.jsonl [--model local:smollm2-1.7b] [--strategy react]
+python -m benchmarks.local_accuracy benchmarks/tasks/tuning.jsonl [--model local:smollm2-1.7b] [--strategy react ...]
 
 A task passes when the run is answered, the answer holds every expected value, and each tool that the
 task needs gave a result. A right answer from the model's own head is a miss.
+
+Strategies share many requests, and the model runs at temperature 0. So a request that an earlier strategy made, byte
+for byte, gets the reply that it got then. Its tokens count in full, but only the first strategy's times mean anything.
 """
 
 import argparse
@@ -12,9 +15,10 @@ import re
 import statistics
 import tempfile
 from pathlib import Path
+from unittest import mock
 
-from engine import narration
-from engine.events import Action, End, Observation, Section, SectionEnd, Thought, Verdict
+from engine import model_call, narration
+from engine.events import Action, End, Observation, Reply, Request, Section, SectionEnd, Thought, Verdict
 from engine.spec import AgentSpec
 from engine.workspace import Workspace
 from tool_library import TOOLS
@@ -61,34 +65,60 @@ def main():
     parser.add_argument("tasks", type=Path)
     parser.add_argument("--model", default="local:smollm2-1.7b")
     parser.add_argument("--protocol", default="auto")
-    parser.add_argument("--strategy", default="react")
+    parser.add_argument("--strategy", nargs="+", default=["react"])
+    parser.add_argument("--home", type=Path, help="keep the runs here, for a later call to reuse")
     parser.add_argument("--only", type=int, nargs="+", metavar="LINE", help="run only the tasks on these lines")
     parser.add_argument("--steps", action="store_true", help="show the steps of the tasks that pass, too")
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.tasks.read_text(encoding="utf-8").splitlines()]
     if options.only:
         cases = [cases[line - 1] for line in options.only]
-    agent = AgentSpec(
-        name="Benchmark",
-        instructions="Look facts up in the documents. Use a tool for every sum and every date.",
-        model=options.model,
-        protocol=options.protocol,
-        strategy=options.strategy,
-        limits={"seconds": 3600},  # So that a slow or busy computer gets the same answers.
-        tools=["calculator", "search_docs", "dates"],
-    )
-    with tempfile.TemporaryDirectory() as home:
-        runs, results = Workspace(TOOLS, Path(home)).runs, []
-        for case in cases:
-            live = runs.start(agent, case["task"])
-            end = live.finished.result()
-            results.append((passed(case, live.log.events), end))
-            print(f"{'pass' if results[-1][0] else 'MISS'}  {end.elapsed:5.1f} s  {case['task']}", flush=True)
-            if options.steps or not results[-1][0]:
-                show_steps(live.log.events)
+    with tempfile.TemporaryDirectory() as scratch:
+        runs = Workspace(TOOLS, options.home or Path(scratch)).runs
+        for strategy in options.strategy:
+            agent = AgentSpec(
+                name="Benchmark",
+                instructions="Look facts up in the documents. Use a tool for every sum and every date.",
+                model=options.model,
+                protocol=options.protocol,
+                strategy=strategy,
+                limits={"seconds": 3600},  # So that a slow or busy computer gets the same answers.
+                tools=["calculator", "search_docs", "dates"],
+            )
+            with reusing_replies(runs):
+                score(runs, agent, cases, options.steps)
+
+
+def reusing_replies(runs):
+    known, send = {}, model_call.send
+    for run in runs.newest(10_000):
+        events = runs.events(run.id)
+        hashes = {event.path: event.hash for event in events if isinstance(event, Request)}
+        known |= {hashes[event.path]: event for event in events if isinstance(event, Reply)}
+
+    async def send_unless_known(log, model, request, body, split):
+        if request.hash in known:
+            return known[request.hash].model_copy(update={"path": request.path, "step": request.step})
+        return await send(log, model, request, body, split)
+
+    return mock.patch.object(model_call, "send", send_unless_known)
+
+
+def score(runs, agent, cases, show_all):
+    results = []
+    for case in cases:
+        live = runs.start(agent, case["task"])
+        end = live.finished.result()
+        results.append((passed(case, live.log.events), end))
+        print(f"{'pass' if results[-1][0] else 'MISS'}  {end.elapsed:5.1f} s  {case['task']}", flush=True)
+        if show_all or not results[-1][0]:
+            show_steps(live.log.events)
     per_step = statistics.median(end.elapsed / end.steps for _, end in results)
-    print(f"{sum(ok for ok, _ in results)} of {len(cases)} passed; median {per_step:.1f} s a step")
-    print(f"{sum(end.steps for _, end in results)} steps and {sum(end.tokens for _, end in results):,} tokens in all")
+    print(
+        f"{agent.strategy.use}: {sum(ok for ok, _ in results)} of {len(cases)} passed; median {per_step:.1f} s a step"
+    )
+    steps, tokens = sum(end.steps for _, end in results), sum(end.tokens for _, end in results)
+    print(f"{steps} steps and {tokens:,} tokens in all", flush=True)
 
 
 if __name__ == "__main__":
