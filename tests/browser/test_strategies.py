@@ -122,7 +122,9 @@ def test_a_question_a_sub_agent_and_a_follow_up(studio, stand_in):
     assert Asked(stand_in.requests[-1]).said[-1] == "correct, in German?"
 
 
-def test_memory_and_escalation_leave_markers(studio, stand_in):
+def test_memory_and_escalation_leave_markers(stand_in, request):
+    stand_in.models = ["claude-sonnet-5-6", "claude-opus-5-6"]
+    studio = request.getfixturevalue("studio")
     searches = [call("search_docs", query=query) for query in ("Marie Curie", "Hopfield Hinton", "Saturn")]
     stand_in.script(cast(worker=[*searches, "I am not sure.", "Sure."]))
     studio.unfold("Memory")
