@@ -31,7 +31,7 @@ class Studio:
             self.settle()
             if wanted.count():
                 break
-        wanted.click()
+        wanted.first.click()
         self.settle()
 
     def unfold(self, label):
