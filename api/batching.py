@@ -20,12 +20,22 @@ class Batching:
 
 class _Batch:
     def __init__(self, send: Send) -> None:
-        self._send, self._held, self._sending = send, list[Message](), asyncio.Lock()
+        self._send, self._held, self._sending = send, list[tuple[Message, ForwardMsg]](), asyncio.Lock()
         self._timer: asyncio.Task[None] | None = None
+        self._is_drawing = self._is_partial = False
 
     async def add(self, message: Message) -> None:
-        self._held.append(message)
-        if ForwardMsg.FromString(message.get("bytes") or b"").WhichOneof("type") not in ("delta", "ref_hash"):
+        read = ForwardMsg.FromString(message.get("bytes") or b"")
+        self._held.append((message, read))
+        match read.WhichOneof("type"):
+            case "new_session":
+                self._is_drawing, self._is_partial = True, bool(read.metadata.run.fragment_ids)
+            case "script_finished":
+                self._is_drawing = read.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+                if self._is_partial and not self._is_drawing:
+                    # Told that a finished redraw has begun, the browser would draw the page twice more for nothing.
+                    self._held = [held for held in self._held if not held[1].session_status_changed.script_is_running]
+        if not self._is_drawing or message["type"] != "websocket.send":
             await self._flush()
         elif self._timer is None:
             self._timer = asyncio.create_task(self._flush_later())
@@ -41,5 +51,5 @@ class _Batch:
             self._timer.cancel()
         held, self._held, self._timer = self._held, [], None
         async with self._sending:
-            for message in held:
+            for message, _ in held:
                 await self._send(message)

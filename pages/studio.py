@@ -3,7 +3,20 @@
 import streamlit as st
 
 from engine.examples import FIRST_RECORDING
-from ui import agent_form, agent_saving, draft, frame, messages, questions, run_controls, run_view, showing, what_if
+from ui import (
+    agent_form,
+    agent_saving,
+    draft,
+    frame,
+    messages,
+    parts,
+    questions,
+    run_controls,
+    run_view,
+    shortcuts,
+    showing,
+    what_if,
+)
 from ui.sharing import dialogs as sharing
 
 
@@ -11,16 +24,31 @@ def show() -> None:
     if st.session_state.pop("to_learn", False):
         st.switch_page(frame.page("Learn"))
     showing.arrive()
+    parts.begin(after_redraw=showing.update_address)
+    parts.part("run", _run, _run_inputs)
+    with st.container(key="unseen"):
+        shortcuts.show()
+        parts.part("dialogs", _dialogs, lambda: (what_if.asked(), sharing.asked()))
+    with st.sidebar:
+        agent_saving.show_picker()
+        agent_form.show()
+        agent_saving.show_footer()
+    showing.update_address()
+
+
+def _run() -> None:
     run = showing.run()
     question = questions.oldest(run)
     run_controls.show(run, question)
-    run_view.show(run, question, draft.current(), on_request=_from_the_view)
-    with st.sidebar:
-        agent_saving.picker()
-        agent_form.show()
-        with st.container(key="saving"):
-            agent_saving.footer()
-    showing.update_address()
+    run_view.show(run, question, draft.current(), on_request=parts.updating(_from_the_view))
+
+
+def _run_inputs() -> object:
+    agent = draft.origin(), draft.values("limits", "strategy", "options", "helpers", "model")
+    return st.session_state.get("run_id") or agent, showing.task(), messages.problem("run")
+
+
+def _dialogs() -> None:
     what_if.show()
     sharing.show()
 
@@ -32,9 +60,10 @@ def _from_the_view(request: str | dict[str, str | int]) -> None:
         case "build":
             with messages.problems_at("run"):
                 agent_saving.new_agent()
-                run_controls.open_form()
+                shortcuts.open_form()
         case "learn":
             st.session_state["to_learn"] = True
+            st.rerun()
         case "share":
             sharing.ask(st.session_state["run_id"])
         case {"followUp": str(task)}:

@@ -1,6 +1,7 @@
 """Choosing which agent to edit, and saving or exporting it."""
 
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from engine.errors import EditConflict, UserError
 from engine.examples import example_agents
 from engine.records import SavedAgent
 from engine.spec import AgentSpec
-from ui import agent_dialogs, draft, messages, showing
+from ui import agent_dialogs, draft, messages, parts, showing
 from ui.binding import with_text
 from ui.services import workspace
 
@@ -21,7 +22,16 @@ def new_agent() -> None:
     showing.show_agent(AgentSpec.model_validate({"name": name, "tools": ["calculator"]}), None)
 
 
-def picker() -> None:
+def show_picker() -> None:
+    parts.part("agent", _picker, draft.origin)
+
+
+def show_footer() -> None:
+    with st.container(key="saving"):
+        parts.part("saving", _footer, lambda: (draft.origin(), draft.values(), messages.problem("save")))
+
+
+def _picker() -> None:
     saved = workspace().agents.saved()
     agents: dict[str, tuple[AgentSpec, SavedAgent | None]] = {agent.id: (agent.spec, agent) for agent in saved}
     labels = {agent.id: agent.spec.name for agent in saved}
@@ -45,18 +55,20 @@ def picker() -> None:
     # A new key for each agent, so that the box never shows an old name.
     current = draft.current().key
     widget_key = f"agent_picker_{hash((current, labels[current]))}"
-    st.session_state[widget_key] = current
-    st.selectbox("Agent", labels, format_func=labels.__getitem__, key=widget_key, on_change=chosen)
+    if st.session_state.get(widget_key) != current:
+        st.session_state[widget_key] = current
+    tied: dict[str, Any] = {"key": widget_key, "on_change": parts.updating(chosen)}
+    st.selectbox("Agent", labels, format_func=labels.__getitem__, label_visibility="collapsed", **tied)
 
 
-def footer() -> None:
+def _footer() -> None:
     current = draft.current()
     if current.handout:
         st.caption("This is your teacher's agent. Your changes last while this tab is open, and each run is kept.")
         return
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
-        st.text_input("Name", max_chars=80, **with_text(draft.widget("name")))
-        st.button("Save", on_click=_save)
+        st.text_input("Name", max_chars=80, label_visibility="collapsed", **with_text(draft.widget("name")))
+        st.button("Save", on_click=parts.updating(_save))
     messages.show_problem("save")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         changes = "unsaved changes" if current.changed else "no unsaved changes"

@@ -1,10 +1,13 @@
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
+PAGE_STYLES = ("page.css", "form.css", "charts.css")
 VIEW_STYLES = ("view.css", "timeline.css", "panels.css", "results.css", "lanes.css", "stage.css", "clickable.css")
 
 
+@cache
 def static_text(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
 

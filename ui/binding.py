@@ -16,6 +16,7 @@ class Form:
     values: dict[str, Any]
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     """Part of each widget's key, so that a late value from one form never lands in another."""
+    wrap: Callable[[Callable[[], None]], Callable[[], None]] = lambda callback: callback
 
     def widget(self, *place: str | int, take: Callable[[Any], None] | None = None, unset: Any = None) -> dict[str, Any]:
         """The arguments that tie a widget to the value at `place`.
@@ -33,7 +34,7 @@ class Form:
         def keep(value: Any) -> None:
             holder[place[-1]] = None if value == unset else value
 
-        return {"key": key, "on_change": lambda: (take or keep)(st.session_state[key])}
+        return {"key": key, "on_change": self.wrap(lambda: (take or keep)(st.session_state[key]))}
 
 
 def with_text(widget: dict[str, Any]) -> dict[str, Any]:

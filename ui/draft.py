@@ -12,7 +12,7 @@ from engine.examples import example_agents
 from engine.records import SavedAgent
 from engine.sizing import fitting_limits
 from engine.spec import AgentSpec, Limits
-from ui import form_values
+from ui import form_values, parts
 from ui.binding import Form
 from ui.services import workspace
 
@@ -119,8 +119,19 @@ def change_to(spec: AgentSpec) -> None:
     current().values = {**_values_of(spec), "model": current().values["model"]}
 
 
+def values(*names: str) -> object:
+    """For a part of the page that depends on these of the form's values, or with no names, on all."""
+    return current().token, [current().values[name] for name in names or current().values]
+
+
+def origin() -> object:
+    """For a part of the page that depends on which agent this is, and which version."""
+    draft = current()
+    return draft.key, draft.saved and draft.saved.version
+
+
 def form() -> Form:
-    return Form(current().values, current().token)
+    return Form(current().values, current().token, parts.updating)
 
 
 def widget(*place: str | int, take: Callable[[Any], None] | None = None, unset: Any = None) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from engine.faults import TITLES
-from ui import draft, messages
+from ui import draft, messages, parts
 from ui.folds import fold
 from ui.tools import picker
 from ui.tools.values import Values
@@ -19,11 +19,14 @@ _CHOICES: Mapping[str, str] = {
 
 
 def show() -> None:
-    tools = picker.chosen()
-    if tools:
+    if tools := picker.chosen():
         fold("Break it on purpose", "faults", lambda: _switches(tools))
-    if changed := [f"{picker.title(key)} ({_CHOICES[choice]})." for key, s in tools.items() if (choice := _choice(s))]:
-        st.warning(messages.as_typed(" ".join(["On purpose:", *changed])))
+
+
+def reminder() -> str:
+    """Shown outside the fold, so that a broken tool is never a surprise."""
+    changed = [f"{picker.title(key)} ({_CHOICES[_choice(s)]})." for key, s in picker.chosen().items() if _choice(s)]
+    return " ".join(["On purpose:", *changed]) if changed else ""
 
 
 def _switches(tools: dict[str, Values]) -> None:
@@ -36,7 +39,7 @@ def _switches(tools: dict[str, Values]) -> None:
             _CHOICES,
             format_func=_CHOICES.__getitem__,
             key=widget_key,
-            on_change=_take,
+            on_change=parts.updating(_take),
             args=[settings, widget_key],
         )
         if settings.get("fault"):

@@ -5,9 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 
-def fold(label: str, name: str, draw: Callable[[], None], is_open: bool = False) -> None:
+def fold(label: str, name: str, draw: Callable[[], None], starts_open: bool = False) -> None:
     """Its widgets are made only while it is open, which keeps every other click quick."""
-    expander = st.expander(label, is_open, key=f"fold_{name}", on_change="rerun")
+    expander = st.expander(label, starts_open, key=f"fold_{name}", on_change="rerun")
     if expander.open:
         with expander:
             draw()
+
+
+def is_open(name: str) -> bool:
+    return bool(st.session_state.get(f"fold_{name}"))

@@ -10,7 +10,7 @@ from streamlit.errors import FragmentHandledException
 from engine.errors import StorageError, UserError
 from engine.machine_faults import explained
 from ui import messages, services
-from ui.assets import static_text
+from ui.assets import PAGE_STYLES, static_text
 
 logger = logging.getLogger(__name__)
 
@@ -18,11 +18,11 @@ logger = logging.getLogger(__name__)
 def show(pages: Sequence[Any]) -> None:
     st.set_page_config("Loopglass", static_text("icon.svg"), layout="wide", initial_sidebar_state=330)
     st.logo(static_text("logo.svg"), size="large")
-    st.html(f"<style>{static_text('page.css')}{static_text('charts.css')}</style>")
+    st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")
     st.session_state["pages"] = {page.title: page for page in pages}
     page = st.navigation(pages, position="top")
     try:
-        _keep_to_one_member()
+        keep_to_one_member()
         page.run()
     except FragmentHandledException:  # `show_fault` has had it already.
         pass
@@ -40,7 +40,7 @@ def show_fault(error: Exception) -> bool:
         if isinstance(error, services.SignedOut):
             st.html('<a href="/join">Go to the sign-in page</a>')
         elif isinstance(error, StorageError):
-            st.button("Try again", key=f"again_{id(error)}")
+            st.button("Try again", key=f"again_{id(error)}", on_click=st.rerun)
     else:
         logger.error("A page failed", exc_info=error)
         st.error(
@@ -49,7 +49,7 @@ def show_fault(error: Exception) -> bool:
     return True
 
 
-def _keep_to_one_member() -> None:
+def keep_to_one_member() -> None:
     """A tab that reconnects after someone else has signed in keeps nothing of the last person's."""
     state, member = st.session_state, services.workspace().member
     if state.setdefault("member", member) != member:

@@ -51,15 +51,19 @@ def wrong(problem: str | None, key: str) -> None:
         st.container(key=f"wrong_{key}").text(problem)
 
 
+def problem(place: str) -> str | None:
+    kept: str | None = st.session_state.get(f"problem_{place}")
+    return kept
+
+
 def show_problem(place: str) -> bool:
-    problem = st.session_state.pop(f"problem_{place}", None)
-    if problem:
-        st.error(as_typed(problem))
-    return bool(problem)
+    if kept := st.session_state.pop(f"problem_{place}", None):
+        st.error(as_typed(kept))
+    return bool(kept)
 
 
 def toast(text: str) -> None:
-    """Shown at the end of the next full run of the page, so that it outlives a rerun or a change of page."""
+    """Shown at the end of the next redraw, so that it outlives a rerun or a change of page."""
     st.session_state.setdefault("toasts", []).append(text)
 
 

@@ -32,8 +32,10 @@ def show() -> None:
             **draft.widget("model", take=_choose),
         )
         if is_owner and not needs_key:
-            with st.popover("Key", help="Paste an API key to use Claude"):
-                _key_form()
+            popover = st.popover("Key", help="Paste an API key to use Claude", key="key_popover", on_change="rerun")
+            if popover.open:
+                with popover:
+                    _key_form()
     messages.show_problem("model")
     st.caption(messages.as_typed(models.what_leaves(model)))
     if needs_key:
@@ -84,3 +86,4 @@ def _save_key() -> None:
         if provider_of(values["model"]) != "anthropic":
             values["model"] = models.default()
         messages.toast("The key is saved.")
+        st.rerun()  # Every list of models changes.

@@ -1,12 +1,21 @@
 """The options that any strategy can have."""
 
+from typing import get_args
+
 import streamlit as st
 
-from ui import draft, model_picker, team_form
+from engine.spec import MAX_TEXT, Effort
+from ui import draft, fault_form, model_picker, team_form
 from ui.draft import widget
 from ui.folds import fold
 
 _TRIGGERS = {"hedging": "It sounds unsure", "circling": "It goes in circles", "failures": "It fails twice in a row"}
+_PROTOCOLS = {
+    "auto": "Whatever suits the model",
+    "native": "The model's own tool calls (native)",
+    "json": "Replies held to a form (JSON)",
+    "text": "Thought and Action lines (text)",
+}
 
 
 def show() -> None:
@@ -14,6 +23,9 @@ def show() -> None:
     fold("Getting help", "help", _help)
     if not draft.current().is_locked("model"):
         fold("Changing model during a run", "escalation", _escalation)
+    if not draft.current().is_locked("tools"):
+        fault_form.show()
+    fold("Advanced", "advanced", _advanced)
 
 
 def _memory() -> None:
@@ -67,3 +79,21 @@ def _escalation() -> None:
     model_picker.other_model("When the budget runs low, move to", "No other model", "downgrade", "to")
     if values["downgrade"]["to"]:
         st.slider("Share of tokens or cost used by then", 1, 99, format="%d%%", **widget("downgrade", "percent"))
+
+
+def _advanced() -> None:
+    st.selectbox("How it asks for tools", _PROTOCOLS, format_func=_PROTOCOLS.__getitem__, **widget("protocol"))
+    st.selectbox(
+        "Effort",
+        get_args(Effort),
+        index=None,
+        format_func=lambda effort: {"xhigh": "Extra high"}.get(effort, effort.title()),
+        placeholder="The model's default",
+        help="How hard a reasoning model thinks. More effort takes more tokens. The local model has no such setting.",
+        **widget("effort"),
+    )
+    st.number_input(
+        "Longest reply (tokens)", 16, 1_000_000, None, 500, placeholder="The model's default", **widget("reply_tokens")
+    )
+    st.checkbox("Tell the model how many steps it has left", **widget("tell_steps_left"))
+    st.text_area("Description, for people", height=68, max_chars=MAX_TEXT, **widget("description"))

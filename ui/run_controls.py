@@ -1,16 +1,14 @@
 """The Task field and its buttons."""
 
-from contextlib import suppress
 from typing import cast
 
 import streamlit as st
 
 from engine.analysis.diagnosis import diagnose
-from engine.errors import UserError
 from engine.events import Question, Start
 from engine.models.directory import NeedsDownload
 from engine.records import GOING, RunSummary
-from ui import components, downloads, draft, messages, questions, showing, step_controls
+from ui import downloads, draft, messages, parts, questions, showing, step_controls
 from ui.classroom import following
 from ui.services import workspace
 from ui.tools import picker, uploads
@@ -28,10 +26,9 @@ def show(run: RunSummary | None, question: Question | None) -> None:
             interrupted = run is not None and run.status == "interrupted"
             if run and interrupted:
                 st.button("Resume", type="primary", on_click=_resume, args=[run.id])
-            st.button("Step through", on_click=start, kwargs={"stepping": True})
-            st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=start)
+            st.button("Step through", on_click=parts.updating(start), kwargs={"stepping": True})
+            st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=parts.updating(start))
     with st.container(key="above_view"):  # Always there, so that the run view below keeps its place and its zoom.
-        _shortcuts()
         following.switch(run)
         if not messages.show_problem("run") and run and (why := workspace().runs.why_interrupted(run)):
             st.warning(messages.as_typed(f"This is what interrupted the run. {why}"))
@@ -88,11 +85,6 @@ def _keep_to_packet(run: RunSummary | None, question: Question | None) -> None:
             st.toggle("Show the whole run, which a model never sees", key="peeking")
 
 
-def open_form() -> None:
-    st.session_state["form_openings"] = st.session_state.get("form_openings", 0) + 1
-    st.session_state["open_form"] = st.session_state["form_openings"]
-
-
 def _stop(run_id: str) -> None:
     with messages.problems_at("run"):
         workspace().runs.stop(run_id)
@@ -101,22 +93,3 @@ def _stop(run_id: str) -> None:
 def _resume(run_id: str) -> None:
     with messages.problems_at("run"):
         workspace().runs.resume(run_id)
-
-
-def _warm_up() -> None:
-    with suppress(UserError):
-        workspace().runs.warm_up(draft.current().spec())
-
-
-def _went_back() -> None:
-    if (address := st.session_state["shortcuts"].get("address")) is not None:
-        showing.follow_address(address)
-
-
-def _shortcuts() -> None:
-    values = draft.current().values
-    # Changes whenever the start of the packet does, so that each is warmed once.
-    warm = str(hash(repr(values)))
-    unsaved = draft.current().changed and not st.session_state.get("run_id")  # A run brings its settings back.
-    data = {"warm": warm, "openForm": st.session_state.pop("open_form", None), "unsaved": unsaved}
-    components.script("shortcuts")(key="shortcuts", data=data, on_typing_change=_warm_up, on_address_change=_went_back)

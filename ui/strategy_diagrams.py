@@ -1,12 +1,20 @@
-"""The small diagram under the strategy picker. Its colours suit both themes, since an image cannot follow them."""
+"""The small diagram under the strategy picker. It is drawn like the graph, in both themes."""
 
 from dataclasses import dataclass
 
 from engine.strategies.base import Strategy
 
-_COLOURS = {"thought": "#6a4bd6", "action": "#b3540c", "result": "#0e7490", "answer": "#15803d", "plain": "#667085"}
+_COLOURS = {
+    "thought": ("#6444d0", "#b09cff"),
+    "action": ("#a84b08", "#f2a65a"),
+    "result": ("#0d6e88", "#56c4dd"),
+    "answer": ("#14773a", "#5fd18a"),
+    "plain": ("#5b667c", "#9ba5b9"),
+}
+_LIGHT, _DARK = ("".join(f".{name}{{color:{pair[theme]}}}" for name, pair in _COLOURS.items()) for theme in (0, 1))
+_STYLE = f"<style>{_LIGHT}@media(prefers-color-scheme:dark){{{_DARK}}}</style>"
 _LINE = "#8b94a7"
-_WIDTH, _HEIGHT, _GAP = 300, 58, 16
+_WIDTH, _GAP, _ROW, _RETURN = 300, 16, 17, 11
 
 
 @dataclass(frozen=True)
@@ -36,26 +44,26 @@ _DIAGRAMS = {
 def svg(strategy: Strategy) -> str:
     diagram = _DIAGRAMS.get(strategy.id) or _DIAGRAMS[strategy.shape]
     pitch = (_WIDTH + _GAP) / len(diagram.columns)
-    width, middle = pitch - _GAP, 21 if diagram.back else _HEIGHT / 2
+    boxes = max(22, _ROW * max(stacked for *_, stacked in diagram.columns))
+    width, middle, bottom = pitch - _GAP, boxes / 2, boxes + _RETURN * bool(diagram.back)
     is_tree, drawn, earlier = strategy.shape == "tree", [], list[float]()
     for index, (word, colour, stacked) in enumerate(diagram.columns):
-        x, height = index * pitch, 24 if stacked == 1 else 17
-        rows = [middle + 20 * (row - (stacked - 1) / 2) for row in range(stacked)]
+        x, height = index * pitch, 21 if stacked == 1 else 15
+        rows = [middle + _ROW * (row - (stacked - 1) / 2) for row in range(stacked)]
         for y in rows:
             faded = ' opacity=".6"' if is_tree and y != middle else ""
-            box = f'<rect x="{x}" y="{y - height / 2}" width="{width}" height="{height}" rx="6"'
+            box = f'<rect x="{x}" y="{y - height / 2}" width="{width}" height="{height}" rx="6" stroke="currentColor"'
             words = f'<text x="{x + width / 2}" y="{y + 4}">{word}</text>'
-            drawn.append(f'<g{faded}>{box} fill="{_COLOURS[colour]}"/>{words}</g>')
+            drawn.append(f'<g class="{colour}" fill="currentColor"{faded}>{box} fill-opacity=".08"/>{words}</g>')
             drawn += [_arrow(f"M{x - _GAP} {start}h4L{x - 8} {y}h6") for start in earlier]
         earlier = [middle] if is_tree else rows
     if diagram.back:
         start, end = (index * pitch + width / 2 for index in diagram.back)
-        drawn.append(_arrow(f"M{start} {middle + 12}V53H{end}V{middle + 15}", ' stroke-dasharray="4 3"'))
+        drawn.append(_arrow(f"M{start} {middle + 11}V{bottom}H{end}V{middle + 14}", ' stroke-dasharray="4 3"'))
     tip = f'<marker id="tip" overflow="visible" orient="auto"><path d="M-3-2.5 1 0-3 2.5z" fill="{_LINE}"/></marker>'
-    font = 'font-family="sans-serif" font-size="11.5" text-anchor="middle" fill="#fff"'
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" {font}>{tip}{"".join(drawn)}</svg>'
-    )
+    font = 'font-family="sans-serif" font-size="11.5" text-anchor="middle"'
+    frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="-1 -1 {_WIDTH + 2} {bottom + 2}"'
+    return f"<svg {frame} {font}>{_STYLE}{tip}{''.join(drawn)}</svg>"
 
 
 def _arrow(path: str, more: str = "") -> str:

@@ -1,6 +1,8 @@
 """Choosing a strategy. The form for its options is drawn from their pydantic fields."""
 
 from functools import partial
+from html import escape
+from urllib.parse import quote
 
 import streamlit as st
 from pydantic import BaseModel
@@ -9,8 +11,7 @@ from pydantic.fields import FieldInfo
 from engine import narration
 from engine.models.traits import always_thinks
 from engine.strategies import STRATEGIES
-from engine.wording import count, money
-from ui import draft, messages, model_picker, strategy_diagrams, team_form
+from ui import draft, messages, model_picker, parts, strategy_diagrams, team_form
 from ui.binding import option
 from ui.draft import widget
 from ui.folds import fold
@@ -21,23 +22,22 @@ def show() -> None:
     values = draft.current().values
     st.selectbox("Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **widget("strategy"))
     strategy = STRATEGIES[values["strategy"]]
-    st.image(strategy_diagrams.svg(strategy), width="stretch")
-    st.caption(f"{strategy.summary}  \n**Cost:** {strategy.cost} {_ceiling()}")
+    st.html(
+        f'<figure class="strategy"><img alt="" src="data:image/svg+xml,{quote(strategy_diagrams.svg(strategy))}">'
+        f"<figcaption>{escape(strategy.summary)} <b>Cost:</b> {escape(strategy.cost)}</figcaption></figure>"
+    )
     if strategy.wants_no_thoughts and always_thinks(values["model"]):
         st.info(messages.as_typed(narration.always_thinks(workspace().models.label(values["model"]))))
-    fields = dict(strategy.options.model_fields)
-    prompts = fields.pop("prompts", None)
+    fields = {name: field for name, field in strategy.options.model_fields.items() if name != "prompts"}
     if fields:
         label = "Stages" if "stages" in fields else f"Options for {strategy.title}"
-        fold(label, strategy.id, partial(_options, strategy.id, fields), is_open="stages" in fields)
-    if prompts:
-        fold("Prompts that it adds", "prompts", partial(_prompts, strategy.id, prompts.default))
+        fold(label, strategy.id, partial(_options, strategy.id, fields), starts_open="stages" in fields)
 
 
-def _ceiling() -> str:
-    """Said here because the limits follow the strategy and its options, and their fields may be off screen."""
-    limits = draft.current().limits()
-    return messages.as_typed(f"Stops at {count(limits.steps or 0, 'step')} or {money(limits.cost_usd)}.")
+def show_prompts() -> None:
+    strategy = STRATEGIES[draft.current().values["strategy"]]
+    if prompts := strategy.options.model_fields.get("prompts"):
+        fold("The strategy's prompts", "prompts", partial(_prompts, strategy.id, prompts.default))
 
 
 def _options(strategy: str, fields: dict[str, FieldInfo]) -> None:
@@ -58,4 +58,4 @@ def _prompts(strategy: str, defaults: BaseModel) -> None:
         st.text_area(str(field.title), height=120, **widget("options", strategy, "prompts", name))
     prompts = draft.current().values["options"][strategy]["prompts"]
     if prompts != defaults.model_dump():
-        st.button("Restore the original prompts", on_click=prompts.update, args=[defaults.model_dump()])
+        st.button("Restore the original prompts", on_click=parts.updating(prompts.update), args=[defaults.model_dump()])

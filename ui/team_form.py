@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.examples import example_agents
 from engine.strategies.pipeline import MOST_STAGES, PIPELINE, Stage
-from ui import draft, messages
+from ui import draft, messages, parts
 from ui.draft import widget
 from ui.services import workspace
 
@@ -36,7 +36,8 @@ def stages() -> None:
     for index in range(len(listed)):
         with st.container(border=True):
             _stage(listed, index, agents)
-    st.button("Add a stage", disabled=len(listed) >= MOST_STAGES, on_click=listed.append, args=[Stage().model_dump()])
+    add = parts.updating(listed.append)
+    st.button("Add a stage", disabled=len(listed) >= MOST_STAGES, on_click=add, args=[Stage().model_dump()])
 
 
 def _stage(listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> None:
@@ -61,7 +62,8 @@ def _stage(listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> 
     with st.container(horizontal=True):
         for label, new_order in moves.items():
             if new_order:
-                st.button(label, key=f"{label}_{index}", type="tertiary", on_click=_rearrange, args=[listed, new_order])
+                move = parts.updating(_rearrange)
+                st.button(label, key=f"{label}_{index}", type="tertiary", on_click=move, args=[listed, new_order])
 
 
 def _rearrange(listed: list[dict[str, Any]], order: list[int]) -> None:

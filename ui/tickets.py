@@ -5,7 +5,16 @@ import secrets
 from itsdangerous import BadData, TimestampSigner
 
 _LIFETIME_SECONDS = 3600
-_SIGNER = TimestampSigner(secrets.token_bytes(32))
+_RENEWAL_SECONDS = 600
+
+
+class _Signer(TimestampSigner):
+    def get_timestamp(self) -> int:
+        """A ticket stays the same for a while, so that a rerun finds the view unchanged and need not send it again."""
+        return super().get_timestamp() // _RENEWAL_SECONDS * _RENEWAL_SECONDS
+
+
+_SIGNER = _Signer(secrets.token_bytes(32))
 
 
 def issue(member: str, run_id: str) -> str:
@@ -14,6 +23,6 @@ def issue(member: str, run_id: str) -> str:
 
 def admits(ticket: str, member: str, run_id: str) -> bool:
     try:
-        return _SIGNER.unsign(ticket, max_age=_LIFETIME_SECONDS).decode() == f"{member}:{run_id}"
+        return _SIGNER.unsign(ticket, max_age=_LIFETIME_SECONDS - _RENEWAL_SECONDS).decode() == f"{member}:{run_id}"
     except BadData:
         return False

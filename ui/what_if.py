@@ -21,6 +21,10 @@ def ask(run_id: str, seq: int) -> None:
     st.session_state[_KEY] = run_id, seq
 
 
+def asked() -> object:
+    return st.session_state.get(_KEY)
+
+
 def show() -> None:
     """It stays open through reruns, which a live run keeps causing."""
     if _KEY in st.session_state:

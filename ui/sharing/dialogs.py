@@ -22,6 +22,10 @@ def ask(run_id: str) -> None:
     st.session_state[_KEY] = run_id
 
 
+def asked() -> object:
+    return st.session_state.get(_KEY)
+
+
 def show() -> None:
     if _KEY in st.session_state:
         _share(st.session_state[_KEY])

@@ -1,4 +1,4 @@
-// What the Studio's native widgets cannot do alone: notice Enter, typing, dropped files, Back and leaving, and open the form.
+// What the Studio's native widgets cannot do alone: notice Enter, typing, dropped files, Back and leaving, and open or scroll the form.
 
 const TASK = ".st-key-task textarea";
 const UPLOADER = ".st-key-studio_files";
@@ -23,6 +23,7 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
   }, { signal });
 
   takeFilesAnywhere(signal);
+  revealFolds(signal);
 
   window.addEventListener("popstate", (event) => {
     if (!event.isTrusted) return; // Streamlit sends one of its own on each change of page.
@@ -61,4 +62,17 @@ function takeFilesAnywhere(signal) {
     input.files = event.dataTransfer.files;
     input.dispatchEvent(new Event("change", { bubbles: true }));
   });
+}
+
+/** A fold near the form's foot would open out of sight. Its contents come later, from the server. */
+function revealFolds(signal) {
+  document.addEventListener("click", ({ target }) => {
+    const fold = target.closest?.('[data-testid="stSidebar"] summary')?.parentElement;
+    if (!fold) return;
+    const growing = new ResizeObserver(() => fold.open && fold.scrollIntoView({ block: "nearest" }));
+    growing.observe(fold);
+    const stop = () => growing.disconnect();
+    setTimeout(stop, 2000);
+    for (const type of ["pointerdown", "wheel", "keydown"]) addEventListener(type, stop, { once: true, capture: true });
+  }, { signal });
 }

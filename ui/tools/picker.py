@@ -17,20 +17,32 @@ from ui.tools import settings_form, uploads
 from ui.tools.values import OWN, Values, fresh
 
 PLACE = "studio_files"
-_MOST_NOTES = 4
+_MOST_NOTES, _FIRST_TOOLS = 4, 6
+_MORE = "…"
 
 
 def show() -> None:
     values, built_in = draft.current().values, [kind.id for kind in workspace().kit.allowed("built_in")]
-    offered = dict.fromkeys([*built_in, *(key for key in values["tool_settings"] if not key.startswith(OWN))])
+    first = built_in if st.session_state.get("all_tools") else built_in[:_FIRST_TOOLS]
+    offered = dict.fromkeys([*first, *(key for key in values["tool_settings"] if not key.startswith(OWN))])
     titles = {key: messages.as_typed(title(key)) for key in offered}
+    if set(built_in) - set(offered):
+        titles[_MORE] = "More…"
+
+    def take(keys: list[str]) -> None:
+        values["tools"] = [key for key in keys if key != _MORE]
+        if _MORE in keys:
+            st.session_state["all_tools"] = True
+
     help = "The Tools page describes each one, lets you try it, and is where you make your own."
-    st.pills(
-        "Tools", titles, selection_mode="multi", format_func=titles.__getitem__, help=help, wrap=True, **widget("tools")
-    )
+    tied = widget("tools", take=take)
+    st.pills("Tools", titles, selection_mode="multi", format_func=titles.__getitem__, help=help, wrap=True, **tied)
     _own_tools()
     _hint()
     _files()
+
+
+def show_settings() -> None:
     if chosen():
         fold("Tool settings", "tool_settings", _settings)
 
@@ -77,9 +89,9 @@ def _hint() -> None:
     if not (strategy := STRATEGIES[values["strategy"]]).uses_tools:
         st.caption(f"{strategy.title} uses no tools.")
     elif values["helpers"]:
-        st.caption(messages.as_typed(f"Also, under “Getting help”: {team_form.names(values['helpers'])}."))
+        st.caption(messages.as_typed(f"It can also ask {team_form.names(values['helpers'])}."))
     elif not chosen() and strategy.shape != "stages":
-        st.caption("With no tools, the model answers from memory alone.")
+        st.caption("With no tools, it answers from memory alone.")
 
 
 def _files() -> None:

@@ -9,10 +9,13 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import xllamacpp
+
+_LOWEST_PRIORITY = 19
 
 
 def exit_with_parent() -> None:
@@ -24,14 +27,24 @@ def has_graphics_card() -> bool:
     return any(device["type"].name.endswith("GPU") for device in xllamacpp.get_device_info())
 
 
+def give_way() -> None:
+    """Generating text fills every core; the page has to stay quick meanwhile."""
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _LOWEST_PRIORITY))
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        # Linux shares the cores between sessions first, so a priority alone would not help the browser.
+        with suppress(OSError):
+            os.setsid()
+            Path("/proc/self/autogroup").write_text(str(_LOWEST_PRIORITY))
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     settings = json.loads(sys.stdin.readline())
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
-    # Generating text fills every core; the page has to stay quick meanwhile.
-    process = psutil.Process()
-    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(10, process.nice())))
+    give_way()
     cores = psutil.cpu_count(logical=False) or 1
     if (os.cpu_count() or 1) <= 4:
         cores = os.cpu_count() or 1

@@ -1,0 +1,47 @@
+"""The limits' part of the agent form."""
+
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from engine.errors import UserError
+from engine.models.directory import provider_of
+from engine.sizing import shortfall
+from engine.spec import Limits
+from engine.wording import count
+from ui import draft, messages, parts
+from ui.classroom import locked
+from ui.draft import widget
+
+
+def show() -> None:
+    current = draft.current()
+    fitting, chosen = current.limits_that_fit(), current.values["limits"]
+
+    def limit(name: str) -> dict[str, Any]:
+        # With no value of its own, a field that is cleared goes back to the limit that fits.
+        return {"value": None, **widget("limits", name, unset=getattr(fitting, name))}
+
+    with st.container(key="limits", gap="xsmall"):
+        st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")
+        st.number_input("Steps", 1, 10_000, **limit("steps"))
+        st.number_input("Tokens", 1, 10_000_000_000, step=5_000, **limit("tokens"))
+        st.number_input("Cost ($)", 0.0, 100_000.0, step=0.1, format="%g", **limit("cost_usd"))
+        st.number_input("Time (seconds)", 0.001, 604_800.0, step=30.0, format="%g", **limit("seconds"))
+        with suppress(UserError):  # Run and Save say what is wrong with the form.
+            if warning := shortfall(current.spec(), free=not provider_of(current.values["model"])):
+                st.warning(messages.as_typed(warning))
+        if (wanted := Limits.model_construct(**chosen).falling_back_on(fitting)) != (allowed := current.limits()):
+            over = ", ".join(
+                words
+                for name, words in locked.in_words(allowed).items()
+                if getattr(wanted, name) != getattr(allowed, name)
+            )
+            st.caption(messages.as_typed(f"Your teacher allows at most {over}."))
+        sized = ("steps", "tokens", "seconds")  # A cost limit that the person chose is never raised for them.
+        if any(chosen[name] not in (None, getattr(fitting, name)) for name in sized):
+            label = f"Use limits that fit ({count(fitting.steps or 0, 'step')})"
+            help = "Sets steps, tokens and time. Cost stays as it is."
+            refit = parts.updating(lambda: chosen.update(dict.fromkeys(sized)))
+            st.button(label, type="tertiary", help=help, on_click=refit)

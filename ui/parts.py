@@ -1,0 +1,79 @@
+"""The Studio is drawn in parts, so that a click draws again only those that it changes.
+
+Each part is a Streamlit fragment, and names what it depends on. A callback that is wrapped in `updating` has the parts
+that it changed drawn again. After any other that changes another part, the whole page is.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import ParamSpec
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from engine.errors import UserError
+from ui import frame, messages
+
+Arguments = ParamSpec("Arguments")
+Inputs = Callable[[], object]
+
+
+@dataclass
+class _Page:
+    after_redraw: Callable[[], None]
+    drawn: dict[str, tuple[Inputs, str]] = field(default_factory=dict)
+    """By part: what it depends on, and how that stood when it was drawn."""
+    due: set[str] = field(default_factory=set)
+    drawing: str = ""
+
+    def outdated(self) -> set[str]:
+        return {name for name, (inputs, then) in self.drawn.items() if repr(inputs()) != then}
+
+    def draw(self, name: str, draw: Callable[[], None], inputs: Inputs) -> None:
+        self.drawing = name
+        self.due.discard(name)
+        draw()
+        self.drawn[name] = inputs, repr(inputs())
+
+
+def begin(after_redraw: Callable[[], None]) -> None:
+    st.session_state["parts"] = _Page(after_redraw)
+
+
+def part(name: str, draw: Callable[[], None], inputs: Inputs) -> None:
+    page: _Page = st.session_state["parts"]
+
+    def show() -> None:
+        if name not in page.drawn:
+            return page.draw(name, draw, inputs)
+        try:
+            frame.keep_to_one_member()
+            if page.outdated() - page.due - {name}:  # Asked first, since drawing uses up a message that is shown once.
+                st.rerun()
+            page.draw(name, draw, inputs)
+        except UserError:  # The sign-in has ended, or the database has gone. The whole page says so, once.
+            st.rerun()
+        if not page.due:
+            page.after_redraw()
+            messages.show_toasts()
+
+    st.fragment(show, key=name)()
+
+
+def updating(callback: Callable[Arguments, object]) -> Callable[Arguments, None]:
+    """For a widget of the part that is being drawn."""
+    page: _Page = st.session_state["parts"]
+    name = page.drawing
+
+    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        callback(*arguments, **options)
+        context = get_script_run_ctx()
+        # Naming parts would call off a click, or a change of page, that arrived together with this one.
+        if context and len(context.fragment_ids_this_run or ()) == 1:
+            with suppress(UserError):
+                page.due = page.outdated() | {name}
+                if len(page.due) > 1:
+                    st.rerun([other for other in page.drawn if other in page.due])
+
+    return call
