@@ -8,6 +8,7 @@ from starlette.websockets import WebSocketDisconnect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 _LONGEST_WAIT = 0.15  # A slow page shows what it has so far.
+_BARE_REDRAW = ("new_session", "script_finished")
 
 
 class Batching:
@@ -32,13 +33,18 @@ class _Batch:
                 self._is_drawing, self._is_partial = True, bool(read.metadata.run.fragment_ids)
             case "script_finished":
                 self._is_drawing = read.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
-                if self._is_partial and not self._is_drawing:
-                    # Told that a finished redraw has begun, the browser would draw the page twice more for nothing.
-                    self._held = [held for held in self._held if not held[1].session_status_changed.script_is_running]
+                if self._is_partial:
+                    self._drop_beginnings()
         if not self._is_drawing or message["type"] != "websocket.send":
             await self._flush()
         elif self._timer is None:
             self._timer = asyncio.create_task(self._flush_later())
+
+    def _drop_beginnings(self) -> None:
+        """Told that part of a page is being redrawn, when that is over, the browser would draw twice more."""
+        self._held = [held for held in self._held if not held[1].session_status_changed.script_is_running]
+        if self._is_drawing and all(read.WhichOneof("type") in _BARE_REDRAW for _, read in self._held):
+            self._held.clear()  # It gave way to another before it drew anything.
 
     async def _flush_later(self) -> None:
         await asyncio.sleep(_LONGEST_WAIT)

@@ -1,123 +1,102 @@
 """How long the Studio takes to answer a click: python -m benchmarks.clicks [--local]
 
-Each click is timed in the browser, from the button's release to the end of the frame that shows its full outcome. For a
-click that goes to the server, that is the frame after its last message and the page's last change. A run is going
-throughout: on a stand-in that writes 30 words a second or, with --local, on SmolLM2 1.7B.
+Each click is timed in the browser, from the button's release to the end of two frames. The first is the first to show
+an answer, such as a ticked tool or a new button. The other shows the full outcome: it follows the server's last message
+and the page's last change. A run is going throughout: on a stand-in that takes a step every two seconds or, with
+--local, on SmolLM2 1.7B.
 """
 
+import json
 import os
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
+from benchmarks.bare_browser import bare_browser
 from benchmarks.counting_model import NO_LIMITS, counting_model, task
 from benchmarks.measuring import spread
 from engine.spec import AgentSpec
 from engine.workspace import Workspace
-from tests.support import chromium
 from tests.support.app_server import AppServer
-from tests.support.studio import Studio
 from tool_library import TOOLS
 
 ROUNDS = int(os.environ.get("R", 10))
-TIMER = """{
-  const afterFrame = () => requestAnimationFrame(() => setTimeout(() => (window.took = performance.now() - pressed)));
-  let waiting = null;
-  const changed = () => {
-    window.changedAt = performance.now();
-    if (window.pressed && !window.inPage) waiting ??= setTimeout(() => { waiting = null; afterFrame(); });
-  };
-  WebSocket = class extends WebSocket {
-    constructor(...given) {
-      super(...given);
-      this.addEventListener("message", () => { window.heard = true; changed(); });
-    }
-  };
-  addEventListener("pointerup", (up) => { window.pressed ||= up.timeStamp; window.inPage && afterFrame(); }, true);
-  new MutationObserver(changed).observe(document, {
-    subtree: true, childList: true, characterData: true, attributeFilter: ["data-test-script-state"],
-  });
-}"""
-SETTLED = """(inPage || heard && performance.now() - changedAt > 300)
-  && document.querySelector('[data-test-script-state="notRunning"]') && took"""
+IN_THE_VIEW = "a tab of the view"
 
 
 class Clicks:
-    def __init__(self, page):
-        self.page, self.times = page, defaultdict(list)
+    def __init__(self, tab):
+        self.tab, self.times = tab, defaultdict(list)
 
-    def time(self, name, target, in_page=False):
-        target.evaluate("target => target.scrollIntoView({ block: 'center' })")  # Clear of the form's footer.
-        target.hover()
-        self.page.wait_for_timeout(400)
-        self.page.evaluate("inPage => void Object.assign(window, { inPage, took: 0, heard: 0, pressed: 0 })", in_page)
-        self.page.mouse.down()
-        self.page.wait_for_timeout(60)
-        self.page.mouse.up()
-        self.page.wait_for_timeout(500)
-        self.times[name, in_page].append(self.page.wait_for_function(SETTLED, polling=200).json_value())
+    def press(self, selector, words="", in_page=False):
+        place = self.tab.wait_for(f"locate({selector!r}, {words!r})")
+        self.tab.mouse("Moved", *place)
+        time.sleep(0.4)
+        self.tab.evaluate(f"void (press = {json.dumps({'inPage': in_page})})")
+        for action, pause in (("Pressed", 0.06), ("Released", 0.5)):
+            self.tab.mouse(action, *place)
+            time.sleep(pause)
+
+    def time(self, name, selector, words=""):
+        self.press(selector, words, in_page=name == IN_THE_VIEW)
+        self.times[name].append(self.tab.wait_for("outcome()"))
 
     def choose(self, name, label, option):
-        self.page.get_by_role("combobox", name=label).click()
-        self.time(name, self.page.get_by_role("option", name=option, exact=True))
+        self.press(f'[role="combobox"][aria-label*="{label}"]')
+        self.time(name, '[role="option"]', option)
 
 
-def one_round(clicks, studio, workspace):
-    page = clicks.page
-    form, view = page.get_by_test_id("stSidebar"), page.locator(".view")
-    clicks.time("a tool", form.get_by_role("button", name="Dates and times"))
-    clicks.time("a limit", form.get_by_test_id("stNumberInputStepDown").first)
+def one_round(clicks, workspace):
+    clicks.time("a tool", "button", "Dates and times")
+    clicks.time("a limit", '[data-testid="stNumberInputStepDown"]')
     for strategy in ("Reflexion", "ReAct"):
         clicks.choose("a strategy", "Loop strategy", strategy)
     for fold in ("More settings", "Advanced"):
-        clicks.time("a fold", form.locator("summary", has_text=fold))
-    clicks.time("a setting", form.get_by_text("how many steps it has left"))
+        clicks.time("a fold", "summary", fold)
+    clicks.time("a setting", "label", "how many steps it has left")
     for fold in ("Advanced", "More settings"):
-        clicks.time("a fold", form.locator("summary", has_text=fold))
-    clicks.time("Save", studio.button("Save"))
+        clicks.time("a fold", "summary", fold)
+    clicks.time("Save", "button", "Save")
     for tab in ("Loop", "Graph", "Raw", "What the model sees"):
-        clicks.time("a tab of the view", view.get_by_role("tab", name=tab), in_page=True)
+        clicks.time(IN_THE_VIEW, '[role="tab"]', tab)
     for name in ("Breakpoints", "Share"):
-        clicks.time(name, page.get_by_role("button", name=name).locator("visible=true"))
-        page.keyboard.press("Escape")
-        studio.settle()
-    for name, key in (("Pause", "pause"), ("Continue", "continue"), ("Stop", "stop"), ("Run", "run")):
-        clicks.time(name, page.locator(f".st-key-{key} button:visible"))
-    for agent in ("Stock analyst (example)", "Mine"):
+        clicks.time(name, "button", name)
+        clicks.tab.escape()
+        time.sleep(1)
+    for name in ("Pause", "Continue", "Stop", "Run"):
+        clicks.time(name, f".st-key-{name.lower()} button")
+    for agent in ("Stock analyst", "Mine"):
         clicks.choose("another agent", "Agent", agent)
     workspace.runs.stop(workspace.history.newest(1)[0].id)
-    clicks.time("Run", studio.button("Run"))
+    clicks.time("Run", ".st-key-run button")
 
 
 def main():
     is_local = "--local" in sys.argv
     model = nullcontext() if is_local else counting_model()
-    with tempfile.TemporaryDirectory() as home, model, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as home, model, bare_browser() as tab:
         os.environ["LOOPGLASS_HOME"] = home
         workspace = Workspace(TOOLS)
-        agent = {"tools": ["calculator", "search_docs"], "example_task": task(1000, words_a_second=30)}
+        agent = {"tools": ["calculator", "search_docs"], "example_task": task(1000, words_a_second=10)}
         model_name = "local:smollm2-1.7b" if is_local else None
         workspace.agents.save(AgentSpec(name="Mine", model=model_name, limits=NO_LIMITS, **agent))
-        app = AppServer()
+        app, clicks = AppServer(), Clicks(tab)
         try:
-            studio = Studio(page := chromium.launch(playwright).new_page(viewport={"width": 1440, "height": 900}))
-            page.add_init_script(TIMER)
-            page.goto(f"{app.url}/?agent=Mine")
-            studio.press("Run")
-            page.locator(".draft").first.wait_for()
-            clicks = Clicks(page)
+            tab.open(f"{app.url}/?agent=Mine", Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
+            tab.wait_for("window.locate?.('button', 'Save')")
+            clicks.press(".st-key-run button")
+            tab.wait_for("locate('.draft', '')")
             for _ in range(ROUNDS):
-                one_round(clicks, studio, workspace)
+                one_round(clicks, workspace)
         finally:
             app.stop()
-    for (name, _), each in clicks.times.items():
-        print(f"{name}: {spread(each)}")
-    to_server = [one for (_, in_page), each in clicks.times.items() if not in_page for one in each]
-    print(f"Those that go to the server: {spread(to_server)}")
-    print(f"All: {spread([one for each in clicks.times.values() for one in each])}")
+    for name, each in {**clicks.times, "All": list(chain(*clicks.times.values()))}.items():
+        first, full = (spread([click[frame] for click in each]) for frame in ("first", "full"))
+        print(f"{name}\n  first answer: {first}\n  full outcome: {full}")
 
 
 if __name__ == "__main__":

@@ -145,7 +145,7 @@ class Agents:
             name = versions[0].spec.name
             raise UserError(
                 f"This agent uses “{name}”, which was deleted. Bring it back on the Agents page, "
-                "or take it out under “Getting help” or “Stages”."
+                "or take it out under “Stages” or More settings › Getting help."
             )
         spec, saved = self.find(reference)
         return saved.id if saved else spec.name, spec

@@ -44,7 +44,7 @@ def _run() -> None:
 
 
 def _run_inputs() -> object:
-    agent = draft.origin(), draft.values("limits", "strategy", "options", "helpers", "model")
+    agent = draft.origin(), draft.values(*draft.BEHIND_LIMITS)
     return st.session_state.get("run_id") or agent, showing.task(), messages.problem("run")
 
 

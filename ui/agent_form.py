@@ -13,19 +13,23 @@ from ui.tools import picker
 
 
 def show() -> None:
-    _part("instructions", _instructions)
-    _part("tools", picker.show, "own_tools", "tool_settings", "helpers", "strategy")
-    _part("strategy", strategy_form.show, "options", "model")
-    _part("model", model_picker.show)
-    _part("limits", limits_form.show, "strategy", "options", "helpers", "model", "instructions")
-    parts.part("more", _rest, lambda: draft.values() if is_open("more") else fault_form.reminder())
+    _part("instructions", _instructions, lambda: draft.values("instructions"))
+    _part("tools", picker.show, picker.inputs)
+    _part("strategy", strategy_form.show, lambda: draft.values("strategy", "options", "model"))
+    _part("model", model_picker.show, lambda: draft.values("model"))
+    _part("limits", limits_form.show, lambda: draft.values(*draft.BEHIND_LIMITS, "instructions"))
+    parts.part("more", _rest, _rest_inputs)
 
 
-def _part(name: str, draw: Callable[[], None], *other_inputs: str) -> None:
+def _part(name: str, draw: Callable[[], None], inputs: parts.Inputs) -> None:
     def show_or_lock() -> None:
         locked.show(name, draft.current()) if draft.current().is_locked(name) else draw()
 
-    parts.part(name, show_or_lock, lambda: draft.values(name, *other_inputs))
+    parts.part(name, show_or_lock, inputs)
+
+
+def _rest_inputs() -> object:
+    return draft.values() if is_open("more") else (draft.current().token, fault_form.reminder())
 
 
 def _rest() -> None:

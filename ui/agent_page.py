@@ -81,7 +81,10 @@ def _publishing(agent: SavedAgent) -> None:
         else "It is not published."
     )
     shown = agent.spec.description or "None yet."
-    messages.quiet(f"Its description there: {one_line(shown, 300)} Change it in the Studio, under Advanced.", "about")
+    messages.quiet(
+        f"Its description there: {one_line(shown, 300)} Change it in the Studio, under More settings › Advanced.",
+        "about",
+    )
     with st.container(horizontal=True):
         st.button(f"Publish version {agent.version}", type="primary", on_click=publish)
         if published:

@@ -28,7 +28,8 @@ def show_picker() -> None:
 
 def show_footer() -> None:
     with st.container(key="saving"):
-        parts.part("saving", _footer, lambda: (draft.origin(), draft.values(), messages.problem("save")))
+        parts.part("name", _name, lambda: (draft.values("name"), messages.problem("save")))
+        parts.part("standing", _standing, lambda: (draft.origin(), draft.values()))
 
 
 def _picker() -> None:
@@ -61,22 +62,28 @@ def _picker() -> None:
     st.selectbox("Agent", labels, format_func=labels.__getitem__, label_visibility="collapsed", **tied)
 
 
-def _footer() -> None:
-    current = draft.current()
-    if current.handout:
-        st.caption("This is your teacher's agent. Your changes last while this tab is open, and each run is kept.")
+def _name() -> None:
+    if draft.current().handout:
         return
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
-        st.text_input("Name", max_chars=80, label_visibility="collapsed", **with_text(draft.widget("name")))
-        st.button("Save", on_click=parts.updating(_save))
+    st.text_input("Name", max_chars=80, label_visibility="collapsed", **with_text(draft.widget("name")))
+    st.button("Save", on_click=parts.updating(_save))
     messages.show_problem("save")
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        changes = "unsaved changes" if current.changed else "no unsaved changes"
-        st.caption(f"Version {current.saved.version} · {changes}" if current.saved else "Not saved yet")
-        with suppress(UserError):
-            agent_dialogs.export_button(current.spec(), current.saved, "export_draft")
     if conflict := st.session_state.pop("conflict", None):
         _resolve(conflict)
+
+
+def _standing() -> None:
+    current = draft.current()
+    is_changed = current.changed
+    words = "Not saved yet"
+    if current.handout:
+        words = "This is your teacher's agent. Your changes last while this tab is open, and each run is kept."
+    elif current.saved:
+        words = f"Version {current.saved.version} · {'' if is_changed else 'no '}unsaved changes"
+    st.html(f'<p class="standing{" unsaved" * is_changed}">{words}</p>')  # shortcuts.js looks for the class.
+    if not current.handout:
+        with suppress(UserError):
+            agent_dialogs.export_button(current.spec(), current.saved, "export_draft")
 
 
 def _to_save() -> AgentSpec:
@@ -101,9 +108,7 @@ def _save() -> None:
 
 
 def _saved_as(saved: SavedAgent) -> None:
-    before = draft.current()
-    draft.all_drafts().pop(before.key, None)
-    draft.open_agent(saved.spec, saved, discard_changes=True).token = before.token  # The form's widgets stay.
+    draft.go_on_as(saved)
     messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.")
 
 

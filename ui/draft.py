@@ -16,6 +16,9 @@ from ui import form_values, parts
 from ui.binding import Form
 from ui.services import workspace
 
+BEHIND_LIMITS = ("limits", "strategy", "options", "helpers", "model")
+"""The values that decide which limits are shown."""
+
 
 @dataclass
 class Draft:
@@ -36,6 +39,10 @@ class Draft:
     def origin(self) -> SavedAgent | None:
         """What its runs are filed under."""
         return self.saved or self.handout
+
+    def replace_values(self, values: dict[str, Any]) -> None:
+        """The widgets on show are tied to the old ones, so the form gets new widgets."""
+        self.values, self.token = values, secrets.token_hex(4)
 
     def is_locked(self, part: str) -> bool:
         return bool(self.handout and part in (self.handout.locked or ()))
@@ -85,6 +92,15 @@ def open_agent(spec: AgentSpec, saved: SavedAgent | None = None, *, discard_chan
     return draft
 
 
+def go_on_as(saved: SavedAgent) -> None:
+    """After a save. The form keeps its widgets, unless saving changed what they show."""
+    before = current()
+    all_drafts().pop(before.key, None)
+    same_form = Draft(saved.spec, saved, before.values, before.token)
+    after = Draft(saved.spec, saved, _values_of(saved.spec)) if same_form.changed else same_form
+    st.session_state["draft"] = all_drafts()[after.key] = after
+
+
 def open_handout(agent: SavedAgent) -> Draft:
     earlier = all_drafts().get(agent.id)
     is_same = earlier and earlier.handout and (earlier.base, earlier.handout.locked) == (agent.spec, agent.locked)
@@ -108,7 +124,7 @@ def open_as_run(spec: AgentSpec, agent_id: str) -> None:
     if not draft.changed:
         model = draft.values["model"]
         same_model = model == "local" and str(spec.model).startswith("local:")
-        draft.values = {**_values_of(spec), "model": model if same_model else spec.model}
+        draft.replace_values({**_values_of(spec), "model": model if same_model else spec.model})
         for name, fitting in fitting_limits(spec):  # A run writes down the limits that its agent left open.
             if draft.values["limits"][name] == fitting and getattr(draft.base.limits, name) is None:
                 draft.values["limits"][name] = None
@@ -116,12 +132,13 @@ def open_as_run(spec: AgentSpec, agent_id: str) -> None:
 
 def change_to(spec: AgentSpec) -> None:
     """As if the person had made these changes in the form."""
-    current().values = {**_values_of(spec), "model": current().values["model"]}
+    current().replace_values({**_values_of(spec), "model": current().values["model"]})
 
 
 def values(*names: str) -> object:
     """For a part of the page that depends on these of the form's values, or with no names, on all."""
-    return current().token, [current().values[name] for name in names or current().values]
+    draft = current()
+    return draft.token, [draft.values[name] for name in names or draft.values]
 
 
 def origin() -> object:

@@ -1,4 +1,4 @@
-"""The folded parts of the agent form."""
+"""Parts of a form that are folded away."""
 
 from collections.abc import Callable
 

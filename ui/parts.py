@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import ParamSpec
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.errors import UserError
@@ -27,8 +28,8 @@ class _Page:
     due: set[str] = field(default_factory=set)
     drawing: str = ""
 
-    def outdated(self) -> set[str]:
-        return {name for name, (inputs, then) in self.drawn.items() if repr(inputs()) != then}
+    def outdated(self, besides: set[str]) -> set[str]:
+        return {name for name, (inputs, then) in self.drawn.items() if name not in besides and repr(inputs()) != then}
 
     def draw(self, name: str, draw: Callable[[], None], inputs: Inputs) -> None:
         self.drawing = name
@@ -49,7 +50,8 @@ def part(name: str, draw: Callable[[], None], inputs: Inputs) -> None:
             return page.draw(name, draw, inputs)
         try:
             frame.keep_to_one_member()
-            if page.outdated() - page.due - {name}:  # Asked first, since drawing uses up a message that is shown once.
+            # Asked first, since drawing uses up a message that is shown once.
+            if page.due <= {name} and page.outdated(besides={name}):
                 st.rerun()
             page.draw(name, draw, inputs)
         except UserError:  # The sign-in has ended, or the database has gone. The whole page says so, once.
@@ -71,8 +73,8 @@ def updating(callback: Callable[Arguments, object]) -> Callable[Arguments, None]
         context = get_script_run_ctx()
         # Naming parts would call off a click, or a change of page, that arrived together with this one.
         if context and len(context.fragment_ids_this_run or ()) == 1:
-            with suppress(UserError):
-                page.due = page.outdated() | {name}
+            with suppress(UserError, StreamlitAPIException):  # The latter if the page has been left.
+                page.due = page.outdated(besides={name}) | {name}
                 if len(page.due) > 1:
                     st.rerun([other for other in page.drawn if other in page.due])
 

@@ -1,5 +1,6 @@
 """The Task field and its buttons."""
 
+import time
 from typing import cast
 
 import streamlit as st
@@ -8,10 +9,15 @@ from engine.analysis.diagnosis import diagnose
 from engine.events import Question, Start
 from engine.models.directory import NeedsDownload
 from engine.records import GOING, RunSummary
-from ui import downloads, draft, messages, parts, questions, showing, step_controls
+from engine.supplies import Progress
+from ui import downloads, draft, messages, questions, showing, step_controls
 from ui.classroom import following
 from ui.services import workspace
 from ui.tools import picker, uploads
+
+
+class _NeedsBar(BaseException):
+    """Not an `Exception`, which a file's reader would take for a fault in the file."""
 
 
 def show(run: RunSummary | None, question: Question | None) -> None:
@@ -26,14 +32,17 @@ def show(run: RunSummary | None, question: Question | None) -> None:
             interrupted = run is not None and run.status == "interrupted"
             if run and interrupted:
                 st.button("Resume", type="primary", on_click=_resume, args=[run.id])
-            st.button("Step through", on_click=parts.updating(start), kwargs={"stepping": True})
-            st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=parts.updating(start))
+            st.button("Step through", on_click=start, kwargs={"stepping": True})
+            st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=start)
     with st.container(key="above_view"):  # Always there, so that the run view below keeps its place and its zoom.
+        if st.session_state.pop("slow_start", False):
+            _start_with_bar()
+            st.rerun()
         following.switch(run)
         if not messages.show_problem("run") and run and (why := workspace().runs.why_interrupted(run)):
             st.warning(messages.as_typed(f"This is what interrupted the run. {why}"))
         uploads.show_outcome(picker.PLACE)
-        downloads.show("studio", "Download and run", when_installed=lambda: start(*st.session_state.get("asked", ())))
+        downloads.show("studio", "Download and run", when_installed=_start_with_bar)
         if question:
             questions.show(question)
         questions.show_problem()
@@ -42,8 +51,26 @@ def show(run: RunSummary | None, question: Question | None) -> None:
 
 def start(follow_up: str | None = None, stepping: bool = False) -> None:
     """Run the task, or go on from the run that is on show."""
-    current = draft.current()
     st.session_state["asked"] = follow_up, stepping
+    deadline = time.monotonic() + uploads.SECONDS_WITHOUT_BAR
+
+    def while_quick(text: str, share: float) -> None:
+        if time.monotonic() > deadline:
+            raise _NeedsBar
+
+    try:
+        _start(while_quick)
+    except _NeedsBar:  # A callback has no place on the page to draw one.
+        st.session_state["slow_start"] = True
+
+
+def _start_with_bar() -> None:
+    with uploads.progress_bar() as progress:
+        _start(progress)
+
+
+def _start(progress: Progress) -> None:
+    current, (follow_up, stepping) = draft.current(), st.session_state.get("asked", (None, False))
     with messages.problems_at("run"):
         shown = showing.run()
         if shown and shown.status in GOING:  # A double click.
@@ -51,9 +78,7 @@ def start(follow_up: str | None = None, stepping: bool = False) -> None:
         task, after = (follow_up, shown.id) if shown and follow_up is not None else (showing.task(), None)
         controls = step_controls.for_new_run(stepping)
         try:
-            with uploads.progress_bar() as progress:
-                started = workspace().runs.start(current.spec(), task, current.origin, after, progress, controls)
-            showing.set_run(started.id)
+            showing.set_run(workspace().runs.start(current.spec(), task, current.origin, after, progress, controls).id)
             downloads.dismiss()
         except NeedsDownload as needed:
             downloads.ask_for(needed.weights, "studio")

@@ -10,7 +10,7 @@ from ui.services import workspace
 
 
 def show() -> None:
-    parts.part("shortcuts", _mount, _inputs)
+    parts.part("shortcuts", _mount, lambda: st.session_state.get("open_form"))
 
 
 def open_form() -> None:
@@ -18,20 +18,9 @@ def open_form() -> None:
     st.session_state["open_form"] = st.session_state["form_openings"]
 
 
-def _inputs() -> object:
-    return draft.origin(), draft.values(), _has_run(), st.session_state.get("open_form")
-
-
 def _mount() -> None:
-    # Changes whenever the start of the packet does, so that each is warmed once.
-    warm = str(hash(repr(draft.current().values)))
-    unsaved = draft.current().changed and not _has_run()  # A run brings its settings back.
-    data = {"warm": warm, "openForm": st.session_state.pop("open_form", None), "unsaved": unsaved}
+    data = {"openForm": st.session_state.pop("open_form", None)}
     components.script("shortcuts")(key="shortcuts", data=data, on_typing_change=_warm_up, on_address_change=_went_back)
-
-
-def _has_run() -> bool:
-    return bool(st.session_state.get("run_id"))
 
 
 def _warm_up() -> None:

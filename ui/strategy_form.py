@@ -37,7 +37,7 @@ def show() -> None:
 def show_prompts() -> None:
     strategy = STRATEGIES[draft.current().values["strategy"]]
     if prompts := strategy.options.model_fields.get("prompts"):
-        fold("The strategy's prompts", "prompts", partial(_prompts, strategy.id, prompts.default))
+        fold("Prompts that the strategy adds", "prompts", partial(_prompts, strategy.id, prompts.default))
 
 
 def _options(strategy: str, fields: dict[str, FieldInfo]) -> None:

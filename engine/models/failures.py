@@ -79,7 +79,10 @@ class Service:
         if status == 413 or (status != 429 and _TOO_LONG.search(message)):
             return WindowFull(said)
         if _NO_TOOLS.search(message):  # llama.cpp says so with status 500.
-            advice = "Press “Test connection” in Settings, or set “How it asks for tools” to JSON under Advanced."
+            advice = (
+                "Press “Test connection” in Settings, "
+                "or set “How it asks for tools” to JSON under More settings › Advanced."
+            )
             return ending(f"{model} does not take tools.", advice, "protocol")
         if status == 429:
             return hiccup(
@@ -92,7 +95,7 @@ class Service:
             return hiccup(what, "Try again in a few minutes, or choose another model.")
         return ending(
             f"{self.name} rejected the request (HTTP {status}).",
-            "Check the model and the settings under Advanced, or choose another model.",
+            "Check the model and the settings under More settings › Advanced, or choose another model.",
             "model",
         )
 

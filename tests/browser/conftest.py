@@ -14,6 +14,7 @@ def app():
     yield server
     server.stop()
     assert "Traceback" not in server.output, server.output
+    assert "callback that displays" not in server.output  # It would be drawn over the top of the page.
 
 
 @pytest.fixture

@@ -37,12 +37,21 @@ def test_build_run_save_restart(studio, stand_in, app, new_tab):
     expect(studio.button("Run")).to_be_visible()
     studio.press("Save")
     studio.sees("Version 1 · no unsaved changes")
+    studio.fill("Steps", "6")  # Saving did not draw this field again.
+    studio.sees("Version 1 · unsaved changes")
+    studio.press("More…")
+    studio.press("Wikipedia")
+    studio.press("Save")
+    studio.sees("Version 2 · no unsaved changes")
 
     studio.page.close()
     app.stop()
     app.start()
     again = new_tab(app, "/?agent=Analyst")
     expect(again.instructions).to_have_value("Be exact.")
+    expect(again.page.get_by_label("Steps", exact=True)).to_have_value("6")
+    expect(again.button("Wikipedia")).to_have_attribute("aria-pressed", "true")
+    expect(again.button("Weather")).to_be_hidden()
     again.go("Runs")
     again.press("Open")
     expect(again.ending).to_contain_text("It rose 9.3%.")
@@ -170,6 +179,30 @@ def test_copy_works_without_the_clipboard_api(studio):
     studio.task.fill("")
     studio.task.press("ControlOrMeta+V")
     expect(studio.task).to_have_value("Done.")
+
+
+def test_the_form_fits_one_screen_and_its_parts_keep_up_with_each_other(studio):
+    page = studio.page
+    fold, name = page.locator("summary", has_text="More settings"), page.get_by_label("Name", exact=True)
+
+    def is_above_the_footer(part):
+        studio.settle()
+        return part.bounding_box()["y"] + part.bounding_box()["height"] <= name.bounding_box()["y"]
+
+    assert is_above_the_footer(fold)
+    studio.fill("Steps", "2")
+    expect(page.locator("[data-meter=steps]")).to_have_text("Steps 0 of 2")
+    studio.choose("Loop strategy", "Direct answer")
+    studio.sees("Direct answer uses no tools.")
+    fold.click()
+    assert is_above_the_footer(page.locator("summary", has_text="Advanced").last)
+
+    page.keyboard.press("r")  # Streamlit's own key for drawing the page again.
+    studio.settle()
+    warnings = []
+    page.on("dialog", lambda dialog: warnings.append(dialog.type) or dialog.accept())
+    page.reload()
+    assert warnings == ["beforeunload"]
 
 
 def test_bad_links_and_an_empty_task_are_explained(stand_in, app, new_tab):

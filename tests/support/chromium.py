@@ -11,9 +11,13 @@ NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chro
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
+def installed():
+    return os.environ.get("LOOPGLASS_TEST_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+
 def launch(playwright):
     """A browser, or None if there is none to be had."""
-    found = os.environ.get("LOOPGLASS_TEST_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    found = installed()
     if not found and not Path(playwright.chromium.executable_path).exists():
         install = subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], capture_output=True)
         if install.returncode:

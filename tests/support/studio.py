@@ -35,7 +35,10 @@ class Studio:
         self.settle()
 
     def unfold(self, label):
-        self.page.get_by_test_id("stSidebar").locator("summary", has_text=label).click()
+        folds = self.page.get_by_test_id("stSidebar").locator("summary")
+        if not folds.filter(has_text=label).count():
+            folds.filter(has_text="More settings").click()
+        folds.filter(has_text=label).click()
         self.settle()
 
     def labels(self, group):

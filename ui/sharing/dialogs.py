@@ -11,6 +11,7 @@ from engine.run_file import read_run, write_run
 from engine.wording import file_stem
 from ui import frame, messages, showing
 from ui.download_button import download_button
+from ui.folds import fold
 from ui.learn import editor
 from ui.services import workspace
 from ui.testing import choosing
@@ -60,8 +61,7 @@ def _share(run_id: str) -> None:
             editor.begin(events)
             st.switch_page(frame.page("Learn"))
         st.caption("Add notes and questions to its steps.")
-    with st.expander("Add it to a test set"):
-        choosing.add_run(events)
+    fold("Add it to a test set", "add_to_set", partial(choosing.add_run, events))
 
 
 @st.dialog("Import a run")

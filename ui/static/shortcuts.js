@@ -17,10 +17,12 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
   }, { capture: true, signal });
 
   document.addEventListener("input", (event) => {
-    if (!data.warm || host.warmed === data.warm || !event.target.matches?.(TASK)) return;
-    host.warmed = data.warm;
+    if (host.warmed || !event.target.matches?.(TASK)) return;
+    host.warmed = true;
     setTriggerValue("typing", true);
   }, { signal });
+  // Back in the field, the person may have changed the agent, and with it what the model should read ahead.
+  document.addEventListener("focusin", () => (host.warmed = false), { signal });
 
   takeFilesAnywhere(signal);
   revealFolds(signal);
@@ -31,7 +33,10 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
     if (location.pathname === "/") setTimeout(() => setTriggerValue("address", address));
   }, { signal });
 
-  if (data.unsaved) window.addEventListener("beforeunload", (event) => event.preventDefault(), { signal });
+  window.addEventListener("beforeunload", (event) => {
+    const hasRun = new URLSearchParams(location.search).has("run"); // A run brings its settings back.
+    if (!hasRun && document.querySelector(".standing.unsaved")) event.preventDefault();
+  }, { signal });
 
   if (data.openForm && data.openForm !== host.openedForm) {
     host.openedForm = data.openForm;
@@ -69,10 +74,11 @@ function revealFolds(signal) {
   document.addEventListener("click", ({ target }) => {
     const fold = target.closest?.('[data-testid="stSidebar"] summary')?.parentElement;
     if (!fold) return;
+    fold.animate = () => Element.prototype.animate.call(fold, [], 0); // Sliding would hold them up, and lose the place.
     const growing = new ResizeObserver(() => fold.open && fold.scrollIntoView({ block: "nearest" }));
     growing.observe(fold);
     const stop = () => growing.disconnect();
     setTimeout(stop, 2000);
     for (const type of ["pointerdown", "wheel", "keydown"]) addEventListener(type, stop, { once: true, capture: true });
-  }, { signal });
+  }, { capture: true, signal });
 }

@@ -55,6 +55,7 @@ export class View {
   update({ data, setTriggerValue }) {
     const before = this.data;
     this.data = data;
+    this.askedFor = null;
     this.request = (what) => setTriggerValue("request", what);
     this.root.dataset.setting = data.setting ?? "studio";
     if (data.run !== before.run || data.until < before.until) this.#reset(before.run);
@@ -139,7 +140,14 @@ export class View {
       this.#seek(this.keepsUp || this.data.until ? Infinity : scene.position);
       if (first && this.data.fromTop) this.timeline.readFromTop();
     }
-    if (this.latest.status !== this.data.status || this.latest.question !== this.data.question) this.request("refresh");
+    if (this.latest.status !== this.data.status || this.latest.question !== this.data.question) this.#askForRedraw();
+  }
+
+  /** Updates come faster than the page's answer, which one request is enough for. */
+  #askForRedraw() {
+    const heard = `${this.data.run} ${this.latest.status} ${this.latest.question}`;
+    if (heard !== this.askedFor) this.request("refresh");
+    this.askedFor = heard;
   }
 
   #seek(position, byHand = false) {

@@ -56,7 +56,9 @@ def _built_in_page(kind: ToolKind, tool: opened.Opened) -> None:
     with settings:
         st.subheader("Settings")
         settings_form.own_options(kind, tool.form)
-        st.caption("An agent has its own copy of these, with rewording, approval and checks, under “Tool settings”.")
+        st.caption(
+            "Each agent's own copy, with rewording, approval and checks, is under More settings › Tool settings."
+        )
         if st.button(opened.use_label(), type="primary"):
             opened.use_in_studio([kind.id], written(tool.form.values))
     with trying:

@@ -64,7 +64,7 @@ def _create(name: str) -> Collection:
 
 def _listing(collection: Collection) -> None:
     users = ", ".join(user.spec.name for user in workspace().agents.users_of_item(collection.id))
-    advice = "No saved agent uses this collection. Choose it under “Tool settings” in the Studio."
+    advice = "No saved agent uses this collection. Choose it under More settings › Tool settings in the Studio."
     messages.quiet(f"Used by {users}." if users else advice, "collection_users")
     files = collection.files
     if len(files) > _MOST_SHOWN:

@@ -38,8 +38,13 @@ def show() -> None:
     tied = widget("tools", take=take)
     st.pills("Tools", titles, selection_mode="multi", format_func=titles.__getitem__, help=help, wrap=True, **tied)
     _own_tools()
-    _hint()
+    if words := _hint():
+        st.caption(messages.as_typed(words))
     _files()
+
+
+def inputs() -> object:
+    return draft.values("tools", "own_tools", "tool_settings"), _hint()
 
 
 def show_settings() -> None:
@@ -84,14 +89,13 @@ def _own_tools() -> None:
         )
 
 
-def _hint() -> None:
+def _hint() -> str:
     values = draft.current().values
     if not (strategy := STRATEGIES[values["strategy"]]).uses_tools:
-        st.caption(f"{strategy.title} uses no tools.")
-    elif values["helpers"]:
-        st.caption(messages.as_typed(f"It can also ask {team_form.names(values['helpers'])}."))
-    elif not chosen() and strategy.shape != "stages":
-        st.caption("With no tools, it answers from memory alone.")
+        return f"{strategy.title} uses no tools."
+    if values["helpers"]:
+        return f"It can also ask {team_form.names(values['helpers'])}."
+    return "" if chosen() or strategy.shape == "stages" else "With no tools, it answers from memory alone."
 
 
 def _files() -> None:

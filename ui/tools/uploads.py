@@ -16,6 +16,7 @@ from ui.services import workspace
 
 File = UploadedFile
 Tone = Literal["success", "warning", "error"]
+SECONDS_WITHOUT_BAR = 0.2
 _MOST_NAMED = 4
 
 
@@ -48,7 +49,7 @@ def progress_bar() -> Iterator[Progress]:
 
     def show(text: str, share: float) -> None:
         nonlocal bar, shown_at
-        if time.monotonic() - shown_at > 0.2:
+        if time.monotonic() - shown_at > SECONDS_WITHOUT_BAR:
             shown_at = time.monotonic()
             bar = (bar or st).progress(min(1.0, max(0.0, share)), messages.as_typed(text))
 
