@@ -25,6 +25,7 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
   document.addEventListener("focusin", () => (host.warmed = false), { signal });
 
   takeFilesAnywhere(signal);
+  sendTypingFirst(signal);
   revealFolds(signal);
 
   window.addEventListener("popstate", (event) => {
@@ -66,6 +67,29 @@ function takeFilesAnywhere(signal) {
     document.querySelector('[data-testid="stExpandSidebarButton"]')?.click();
     input.files = event.dataTransfer.files;
     input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}
+
+/**
+ * A tap leaves a field and presses something in the same instant. Streamlit would then send the text after a change
+ * of page, which loses it, or send both to one part of the page. So the press waits for the text.
+ */
+function sendTypingFirst(signal) {
+  let typedIn = null;
+  let sending = null;
+  const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
+  on("input", ({ target }) => (typedIn = target.matches?.('textarea, [type="text"], [type="number"]') ? target : null));
+  on("focusout", ({ target }) => {
+    if (target !== typedIn) return;
+    typedIn = null;
+    sending = new Promise((sent) => setTimeout(() => setTimeout(sent, 20))).then(() => (sending = null));
+  });
+  on("click", (event) => {
+    const pressed = event.target.closest?.("a, button, summary, label");
+    if (!sending || !pressed || !event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    sending.then(() => pressed.click());
   });
 }
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import xllamacpp
 
-_LOWEST_PRIORITY = 19
+_LOW_PRIORITY = 10
 
 
 def exit_with_parent() -> None:
@@ -29,14 +29,12 @@ def has_graphics_card() -> bool:
 
 def give_way() -> None:
     """Generating text fills every core; the page has to stay quick meanwhile."""
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _LOWEST_PRIORITY))
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-        # Linux shares the cores between sessions first, so a priority alone would not help the browser.
-        with suppress(OSError):
-            os.setsid()
-            Path("/proc/self/autogroup").write_text(str(_LOWEST_PRIORITY))
+    process = psutil.Process()
+    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(_LOW_PRIORITY, process.nice())))
+    # Linux shares the cores between sessions first, so without this the browser would gain nothing. Others have no such
+    # file. The parent starts this process in a session of its own.
+    with suppress(OSError), open("/proc/self/autogroup", "r+b", buffering=0) as session:
+        session.write(str(_LOW_PRIORITY).encode())
 
 
 def main() -> None:

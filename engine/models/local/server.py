@@ -27,7 +27,9 @@ class _Child:
         self._key = secrets.token_urlsafe(24)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as the process.
         command = [sys.executable, "-P", str(Path(__file__).with_name("child.py"))]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors, start_new_session=True
+        )
         # Loading outlives a caller that is stopped, so the next run finds the model ready.
         self.ready = asyncio.create_task(asyncio.to_thread(self._load))
 
