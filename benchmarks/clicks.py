@@ -24,7 +24,7 @@ from engine.workspace import Workspace
 from tests.support.app_server import AppServer
 from tool_library import TOOLS
 
-ROUNDS = int(os.environ.get("R", 10))
+ROUNDS = 10
 IN_THE_VIEW = "a tab of the view"
 
 

@@ -31,10 +31,10 @@ def give_way() -> None:
     """Generating text fills every core; the page has to stay quick meanwhile."""
     process = psutil.Process()
     process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(_LOW_PRIORITY, process.nice())))
-    # Linux shares the cores between sessions first, so without this the browser would gain nothing. Others have no such
-    # file. The parent starts this process in a session of its own.
-    with suppress(OSError), open("/proc/self/autogroup", "r+b", buffering=0) as session:
-        session.write(str(_LOW_PRIORITY).encode())
+    # Linux shares the cores out by group first, so without this the browser would gain nothing. The parent
+    # gives this process a group of its own. Other systems have no such file.
+    with suppress(OSError), Path("/proc/self/autogroup").open("r+b", buffering=0) as group:
+        group.write(str(_LOW_PRIORITY).encode())
 
 
 def main() -> None:
