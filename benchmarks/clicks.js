@@ -44,7 +44,7 @@ addEventListener("pointerup", (event) => {
 // What is said to screen readers is cleared away on a timer, seconds later.
 const isOnScreen = ({ target }) => !target.closest?.("[data-live-announcer]");
 new MutationObserver((changes) => changes.some(isOnScreen) && changed(true))
-  .observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-pressed"] });
+  .observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-pressed", "value"] });
 
 WebSocket = class extends WebSocket {
   constructor(...given) {

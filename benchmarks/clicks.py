@@ -29,8 +29,17 @@ IN_THE_VIEW = "a tab of the view"
 
 
 class Clicks:
-    def __init__(self, tab):
-        self.tab, self.times = tab, defaultdict(list)
+    def __init__(self, tab, workspace):
+        self.tab, self.workspace, self.times = tab, workspace, defaultdict(list)
+
+    def going(self):
+        return [run for run in self.workspace.history.newest(1) if run.status == "running"]
+
+    def keep_running(self):
+        """The local model answers when it sees fit."""
+        if not self.going():
+            self.press(".st-key-run button")
+            self.tab.wait_for("locate('.draft', '')")
 
     def press(self, selector, words="", in_page=False):
         place = self.tab.wait_for(f"locate({selector!r}, {words!r})")
@@ -45,34 +54,39 @@ class Clicks:
         self.press(selector, words, in_page=name == IN_THE_VIEW)
         self.times[name].append(self.tab.wait_for("outcome()"))
 
+    def click(self, name, selector, words=""):
+        self.keep_running()
+        self.time(name, selector, words)
+
     def choose(self, name, label, option):
+        self.keep_running()
         self.press(f'[role="combobox"][aria-label*="{label}"]')
         self.time(name, '[role="option"]', option)
 
 
-def one_round(clicks, workspace):
-    clicks.time("a tool", "button", "Dates and times")
-    clicks.time("a limit", '[data-testid="stNumberInputStepDown"]')
+def one_round(clicks):
+    for name in ("Run", "Pause", "Continue", "Stop", "Run"):
+        clicks.time(name, f".st-key-{name.lower()} button")
+    clicks.click("a tool", "button", "Dates and times")
+    clicks.click("a limit", '[data-testid="stNumberInputStepDown"]')
     for strategy in ("Reflexion", "ReAct"):
         clicks.choose("a strategy", "Loop strategy", strategy)
     for fold in ("More settings", "Advanced"):
-        clicks.time("a fold", "summary", fold)
-    clicks.time("a setting", "label", "how many steps it has left")
+        clicks.click("a fold", "summary", fold)
+    clicks.click("a setting", "label", "how many steps it has left")
     for fold in ("Advanced", "More settings"):
-        clicks.time("a fold", "summary", fold)
-    clicks.time("Save", "button", "Save")
+        clicks.click("a fold", "summary", fold)
+    clicks.click("Save", "button", "Save")
     for tab in ("Loop", "Graph", "Raw", "What the model sees"):
-        clicks.time(IN_THE_VIEW, '[role="tab"]', tab)
+        clicks.click(IN_THE_VIEW, '[role="tab"]', tab)
     for name in ("Breakpoints", "Share"):
-        clicks.time(name, "button", name)
+        clicks.click(name, "button", name)
         clicks.tab.escape()
         time.sleep(1)
-    for name in ("Pause", "Continue", "Stop", "Run"):
-        clicks.time(name, f".st-key-{name.lower()} button")
     for agent in ("Stock analyst", "Mine"):
         clicks.choose("another agent", "Agent", agent)
-    workspace.runs.stop(workspace.history.newest(1)[0].id)
-    clicks.time("Run", ".st-key-run button")
+    for run in clicks.going():
+        clicks.workspace.runs.stop(run.id)
 
 
 def main():
@@ -84,14 +98,12 @@ def main():
         agent = {"tools": ["calculator", "search_docs"], "example_task": task(1000, words_a_second=10)}
         model_name = "local:smollm2-1.7b" if is_local else None
         workspace.agents.save(AgentSpec(name="Mine", model=model_name, limits=NO_LIMITS, **agent))
-        app, clicks = AppServer(), Clicks(tab)
+        app, clicks = AppServer(), Clicks(tab, workspace)
         try:
             tab.open(f"{app.url}/?agent=Mine", Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
             tab.wait_for("window.locate?.('button', 'Save')")
-            clicks.press(".st-key-run button")
-            tab.wait_for("locate('.draft', '')")
             for _ in range(ROUNDS):
-                one_round(clicks, workspace)
+                one_round(clicks)
         finally:
             app.stop()
     for name, each in {**clicks.times, "All": list(chain(*clicks.times.values()))}.items():
