@@ -87,7 +87,7 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1360, "height": 850})
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
         with served() as site:
             animation(page, site)
             for name, (path, landmark) in STILLS.items():
@@ -95,7 +95,7 @@ def main() -> None:
                 picture(page).save(IMAGES / f"{name}.png", optimize=True)
         port = free_port()
         with served("--shared", "--host", "127.0.0.1", "--port", str(port), "--url", SHOWN_ADDRESS) as link:
-            page.set_viewport_size({"width": 1360, "height": 560})
+            page.set_viewport_size({"width": 1440, "height": 560})
             open_at_end(page, link.replace(SHOWN_ADDRESS, f"http://127.0.0.1:{port}"), ".qr")
             picture(page).save(IMAGES / "class.png", optimize=True)
 
