@@ -140,7 +140,7 @@ class Trace:
             from rich.cells import set_cell_size
 
             thought, answer, read = drafts[0]
-            text = f"{thought} {answer}"[-400:].strip() or f"Reading the packet… {read}"
+            text = f"{thought} {answer}"[-400:].strip() or f"Reading what it was sent… {read}"
             room = self._console.width - 16
             tail = set_cell_size(printable(one_line(text, 400))[-room:], room)
             self._console.print(f"{'':14}{tail}", style="dim", end="\r")

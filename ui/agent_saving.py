@@ -80,6 +80,8 @@ def _standing() -> None:
         words = "This is your teacher's agent. Your changes last while this tab is open, and each run is kept."
     elif current.saved:
         words = f"Version {current.saved.version} · {'' if is_changed else 'no '}unsaved changes"
+    elif not is_changed and current.base in example_agents():
+        words = "An example. Save makes it yours."
     st.html(f'<p class="standing{" unsaved" * is_changed}">{words}</p>')  # shortcuts.js looks for the class.
     if not current.handout:
         with suppress(UserError):

@@ -83,6 +83,8 @@ def _tools(values: Values, base: AgentSpec) -> list[Any]:
 
 def spec_of(settings: Values, base: AgentSpec) -> AgentSpec:
     """Raises `UserError` while the form holds something that an agent cannot."""
+    if not settings["name"].strip():
+        raise UserError("The agent has no name. Type one in the box beside Save.")
     spec = checked(AgentSpec, settings, _SUBJECT)
     options = options_of(spec.strategy)
     if spec.strategy.use == base.strategy.use and options == options_of(base.strategy):

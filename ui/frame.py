@@ -9,7 +9,7 @@ from streamlit.errors import FragmentHandledException
 
 from engine.errors import StorageError, UserError
 from engine.machine_faults import explained
-from ui import messages, services
+from ui import components, messages, services
 from ui.assets import PAGE_STYLES, static_text
 
 logger = logging.getLogger(__name__)
@@ -19,6 +19,7 @@ def show(pages: Sequence[Any]) -> None:
     st.set_page_config("Loopglass", static_text("icon.svg"), layout="wide", initial_sidebar_state=330)
     st.logo(static_text("logo.svg"), size="large")
     st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")
+    components.script("presses")(key="presses")
     st.session_state["pages"] = {page.title: page for page in pages}
     page = st.navigation(pages, position="top")
     try:

@@ -42,6 +42,6 @@ def show() -> None:
         sized = ("steps", "tokens", "seconds")  # A cost limit that the person chose is never raised for them.
         if any(chosen[name] not in (None, getattr(fitting, name)) for name in sized):
             label = f"Use limits that fit ({count(fitting.steps or 0, 'step')})"
-            help = "Sets steps, tokens and time. Cost stays as it is."
+            help = "Sets steps, tokens and time to suit the strategy. Cost stays as it is."
             refit = parts.updating(lambda: chosen.update(dict.fromkeys(sized)))
-            st.button(label, type="tertiary", help=help, on_click=refit)
+            st.button(label, key="refit", type="tertiary", help=help, on_click=refit)

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.errors import StorageError, UserError
 from engine.events import Start
 from engine.examples import example_agents
-from engine.records import RunSummary, SavedAgent
+from engine.records import GOING, RunSummary, SavedAgent
 from engine.references import with_models
 from engine.sizing import fitting_limits
 from engine.spec import AgentSpec
@@ -44,13 +44,25 @@ def set_run(run_id: str | None) -> None:
 
 
 def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
-    """A task that the person typed and has not run yet stays; any other gives way to this agent's example."""
+    """A task that the person typed and has not run yet stays; any other gives way to this agent's example.
+
+    A run that was left going comes back with its agent.
+    """
     shown = run()
     borrowed = (draft.current().base.example_task if draft.is_open() else "", shown.task if shown else "", "")
     if task().strip() in borrowed:
         st.session_state["task_text"] = spec.example_task
+    left: dict[str, str] = st.session_state.setdefault("left_running", {})
+    if shown and shown.status in GOING and draft.is_open():
+        left[draft.current().key] = shown.id
     draft.open_handout(saved) if saved and saved.id in draft.handouts() else draft.open_agent(spec, saved)
-    set_run(None)
+    set_run(left.pop(draft.current().key, None))
+    if (its_run := run()) and its_run.status in GOING:
+        st.session_state["task_text"] = its_run.task
+    else:
+        set_run(None)
+    if shown and shown.id in left.values():
+        messages.toast("The run goes on. To see or stop it, choose its agent again or open Runs.")
 
 
 def show_run(run_id: str) -> None:

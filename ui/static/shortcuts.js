@@ -25,18 +25,13 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
   document.addEventListener("focusin", () => (host.warmed = false), { signal });
 
   takeFilesAnywhere(signal);
-  sendTypingFirst(signal);
+  warnBeforeLosingChanges(signal);
   revealFolds(signal);
 
   window.addEventListener("popstate", (event) => {
     if (!event.isTrusted) return; // Streamlit sends one of its own on each change of page.
     const address = Object.fromEntries(new URLSearchParams(location.search));
     if (location.pathname === "/") setTimeout(() => setTriggerValue("address", address));
-  }, { signal });
-
-  window.addEventListener("beforeunload", (event) => {
-    const hasRun = new URLSearchParams(location.search).has("run"); // A run brings its settings back.
-    if (!hasRun && document.querySelector(".standing.unsaved")) event.preventDefault();
   }, { signal });
 
   if (data.openForm && data.openForm !== host.openedForm) {
@@ -70,27 +65,17 @@ function takeFilesAnywhere(signal) {
   });
 }
 
-/**
- * A tap leaves a field and presses something in the same instant. Streamlit would then send the text after a change
- * of page, which loses it, or send both to one part of the page. So the press waits for the text.
- */
-function sendTypingFirst(signal) {
-  let typedIn = null;
-  let sending = null;
-  const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
-  on("input", ({ target }) => (typedIn = target.matches?.('textarea, [type="text"], [type="number"]') ? target : null));
-  on("focusout", ({ target }) => {
-    if (target !== typedIn) return;
-    typedIn = null;
-    sending = new Promise((sent) => setTimeout(() => setTimeout(sent, 20))).then(() => (sending = null));
-  });
-  on("click", (event) => {
-    const pressed = event.target.closest?.("a, button, summary, label");
-    if (!sending || !pressed || !event.isTrusted) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    sending.then(() => pressed.click());
-  });
+/** The server has not heard of text in a field that has not been left yet. */
+function warnBeforeLosingChanges(signal) {
+  let isTyping = false;
+  document.addEventListener("input", ({ target }) => {
+    isTyping = Boolean(target.closest?.('[class*="st-key-form_"]')) && target.role !== "combobox";
+  }, { signal });
+  document.addEventListener("focusout", () => (isTyping = false), { signal });
+  window.addEventListener("beforeunload", (event) => {
+    const hasRun = new URLSearchParams(location.search).has("run"); // A run brings its settings back.
+    if (isTyping || (!hasRun && document.querySelector(".standing.unsaved"))) event.preventDefault();
+  }, { signal });
 }
 
 /** A fold near the form's foot would open out of sight. Its contents come later, from the server. */

@@ -64,7 +64,7 @@ export class Timeline {
       const draft = this.#drafts.get(id);
       if (step.lastChild !== draft) step.append(draft);
       const [thoughtRow, answerRow] = draft.children;
-      setText(thoughtRow.lastChild, thought || `Reading the packet… ${read}`);
+      setText(thoughtRow.lastChild, thought || `Reading what it was sent… ${read}`);
       setText(answerRow.lastChild, answer);
       thoughtRow.classList.toggle("absent", !thought);
       thoughtRow.classList.toggle("writing", !answer);

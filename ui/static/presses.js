@@ -1,0 +1,88 @@
+// A press acts on what the person sees. On every page, it waits for what the server has not had yet.
+
+const BUTTON = ":is(.stButton, .stFormSubmitButton, .stDownloadButton) button";
+const STEERING_A_RUN = ".st-key-task_row:has(.st-key-stop)";
+const USING_THE_AGENT = ".st-key-task_row, .st-key-saving";
+const FILE_ON_ITS_WAY = '.st-key-studio_files .stFileChip:not(:has([data-testid="stFileChipIconError"]))';
+const FILE_REFUSED = '.st-key-above_view [data-testid="stAlertContentError"], [data-testid="stFileChipIconError"]';
+
+export default function ({ parentElement: host }) {
+  host.listeners?.abort();
+  const { signal } = (host.listeners = new AbortController());
+  const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
+  let [typedIn, sending, answering, held, isRepeat] = [];
+
+  on("input", ({ target }) => (typedIn = target.matches?.('textarea, [type="text"], [type="number"]') ? target : null));
+  on("focusout", ({ target }) => {
+    if (target !== typedIn) return;
+    typedIn = null;
+    sending = pause(0).then(() => pause(20)).then(() => (sending = null));
+    answering = until(isBusy, 1000).then(() => until(() => !isBusy(), 5000)).then(() => (answering = null));
+  });
+
+  on("click", async (event) => {
+    const pressed = event.target.closest?.("a, button, summary, label");
+    if (!pressed || isRepeat) return;
+    const wrong = numberOutOfRange(pressed);
+    const files = !wrong && needsFiles(pressed) && filesTaken();
+    const waits = [
+      // A tap leaves a field and presses in the same instant. The text would follow a change of page, and be lost.
+      event.isTrusted && sending,
+      // A download is made from the page as the server last drew it.
+      pressed.closest(".stDownloadButton") && answering,
+      files,
+    ].filter(Boolean);
+    if (!wrong && !waits.length) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (wrong) return pointOut(wrong);
+
+    const [words, page] = [pressed.textContent, location.pathname];
+    held = event;
+    await Promise.all(waits);
+    if (held !== event || page !== location.pathname || (files && document.querySelector(FILE_REFUSED))) return;
+    isRepeat = true;
+    (pressed.isConnected ? pressed : onlyButtonWith(words))?.click();
+    isRepeat = false;
+  });
+  return () => host.listeners.abort();
+}
+
+const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+async function until(isSo, atMost) {
+  const end = performance.now() + atMost;
+  while (!isSo() && performance.now() < end) await pause(15);
+}
+
+const isBusy = () => !document.querySelector('[data-test-script-state="notRunning"]');
+
+const acts = (pressed) => pressed.matches(BUTTON) && !pressed.closest(STEERING_A_RUN);
+
+const needsFiles = (pressed) => acts(pressed) && pressed.closest(USING_THE_AGENT) && document.querySelector(FILE_ON_ITS_WAY);
+
+const filesTaken = () => until(() => !document.querySelector(FILE_ON_ITS_WAY) && !isBusy(), Infinity);
+
+function onlyButtonWith(words) {
+  const found = [...document.querySelectorAll(BUTTON)].filter((one) => one.textContent === words && one.offsetParent);
+  return found.length === 1 ? found[0] : null;
+}
+
+/** Streamlit keeps such a number back, so a button would quietly use the one before it. */
+function numberOutOfRange(pressed) {
+  const isWayOut = /^(Stop|Cancel)/.test(pressed.textContent) || pressed.matches('.stButton [kind="tertiary"]');
+  if (!acts(pressed) || isWayOut) return null;
+  const around = pressed.closest('[role="dialog"], .stForm, .st-key-question') ?? document;
+  return [...around.querySelectorAll(".stNumberInput input:out-of-range")].find((field) => field.offsetParent);
+}
+
+async function pointOut(field) {
+  const opener = field.closest('[data-testid="stSidebar"]') && document.querySelector('[data-testid="stExpandSidebarButton"]');
+  if (opener) {
+    opener.click();
+    await pause(350);
+  }
+  // Streamlit would suppress the browser's message, which names the range.
+  document.addEventListener("invalid", (event) => event.stopPropagation(), { capture: true, once: true });
+  field.reportValidity();
+}
