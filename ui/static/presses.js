@@ -17,6 +17,7 @@ export default function ({ parentElement: host }) {
     if (target !== typedIn) return;
     typedIn = null;
     sending = pause(0).then(() => pause(20)).then(() => (sending = null));
+    // A quick redraw never shows as busy, hence the first bound.
     answering = until(isBusy, 1000).then(() => until(() => !isBusy(), 5000)).then(() => (answering = null));
   });
 
