@@ -229,10 +229,11 @@ def test_the_studio_names_the_fault_and_keeps_its_form(workspace, studio, stand_
         studio.file_uploader[0].upload("data.csv", b"a\n1\n").run()
         assert names_the(fault, studio.error[0].value)
         next(field for field in studio.text_input if field.label == "Name").set_value("Renamed")
-        assert names_the(fault, press(studio, "Save").error[0].value)
+        assert names_the(fault, press(studio, "Save").sidebar.error[0].value)
 
-    assert not press(studio, "Save").error and [agent.spec.name for agent in workspace.agents.saved()] == ["Renamed"]
-    assert not press(studio, "Resume").warning
+    assert not press(studio, "Save").sidebar.error
+    assert [agent.spec.name for agent in workspace.agents.saved()] == ["Renamed"]
+    assert not press(studio, "Resume").warning and not studio.error
     assert wait_until(lambda: workspace.runs.summary(run_id).answer) == "Done."
 
 
