@@ -9,6 +9,7 @@ from starlette.middleware import Middleware
 
 from api.batching import Batching
 from api.guard import Guard
+from api.resending import Resending
 from api.routes import ROUTES
 from ui import frame, services
 
@@ -47,6 +48,6 @@ app = st.App(
     main,
     lifespan=lifespan,
     routes=ROUTES,
-    middleware=[Middleware(Guard), Middleware(Batching)],
+    middleware=[Middleware(Guard), Middleware(Batching), Middleware(Resending)],
     on_script_error=frame.show_fault,
 )

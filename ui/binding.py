@@ -1,6 +1,7 @@
 """Tying widgets to plain values, which outlive them: Streamlit forgets a widget that is not on show."""
 
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args, get_origin
@@ -26,15 +27,28 @@ class Form:
         holder: Any = self.values
         for part in place[:-1]:
             holder = holder.setdefault(part, {}) if isinstance(holder, dict) else holder[part]
-        key = f"form_{'_'.join(map(str, place))}_{self.token}"
         shown = unset if holder.get(place[-1]) is None else holder[place[-1]]
-        if key not in st.session_state or st.session_state[key] != shown:
-            st.session_state[key] = shown
+        key = _key_showing(shown, f"form_{'_'.join(map(str, place))}_{self.token}")
 
         def keep(value: Any) -> None:
             holder[place[-1]] = None if value == unset else value
 
-        return {"key": key, "on_change": self.wrap(lambda: (take or keep)(st.session_state[key]))}
+        def changed() -> None:
+            nonlocal shown
+            # Streamlit also reports each widget that has gone, if a click left the browser before it went.
+            if (value := st.session_state.get(key, shown)) != shown:
+                (take or keep)(shown := value)
+
+        return {"key": key, "on_change": self.wrap(changed)}
+
+
+def _key_showing(value: Any, name: str) -> str:
+    """A value that the person did not enter gets a new widget. A click on its way would bring the old value back."""
+    replaced: Counter[str] = st.session_state.setdefault("replaced_widgets", Counter())
+    if st.session_state.get(f"{name}_{replaced[name]}", value) != value:
+        replaced[name] += 1
+    st.session_state.setdefault(key := f"{name}_{replaced[name]}", value)
+    return key
 
 
 def with_text(widget: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,8 @@
 """Choosing a model, with a place for its key and a word on what leaves this computer."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from engine import background
@@ -29,7 +32,7 @@ def show() -> None:
             help="Pick one, or type any other: `anthropic:ID`, `openai:ID` or `local:owner/repository`."
             if is_owner
             else None,
-            **draft.widget("model", take=_choose),
+            **draft.widget("model", take=partial(_choose, draft.current().values)),
         )
         if is_owner and not needs_key:
             popover = st.popover("Key", help="Paste an API key to use Claude", key="key_popover", on_change="rerun")
@@ -53,11 +56,11 @@ def other_model(label: str, without: str, *place: str) -> None:
         st.caption(messages.as_typed(models.what_leaves(chosen)))
 
 
-def _choose(typed: str | None) -> None:
+def _choose(values: dict[str, Any], typed: str | None) -> None:
     typed = (typed or "local").strip()
     with messages.problems_at("model"):
         model = f"anthropic:{typed}" if typed.startswith("claude-") else typed
-        draft.current().values["model"] = checked(AgentSpec, {"name": "-", "model": model}, "Not changed").model
+        values["model"] = checked(AgentSpec, {"name": "-", "model": model}, "Not changed").model
 
 
 def _key_form() -> None:

@@ -29,6 +29,7 @@ def test_a_run_is_stepped_by_keyboard_and_each_packet_is_read_before_it_is_sent(
     assert stand_in.requests == []
 
     expect(studio.button(re.compile("^Next step"))).to_be_enabled()
+    studio.settle()  # A button's key works from the frame after the button is drawn.
     studio.page.keyboard.press("n")
     expect(studio.status).to_have_text("Paused before step 2")
     studio.page.get_by_label("Position in the run").fill("1")

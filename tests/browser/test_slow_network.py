@@ -1,0 +1,97 @@
+"""A person goes on clicking while the answer to their last click is still on its way."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.spec import AgentSpec
+from tests.support.stand_in import KEY
+
+
+@pytest.fixture
+def studio(stand_in, monkeypatch, request, new_tab):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    return new_tab(request.getfixturevalue("app"))
+
+
+@pytest.fixture
+def answers_held_up(studio):
+    held = None
+
+    def relay(browser):
+        server = browser.connect_to_server()
+        server.on_message(lambda message: browser.send(message) if held is None else held.append((browser, message)))
+
+    @contextmanager
+    def holding():
+        nonlocal held
+        held = []
+        yield
+        studio.page.wait_for_timeout(500)
+        while held:
+            browser, message = held.pop(0)
+            browser.send(message)
+        held = None
+        studio.settle()
+
+    studio.page.route_web_socket("**/_stcore/stream", relay)
+    studio.page.reload()
+    studio.sees("See how an AI agent works")
+    studio.settle()
+    return holding
+
+
+def test_a_page_opens_after_several_unanswered_presses(studio, answers_held_up):
+    studio.go("Settings")
+    with answers_held_up():
+        for _ in range(3):
+            studio.press("Set the cap")
+            studio.page.wait_for_timeout(300)
+        studio.page.get_by_role("link", name="Studio", exact=True).click()
+    studio.sees("See how an AI agent works")
+    expect(studio.button("Run")).to_be_enabled()
+
+
+def test_limits_that_a_strategy_brought_are_not_undone_by_the_next_press(studio, answers_held_up, workspace):
+    studio.page.get_by_role("combobox", name="Loop strategy").click()
+    with answers_held_up():
+        studio.page.get_by_role("option", name="Reflexion").click()
+        studio.page.wait_for_timeout(500)
+        studio.press("Save")
+    studio.sees("Version 1 · no unsaved changes")
+    [saved] = workspace.agents.saved()
+    assert (saved.spec.strategy.use, saved.spec.limits.steps) == ("reflexion", None)
+
+
+def test_the_model_that_a_key_brought_is_not_undone_by_the_next_press(studio, answers_held_up):
+    studio.press("Key")
+    studio.page.get_by_label("Claude API key", exact=True).fill(KEY)
+    with answers_held_up():
+        studio.press("Save key")
+        studio.page.wait_for_timeout(500)
+        studio.page.keyboard.press("Escape")
+        studio.page.wait_for_timeout(500)
+        studio.press("Run")
+    expect(studio.ending).to_contain_text("Done.")
+    studio.sees("Your instructions, task and tool results go to")
+    expect(studio.page.get_by_role("combobox", name="Model")).to_have_value(re.compile("^Claude"))
+
+
+def test_an_agent_takes_nothing_from_the_form_of_the_one_before(studio, answers_held_up, workspace):
+    settings = {"model": "local:smollm2-360m", "strategy": "reflexion", "tools": ["files"], "limits": {"steps": 7}}
+    workspace.agents.save(AgentSpec(name="Other", instructions="Be brief.", **settings))
+    studio.go("Studio")
+    studio.page.get_by_role("combobox", name="Agent").click()
+    with answers_held_up():
+        studio.page.get_by_role("option", name="Other").click()
+        studio.page.wait_for_timeout(500)
+        studio.page.get_by_role("link", name="Studio", exact=True).click()
+    expect(studio.instructions).to_have_value("Be brief.")
+    expect(studio.page.get_by_label("Steps", exact=True)).to_have_value("7")
+    expect(studio.page.get_by_role("combobox", name="Loop strategy")).to_have_value("Reflexion")
+    expect(studio.page.get_by_role("combobox", name="Model")).to_have_value(re.compile("360M"))
+    expect(studio.button("Files")).to_have_attribute("aria-pressed", "true")
+    studio.go("Studio")
+    studio.sees("Version 1 · no unsaved changes")
