@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
 from streamlit.errors import FragmentHandledException
 
 from engine.errors import StorageError, UserError
@@ -16,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 
 def show(pages: Sequence[Any]) -> None:
+    # Straight after a fragment's redraw, Streamlit would draw the whole page in that fragment's place.
+    context_dg_stack.set(get_default_dg_stack_value())
     st.set_page_config("Loopglass", static_text("icon.svg"), layout="wide", initial_sidebar_state=330)
     st.logo(static_text("logo.svg"), size="large")
     st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")

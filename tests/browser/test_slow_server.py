@@ -1,0 +1,34 @@
+"""A click arrives in the instant between the end of one redraw and the wait for the next."""
+
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.app_server import AppServer
+
+SLOW_TO_FINISH = """
+import time
+from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequests
+from cli.main import main
+
+ready = ScriptRequests.on_scriptrunner_ready
+ScriptRequests.on_scriptrunner_ready = lambda self: time.sleep(0.7) or ready(self)
+main()
+"""
+
+
+@pytest.fixture
+def app():
+    server = AppServer(lambda port: [sys.executable, "-c", SLOW_TO_FINISH, "--no-browser", "--port", port])
+    yield server
+    server.stop()
+
+
+def test_a_page_opens_just_after_part_of_the_studio_was_redrawn(studio):
+    studio.sees("An example. Save makes it yours.")
+    studio.instructions.fill("Unsaved words")
+    studio.instructions.blur()
+    studio.sees("Not saved yet")
+    studio.go("Settings")
+    expect(studio.button("Set the cap")).to_be_visible()
