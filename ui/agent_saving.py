@@ -1,7 +1,6 @@
 """Choosing which agent to edit, and saving or exporting it."""
 
 from contextlib import suppress
-from typing import Any
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from engine.examples import example_agents
 from engine.records import SavedAgent
 from engine.spec import AgentSpec
 from ui import agent_dialogs, draft, messages, parts, showing
-from ui.binding import with_text
+from ui.binding import Form, with_text
 from ui.services import workspace
 
 _NEW = "new"
@@ -46,19 +45,12 @@ def _picker() -> None:
             agents[key], labels[key] = (other.base, other.saved), f"{other.base.name} (not saved)"
     labels[_NEW] = "New agent…"
 
-    def chosen() -> None:
-        key = st.session_state[widget_key]
-        if key == _NEW:
-            new_agent()
-        elif key != current:  # Streamlit can report a change that is none, as the page changes.
-            showing.show_agent(*agents[key])
+    def choose(key: str) -> None:
+        new_agent() if key == _NEW else showing.show_agent(*agents[key])
 
-    # A new key for each agent, so that the box never shows an old name.
-    current = draft.current().key
-    widget_key = f"agent_picker_{hash((current, labels[current]))}"
-    if st.session_state.get(widget_key) != current:
-        st.session_state[widget_key] = current
-    tied: dict[str, Any] = {"key": widget_key, "on_change": parts.updating(chosen)}
+    # A new widget for new labels, so that the box never shows an old name.
+    form = Form({"picker": draft.current().key}, str(hash(tuple(labels.items()))), parts.updating)
+    tied = form.widget("picker", take=choose)
     st.selectbox("Agent", labels, format_func=labels.__getitem__, label_visibility="collapsed", **tied)
 
 

@@ -41,7 +41,7 @@ class Draft:
         return self.saved or self.handout
 
     def replace_values(self, values: dict[str, Any]) -> None:
-        """The widgets on show are tied to the old ones, so the form gets new widgets."""
+        """The widgets on show are tied to the old ones, so the form is drawn again."""
         self.values, self.token = values, secrets.token_hex(4)
 
     def is_locked(self, part: str) -> bool:
@@ -93,7 +93,7 @@ def open_agent(spec: AgentSpec, saved: SavedAgent | None = None, *, discard_chan
 
 
 def go_on_as(saved: SavedAgent) -> None:
-    """After a save. The form keeps its widgets, unless saving changed what they show."""
+    """After a save. The form stays as drawn, unless saving changed what it shows."""
     before = current()
     all_drafts().pop(before.key, None)
     same_form = Draft(saved.spec, saved, before.values, before.token)
@@ -148,7 +148,8 @@ def origin() -> object:
 
 
 def form() -> Form:
-    return Form(current().values, current().token, parts.updating)
+    """Agents share the widgets of the values that they have in common, since a browser is slow to make new ones."""
+    return Form(current().values, "agent", parts.updating)
 
 
 def widget(*place: str | int, take: Callable[[Any], None] | None = None, unset: Any = None) -> dict[str, Any]:

@@ -95,3 +95,26 @@ def test_an_agent_takes_nothing_from_the_form_of_the_one_before(studio, answers_
     expect(studio.button("Files")).to_have_attribute("aria-pressed", "true")
     studio.go("Studio")
     studio.sees("Version 1 · no unsaved changes")
+
+
+def test_a_value_that_two_agents_share_is_changed_only_in_the_one_chosen_last(studio, answers_held_up, workspace):
+    for name in ("One", "Two"):
+        workspace.agents.save(AgentSpec(name=name, instructions="Be brief."))
+    studio.go("Studio")
+
+    def choose(name):
+        studio.page.get_by_role("combobox", name="Agent").click()
+        studio.page.get_by_role("option", name=name, exact=True).click()
+        studio.page.wait_for_timeout(500)
+
+    choose("One")
+    with answers_held_up():
+        choose("Two")
+        studio.instructions.fill("Be kind.")
+        studio.instructions.blur()
+    studio.sees("Version 1 · unsaved changes")
+    choose("One")
+    expect(studio.instructions).to_have_value("Be brief.")
+    studio.sees("Version 1 · no unsaved changes")
+    choose("Two")
+    expect(studio.instructions).to_have_value("Be kind.")
