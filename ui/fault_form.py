@@ -1,11 +1,13 @@
 """Switches that make a tool go wrong, or hand its work to the person."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
 from engine.faults import TITLES
 from ui import draft, messages, parts
+from ui.binding import Form
 from ui.folds import fold
 from ui.tools import picker
 from ui.tools.values import Values
@@ -32,16 +34,8 @@ def reminder() -> str:
 def _switches(tools: dict[str, Values]) -> None:
     st.caption("See how the agent copes. The timeline labels each fault, and the model is not told.")
     for key, settings in tools.items():
-        widget_key = f"form_fault_{key}_{draft.current().token}"
-        st.session_state[widget_key] = _choice(settings)
-        st.selectbox(
-            messages.as_typed(picker.title(key)),
-            _CHOICES,
-            format_func=_CHOICES.__getitem__,
-            key=widget_key,
-            on_change=parts.updating(_take),
-            args=[settings, widget_key],
-        )
+        tied = Form({key: _choice(settings)}, "fault", parts.updating).widget(key, take=partial(_take, settings))
+        st.selectbox(messages.as_typed(picker.title(key)), _CHOICES, format_func=_CHOICES.__getitem__, **tied)
         if settings.get("fault"):
             st.checkbox("Only the first time", **draft.widget("tool_settings", key, "fault_once", unset=False))
 
@@ -50,8 +44,7 @@ def _choice(settings: Values) -> str:
     return _PLAYED if settings.get("played") else settings.get("fault") or ""
 
 
-def _take(settings: Values, widget_key: str) -> None:
-    choice = st.session_state[widget_key]
+def _take(settings: Values, choice: str) -> None:
     settings.update(played=choice == _PLAYED or None, fault=choice if choice in TITLES else None)
     if not settings["fault"]:
         settings.pop("fault_once", None)
