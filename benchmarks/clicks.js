@@ -19,11 +19,11 @@ window.outcome = () => {
 };
 
 // A timer set inside an animation frame fires once that frame has been drawn.
-const afterFrame = (note) => requestAnimationFrame(() => setTimeout(() => note(performance.now() - press.at)));
+const afterFrame = (note) => requestAnimationFrame(() => setTimeout(note));
 
-const drawn = (isShown) => (took) => {
-  press.full = took;
-  if (isShown) press.first ??= took;
+const drawn = (isShown, timed = press) => () => {
+  timed.full = performance.now() - timed.at;
+  if (isShown) timed.first ??= timed.full;
 };
 
 const changed = (isShown) => {
@@ -41,9 +41,10 @@ addEventListener("pointerup", (event) => {
   if (press.inPage) afterFrame(drawn(true));
 }, true);
 
-// What is said to screen readers is cleared away on a timer, seconds later.
-const isOnScreen = ({ target }) => !target.closest?.("[data-live-announcer]");
-new MutationObserver((changes) => changes.some(isOnScreen) && changed(true))
+// An earlier click's toast, and what it said to screen readers, are cleared away on timers, seconds later.
+const isToast = (node) => node.matches?.('[data-testid="stToast"], [data-testid="stToastContainer"]');
+const isOnTimer = ({ target, removedNodes }) => target.closest?.("[data-live-announcer]") || [...removedNodes].some(isToast);
+new MutationObserver((changes) => changes.every(isOnTimer) || changed(true))
   .observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-pressed", "value"] });
 
 WebSocket = class extends WebSocket {
