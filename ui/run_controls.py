@@ -97,7 +97,7 @@ def fix_and_run_again(finding_id: str) -> None:
         if began.earlier and began.parent and not began.fork:
             showing.set_run(workspace().runs.summary(began.parent).id)
             return start(follow_up=began.task)
-        st.session_state["task_text"] = began.task
+        showing.set_task(began.task)
         start()
 
 

@@ -13,7 +13,7 @@ from engine.references import with_models
 from engine.sizing import fitting_limits
 from engine.spec import AgentSpec
 from ui import draft, messages
-from ui.binding import with_text
+from ui.binding import Form, with_text
 from ui.services import workspace
 
 
@@ -21,11 +21,13 @@ def task() -> str:
     return str(st.session_state.get("task_text", ""))
 
 
+def set_task(text: str) -> None:
+    st.session_state["task_text"] = text
+
+
 def task_widget() -> dict[str, Any]:
     """The task is kept apart from its widget, which Streamlit forgets on another page."""
-    if st.session_state.get("task") != task():
-        st.session_state["task"] = task()
-    return with_text({"key": "task", "on_change": lambda: st.session_state.update(task_text=st.session_state["task"])})
+    return with_text(Form({"task": task()}, "studio").widget("task", take=set_task))
 
 
 def run() -> RunSummary | None:
@@ -51,14 +53,14 @@ def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
     shown = run()
     borrowed = (draft.current().base.example_task if draft.is_open() else "", shown.task if shown else "", "")
     if task().strip() in borrowed:
-        st.session_state["task_text"] = spec.example_task
+        set_task(spec.example_task)
     left: dict[str, str] = st.session_state.setdefault("left_running", {})
     if shown and shown.status in GOING and draft.is_open():
         left[draft.current().key] = shown.id
     draft.open_handout(saved) if saved and saved.id in draft.handouts() else draft.open_agent(spec, saved)
     set_run(left.pop(draft.current().key, None))
     if (its_run := run()) and its_run.status in GOING:
-        st.session_state["task_text"] = its_run.task
+        set_task(its_run.task)
     else:
         set_run(None)
     if shown and shown.id in left.values():
@@ -74,7 +76,7 @@ def show_run(run_id: str) -> None:
         draft.open_agent(as_own(agent))
     else:
         draft.open_as_run(agent, summary.agent_id or "")
-    st.session_state["task_text"] = start.earlier[0].task if start.earlier else start.task
+    set_task(start.earlier[0].task if start.earlier else start.task)
     set_run(run_id)
 
 

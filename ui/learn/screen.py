@@ -107,6 +107,6 @@ def _end(place: Place) -> None:
         if (name := next((s.run for s in reversed(lesson.screens) if s.run), None)) and st.button("Open in Studio"):
             start = cast(Start, lesson.events(name)[0])
             showing.show_agent(showing.as_own(start.agent), None)
-            st.session_state["task_text"] = start.task
+            showing.set_task(start.task)
             st.switch_page(frame.page("Studio"))
         st.button("All lessons", type="tertiary", on_click=go, args=[None])

@@ -1,6 +1,6 @@
 // What the Studio's native widgets cannot do alone: notice Enter, typing, dropped files, Back and leaving, and open or scroll the form.
 
-const TASK = ".st-key-task textarea";
+const TASK = ".st-key-task_row textarea";
 const UPLOADER = ".st-key-studio_files";
 
 export default function ({ data, parentElement: host, setTriggerValue }) {
@@ -69,7 +69,7 @@ function takeFilesAnywhere(signal) {
 function warnBeforeLosingChanges(signal) {
   let isTyping = false;
   document.addEventListener("input", ({ target }) => {
-    isTyping = Boolean(target.closest?.('[class*="st-key-form_"]')) && target.role !== "combobox";
+    isTyping = Boolean(target.closest?.('[class*="st-key-form_"]')) && target.role !== "combobox" && !target.matches(TASK);
   }, { signal });
   document.addEventListener("focusout", () => (isTyping = false), { signal });
   window.addEventListener("beforeunload", (event) => {

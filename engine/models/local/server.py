@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import os
 import secrets
 import subprocess
 import sys
@@ -17,6 +18,8 @@ from engine.models.local.weights import Weights
 
 WINDOW = 8192
 _IDLE_SECONDS = 15 * 60
+_BRIEF_WAITS = {"GOMP_SPINCOUNT": "1000"}
+"""By default a thread that waits for another keeps its core for milliseconds, which that other may need."""
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +31,12 @@ class _Child:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as the process.
         command = [sys.executable, "-P", str(Path(__file__).with_name("child.py"))]
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors, start_new_session=True
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            env={**_BRIEF_WAITS, **os.environ},
+            start_new_session=True,
         )
         # Loading outlives a caller that is stopped, so the next run finds the model ready.
         self.ready = asyncio.create_task(asyncio.to_thread(self._load))
