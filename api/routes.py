@@ -23,9 +23,19 @@ def _health(request: Request) -> Response:
         return JSONResponse({"status": "The database is not answering."}, 503)
 
 
+async def _press(request: Request) -> Response:
+    """A click has begun. A class's clicks would leave the model no time, and are drawn on other computers."""
+    from engine.models.local.server import SERVER
+
+    if not services.hosting.is_shared:
+        SERVER.make_way()
+    return Response(status_code=204)
+
+
 ROUTES = [
     *view.ROUTES,
     *door.ROUTES,
     Route("/health", _health),
+    Route("/view/press", _press, methods=["POST"]),
     Route("/api/{rest:path}", _api, methods=["GET", "POST", "PUT", "PATCH", "DELETE"]),
 ]

@@ -4,11 +4,13 @@ SmolLM2 1.7B runs the Stock analyst. It has read the instructions beforehand, as
 Time to the first token runs from Run for a first step, and from the request for a later one.
 
 The wheel has no llama-bench. In its place, the same llama.cpp writes 64 tokens after the same packet with no schema
-and no streaming, and reports its own speed.
+and no streaming, and reports its own speed. That is also timed beside programs that each fill a core.
 """
 
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -33,13 +35,23 @@ TASKS = [
 ]
 
 
-def own_speed(request):
+def own_speed(request, tokens=64):
     service = background.submit(SERVER.service(weights.find("smollm2-1.7b"))).result()
     body = request_body(request.opening.body, [entry.message for entry in request.added], 64)
-    plain = {"messages": body["messages"], "max_tokens": 64, "ignore_eos": True, "temperature": 0}
+    plain = {"messages": body["messages"], "max_tokens": tokens, "ignore_eos": True, "temperature": 0}
     key = {"Authorization": f"Bearer {service.key}"}
     reply = httpx2.post(f"{service.url}/chat/completions", json=plain, headers=key, timeout=600, trust_env=False)
     return reply.json()["timings"]["predicted_per_second"]
+
+
+def speed_beside(programs, request):
+    busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(programs)]
+    try:
+        return own_speed(request, tokens=16)
+    finally:
+        for program in busy:
+            program.kill()
+            program.wait()
 
 
 def one_run(workspace, agent, task, figures):
@@ -60,6 +72,9 @@ def one_run(workspace, agent, task, figures):
     seconds = sum(logged_at(reply) / 1000 - first_text[reply.path] for reply in replies)
     figures["Tokens a second, ours"].append(sum(reply.output_tokens - 1 for reply in replies) / seconds)
     figures["Tokens a second, llama.cpp's own"].append(own_speed(requests[0]))
+    if task == TASKS[-1]:
+        for programs in (1, 2):
+            figures[f"Tokens a second, beside {programs} busy"].append(speed_beside(programs, requests[0]))
 
 
 def main():

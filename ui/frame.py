@@ -22,8 +22,8 @@ def show(pages: Sequence[Any]) -> None:
     st.set_page_config("Loopglass", static_text("icon.svg"), layout="wide", initial_sidebar_state=330)
     st.logo(static_text("logo.svg"), size="large")
     st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")
-    for name in ("presses", "bundles"):
-        components.script(name)(key=name)
+    components.script("presses")(key="presses", data={"isShared": services.hosting.is_shared})
+    components.script("bundles")(key="bundles")
     st.session_state["pages"] = {page.title: page for page in pages}
     page = st.navigation(pages, position="top")
     try:

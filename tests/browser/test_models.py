@@ -1,16 +1,19 @@
 """Connecting to a model, downloading one, and running a real one."""
 
+import os
 import re
 import subprocess
 import sys
 import threading
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from engine.errors import UserError
 from engine.models.local import install, weights
 from engine.spec import AgentSpec
+from tests.support.app_server import wait_until
 from tests.support.files import imported
 from tests.support.hub import SMOL, WEIGHTS
 
@@ -48,6 +51,13 @@ def test_the_first_run_offers_the_download_which_can_be_cancelled_and_resumed(hu
     assert hub.ranges[1] > 0
 
 
+def pauses_for_a_click(tab, app):
+    assert tab.status.inner_text() not in ("Answered", "Step limit"), "it never paused"
+    tab.status.click()
+    tab.page.wait_for_timeout(50)
+    return any(child.status() == psutil.STATUS_STOPPED for child in psutil.Process(app.process.pid).children())
+
+
 @pytest.mark.real_model
 def test_a_real_model_uses_a_tool_and_answers_in_an_exported_script(app, new_tab, workspace, unavailable, tmp_path):
     tiny = weights.find("smollm2-360m")
@@ -63,6 +73,8 @@ def test_a_real_model_uses_a_tool_and_answers_in_an_exported_script(app, new_tab
     tab.press("Run")
     if not downloaded:
         tab.press("Download and run")
+    if os.cpu_count() <= 4:  # On more, it leaves some free.
+        wait_until(lambda: pauses_for_a_click(tab, app), 600)
     expect(tab.rows("observation").first).to_contain_text("816", timeout=600_000)
     expect(tab.status).to_have_text(re.compile("Answered|Step limit"), timeout=180_000)
     expect(tab.rows("thought").first).not_to_be_empty()

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
+from tests.support.app_server import wait_until
 from tests.support.stand_in import KEY
 
 
@@ -81,7 +82,7 @@ def test_the_model_that_a_key_brought_is_not_undone_by_the_next_press(studio, an
 
 def test_an_agent_takes_nothing_from_the_form_of_the_one_before(studio, answers_held_up, workspace):
     settings = {"model": "local:smollm2-360m", "strategy": "reflexion", "tools": ["files"], "limits": {"steps": 7}}
-    workspace.agents.save(AgentSpec(name="Other", instructions="Be brief.", **settings))
+    workspace.agents.save(AgentSpec(name="Other", instructions="Be brief.", example_task="Count.", **settings))
     studio.go("Studio")
     studio.page.get_by_role("combobox", name="Agent").click()
     with answers_held_up():
@@ -89,6 +90,7 @@ def test_an_agent_takes_nothing_from_the_form_of_the_one_before(studio, answers_
         studio.page.wait_for_timeout(500)
         studio.page.get_by_role("link", name="Studio", exact=True).click()
     expect(studio.instructions).to_have_value("Be brief.")
+    expect(studio.task).to_have_value("Count.")
     expect(studio.page.get_by_label("Steps", exact=True)).to_have_value("7")
     expect(studio.page.get_by_role("combobox", name="Loop strategy")).to_have_value("Reflexion")
     expect(studio.page.get_by_role("combobox", name="Model")).to_have_value(re.compile("360M"))
@@ -118,3 +120,24 @@ def test_a_value_that_two_agents_share_is_changed_only_in_the_one_chosen_last(st
     studio.sees("Version 1 · no unsaved changes")
     choose("Two")
     expect(studio.instructions).to_have_value("Be kind.")
+
+
+def test_the_answer_to_a_click_arrives_as_one_message_on_each_new_connection(studio):
+    connections, answers = [], []
+
+    def relay(browser):
+        connections.append(browser)
+        browser.connect_to_server().on_message(lambda message: (answers.append(message), browser.send(message)))
+
+    studio.page.route_web_socket("**/_stcore/stream", relay)
+    studio.page.reload()
+    studio.sees("See how an AI agent works")
+    for opened, (strategy, words) in enumerate([("Reflexion", "Options for Reflexion"), ("Pipeline", "Stages")], 1):
+        wait_until(lambda opened=opened: studio.page.wait_for_timeout(100) or len(connections) == opened)
+        studio.page.wait_for_timeout(1000)
+        studio.settle()
+        answers.clear()
+        studio.choose("Loop strategy", strategy)
+        studio.sees(words)
+        assert any(b"Loop strategy" in answer and b"Time (seconds)" in answer for answer in answers)
+        connections[-1].close()

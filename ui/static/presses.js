@@ -6,11 +6,14 @@ const USING_THE_AGENT = ".st-key-task_row, .st-key-saving";
 const FILE_ON_ITS_WAY = '.st-key-studio_files .stFileChip:not(:has([data-testid="stFileChipIconError"]))';
 const FILE_REFUSED = '.st-key-above_view [data-testid="stAlertContentError"], [data-testid="stFileChipIconError"]';
 
-export default function ({ parentElement: host }) {
+export default function ({ data, parentElement: host }) {
   host.listeners?.abort();
   const { signal } = (host.listeners = new AbortController());
   const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
   let [typedIn, sending, answering, held, isRepeat] = [];
+
+  // A local model makes way for the click that follows.
+  if (!data.isShared) on("pointerdown", () => fetch(new URL("view/press", document.baseURI), { method: "POST" }).catch(() => {}));
 
   on("input", ({ target }) => (typedIn = target.matches?.('textarea, [type="text"], [type="number"]') ? target : null));
   on("focusout", ({ target }) => {

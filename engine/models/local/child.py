@@ -66,7 +66,8 @@ def main() -> None:
         params.n_batch = params.n_ubatch = 128
     params.verbosity = 1
     server = xllamacpp.Server(params)
-    print(json.dumps({"address": server.listening_address}), flush=True)
+    fills_cores = cores == os.cpu_count() and not has_graphics_card()
+    print(json.dumps({"address": server.listening_address, "fills_cores": fills_cores}), flush=True)
     threading.Event().wait()
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from engine.endings import Ending
 from engine.models.failures import Service
+from engine.models.local.pausing import Pauser
 from engine.models.local.weights import Weights
 
 WINDOW = 8192
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 class _Child:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
+        self.pauser: Pauser | None = None
         self._key = secrets.token_urlsafe(24)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as the process.
         command = [sys.executable, "-P", str(Path(__file__).with_name("child.py"))]
@@ -48,7 +50,10 @@ class _Child:
         self.process.stdin.flush()
         for line in self.process.stdout:
             if line.startswith(b'{"address"'):
-                return Service("The local model", f"{json.loads(line)['address']}/v1", self._key)
+                said = json.loads(line)
+                if said["fills_cores"]:
+                    self.pauser = Pauser(self.process.pid)
+                return Service("The local model", f"{said['address']}/v1", self._key)
         return None
 
     def last_words(self) -> str:
@@ -60,6 +65,8 @@ class _Child:
         self.process.kill()
         self.process.wait()
         self._errors.close()
+        if self.pauser:
+            self.pauser.close()
 
 
 class LocalServer:
@@ -73,6 +80,11 @@ class LocalServer:
     @property
     def busy(self) -> bool:
         return self._line.locked()
+
+    def make_way(self) -> None:
+        """Free the cores for a moment, so that a click is answered quickly."""
+        if self.busy and (child := self._child) and child.pauser:
+            child.pauser.pause()
 
     @asynccontextmanager
     async def serving(self, weights: Weights) -> AsyncIterator[None]:
