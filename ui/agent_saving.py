@@ -28,7 +28,7 @@ def show_picker() -> None:
 def show_footer() -> None:
     with st.container(key="saving"):
         parts.part("name", _name, lambda: (draft.values("name"), messages.problem("save")))
-        parts.part("standing", _standing, lambda: (draft.origin(), draft.values()))
+        parts.part("standing", _standing, lambda: (draft.origin(), draft.values(), draft.current().as_run))
 
 
 def _picker() -> None:
@@ -74,7 +74,8 @@ def _standing() -> None:
         words = f"Version {current.saved.version} · {'' if is_changed else 'no '}unsaved changes"
     elif not is_changed and current.base in example_agents():
         words = "An example. Save makes it yours."
-    st.html(f'<p class="standing{" unsaved" * is_changed}">{words}</p>')  # shortcuts.js looks for the class.
+    marks = " unsaved" * is_changed + " only-copy" * any(one.is_only_copy for one in draft.all_drafts().values())
+    st.html(f'<p class="standing{marks}">{words}</p>')  # shortcuts.js looks for these.
     if not current.handout:
         with suppress(UserError):
             agent_dialogs.export_button(current.spec(), current.saved, "export_draft")
@@ -103,7 +104,8 @@ def _save() -> None:
 
 def _saved_as(saved: SavedAgent) -> None:
     draft.go_on_as(saved)
-    messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.")
+    left_out = " The task is not saved with it." * (showing.task().strip() not in ("", saved.spec.example_task))
+    messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.{left_out}")
 
 
 @st.dialog("This agent changed somewhere else", width="medium")

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +31,8 @@ class Draft:
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     handout: SavedAgent | None = None
     """The teacher's published agent, if this is one."""
+    as_run: dict[str, Any] | None = None
+    """The values that its last run had. Opening that run brings them back."""
 
     @property
     def key(self) -> str:
@@ -63,6 +66,13 @@ class Draft:
     @property
     def changed(self) -> bool:
         return self._settings(self.values) != self._settings(_values_of(self.base))
+
+    @property
+    def is_only_copy(self) -> bool:
+        return not (self.as_run and self._settings(self.as_run) == self._settings(self.values)) and self.changed
+
+    def note_run(self) -> None:
+        self.as_run = deepcopy(self.values)
 
     def _settings(self, values: dict[str, Any]) -> dict[str, Any]:
         return form_values.settings_of(values, self.base, workspace().models.default())
@@ -128,6 +138,7 @@ def open_as_run(spec: AgentSpec, agent_id: str) -> None:
         for name, fitting in fitting_limits(spec):  # A run writes down the limits that its agent left open.
             if draft.values["limits"][name] == fitting and getattr(draft.base.limits, name) is None:
                 draft.values["limits"][name] = None
+        draft.note_run()
 
 
 def change_to(spec: AgentSpec) -> None:

@@ -10,7 +10,7 @@ from engine.events import Question, Start
 from engine.models.directory import NeedsDownload
 from engine.records import GOING, RunSummary
 from engine.supplies import Progress
-from ui import downloads, draft, messages, questions, showing, step_controls
+from ui import downloads, draft, messages, parts, questions, showing, step_controls
 from ui.classroom import following
 from ui.services import workspace
 from ui.tools import picker, uploads
@@ -32,8 +32,8 @@ def show(run: RunSummary | None, question: Question | None) -> None:
             interrupted = run is not None and run.status == "interrupted"
             if run and interrupted:
                 st.button("Resume", type="primary", on_click=_resume, args=[run.id])
-            st.button("Step through", on_click=start, kwargs={"stepping": True})
-            st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=start)
+            st.button("Step through", on_click=parts.updating(start), kwargs={"stepping": True})
+            st.button("Run", key="run", type="secondary" if interrupted else "primary", on_click=parts.updating(start))
     with st.container(key="above_view"):  # Always there, so that the run view below keeps its place and its zoom.
         if st.session_state.pop("slow_start", False):
             _start_with_bar()
@@ -79,6 +79,7 @@ def _start(progress: Progress) -> None:
         controls = step_controls.for_new_run(stepping)
         try:
             showing.set_run(workspace().runs.start(current.spec(), task, current.origin, after, progress, controls).id)
+            current.note_run()
             downloads.dismiss()
         except NeedsDownload as needed:
             downloads.ask_for(needed.weights, "studio")

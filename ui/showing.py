@@ -48,20 +48,22 @@ def set_run(run_id: str | None) -> None:
 def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
     """A task that the person typed and has not run yet stays; any other gives way to this agent's example.
 
-    A run that was left going comes back with its agent.
+    A run that was left going comes back with its agent and its task, and a typed task waits for the next agent.
     """
     shown = run()
     borrowed = (draft.current().base.example_task if draft.is_open() else "", shown.task if shown else "", "")
-    if task().strip() in borrowed:
-        set_task(spec.example_task)
+    put_aside = st.session_state.pop("task_put_aside", "")
+    typed = put_aside if task().strip() in borrowed else task()
     left: dict[str, str] = st.session_state.setdefault("left_running", {})
     if shown and shown.status in GOING and draft.is_open():
         left[draft.current().key] = shown.id
     draft.open_handout(saved) if saved and saved.id in draft.handouts() else draft.open_agent(spec, saved)
     set_run(left.pop(draft.current().key, None))
     if (its_run := run()) and its_run.status in GOING:
+        st.session_state["task_put_aside"] = typed
         set_task(its_run.task)
     else:
+        set_task(typed or spec.example_task)
         set_run(None)
     if shown and shown.id in left.values():
         messages.toast("The run goes on. To see or stop it, choose its agent again or open Runs.")

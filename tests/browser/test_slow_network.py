@@ -82,7 +82,7 @@ def test_the_model_that_a_key_brought_is_not_undone_by_the_next_press(studio, an
 
 def test_an_agent_takes_nothing_from_the_form_of_the_one_before(studio, answers_held_up, workspace):
     settings = {"model": "local:smollm2-360m", "strategy": "reflexion", "tools": ["files"], "limits": {"steps": 7}}
-    workspace.agents.save(AgentSpec(name="Other", instructions="Be brief.", example_task="Count.", **settings))
+    workspace.agents.save(AgentSpec(name="Other", instructions="Be brief.", **settings))
     studio.go("Studio")
     studio.page.get_by_role("combobox", name="Agent").click()
     with answers_held_up():
@@ -90,13 +90,25 @@ def test_an_agent_takes_nothing_from_the_form_of_the_one_before(studio, answers_
         studio.page.wait_for_timeout(500)
         studio.page.get_by_role("link", name="Studio", exact=True).click()
     expect(studio.instructions).to_have_value("Be brief.")
-    expect(studio.task).to_have_value("Count.")
     expect(studio.page.get_by_label("Steps", exact=True)).to_have_value("7")
     expect(studio.page.get_by_role("combobox", name="Loop strategy")).to_have_value("Reflexion")
     expect(studio.page.get_by_role("combobox", name="Model")).to_have_value(re.compile("360M"))
     expect(studio.button("Files")).to_have_attribute("aria-pressed", "true")
     studio.go("Studio")
     studio.sees("Version 1 · no unsaved changes")
+
+
+def test_an_agents_task_is_not_undone_by_the_next_press(studio, answers_held_up, workspace):
+    workspace.agents.save(AgentSpec(name="Other", model="anthropic:claude-haiku-4-5", example_task="Count."))
+    studio.go("Studio")
+    studio.page.get_by_role("combobox", name="Agent").click()
+    with answers_held_up():
+        studio.page.get_by_role("option", name="Other").click()
+        studio.page.wait_for_timeout(500)
+        studio.press("Run")
+    studio.sees("Version 1 · no unsaved changes")
+    studio.go("Studio")
+    expect(studio.task).to_have_value("Count.")
 
 
 def test_a_value_that_two_agents_share_is_changed_only_in_the_one_chosen_last(studio, answers_held_up, workspace):

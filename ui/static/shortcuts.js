@@ -74,7 +74,7 @@ function warnBeforeLosingChanges(signal) {
   document.addEventListener("focusout", () => (isTyping = false), { signal });
   window.addEventListener("beforeunload", (event) => {
     const hasRun = new URLSearchParams(location.search).has("run"); // A run brings its settings back.
-    if (isTyping || (!hasRun && document.querySelector(".standing.unsaved"))) event.preventDefault();
+    if (isTyping || document.querySelector(hasRun ? ".standing.only-copy" : ".standing:is(.unsaved, .only-copy)")) event.preventDefault();
   }, { signal });
 }
 

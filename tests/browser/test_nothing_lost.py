@@ -1,0 +1,40 @@
+"""What a person has typed is kept, or they are warned."""
+
+from playwright.sync_api import expect
+
+from engine.spec import AgentSpec
+
+
+def warns_on_leaving(studio):
+    studio.settle()
+    return studio.page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+def test_edits_and_a_typed_task_survive_moving_between_agents_and_runs(stand_in, workspace, app, new_tab):
+    for name in ("One", "Two"):
+        workspace.agents.save(AgentSpec(name=name, example_task=f"{name}'s task"))
+    stand_in.script("Done.")
+    studio = new_tab(app, "/?agent=One")
+    studio.instructions.fill("Be brief.")
+    studio.press("Step through")
+    expect(studio.page.locator(".st-key-continue")).to_be_visible()
+    assert not warns_on_leaving(studio), "the run has these instructions"
+    studio.page.reload()
+    expect(studio.instructions).to_have_value("Be brief.")
+    assert not warns_on_leaving(studio)
+
+    studio.instructions.fill("Be kind.")
+    studio.instructions.blur()
+    expect(studio.page.locator(".standing.only-copy")).to_be_attached()
+    assert warns_on_leaving(studio)
+    studio.choose("Agent", "Two")
+    studio.sees("Version 1 · no unsaved changes")
+    assert warns_on_leaving(studio), "One's edit would be lost"
+
+    studio.task.fill("Typed, not run")
+    studio.choose("Agent", "One")
+    expect(studio.task).to_have_value("One's task")
+    studio.choose("Agent", "Two")
+    expect(studio.task).to_have_value("Typed, not run")
+    studio.press("Save")
+    studio.sees("The task is not saved with it.")
