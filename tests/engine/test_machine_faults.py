@@ -218,7 +218,7 @@ def test_an_upload_that_fails_leaves_the_older_file(workspace, bench, fault):
 @under(full, locked)
 def test_the_studio_names_the_fault_and_keeps_its_form(workspace, studio, stand_in, fault):
     stand_in.script(Say("Lost.", hold=(hold := threading.Event())), "Done.")
-    studio.text_area(key="task").set_value("A task")
+    next(field for field in studio.text_area if field.label == "Task").set_value("A task")
     run_id = press(studio, "Run").session_state["run_id"]
     wait_until(lambda: stand_in.requests)
 
