@@ -27,7 +27,7 @@ def buttons(run: RunSummary, question: Question | None) -> None:
     if question and question.step and question.step.is_yours:
         return
     if not (pause or workspace().runs.controls(run.id).stepping):
-        st.button("Pause", key="pause", shortcut="P", on_click=_change, args=[run.id], kwargs={"stepping": True})
+        st.button("Pause", key="pause", shortcut="P", on_click=_pause, args=[run.id])
         return
     can_take = bool(pause and pause.step)
     st.button("Take over", disabled=not can_take, on_click=questions.take_over, args=[pause])
@@ -84,6 +84,12 @@ def _tool_titles(run: RunSummary | None) -> list[str]:
 def _change(run_id: str, **changes: Any) -> None:
     with messages.problems_at("run"):
         workspace().runs.control(run_id, **changes)
+
+
+def _pause(run_id: str) -> None:
+    _change(run_id, stepping=True)
+    if not messages.problem("run"):
+        messages.toast("The run will pause before its next step.")
 
 
 def _continue(run_id: str, pause: Question | None) -> None:

@@ -1,6 +1,7 @@
 """Stepping, changing, playing, breaking and diagnosing a run."""
 
 import re
+import threading
 
 from playwright.sync_api import expect
 
@@ -39,6 +40,19 @@ def test_a_run_is_stepped_by_keyboard_and_each_packet_is_read_before_it_is_sent(
     studio.settle()
     studio.page.keyboard.press("g")
     expect(studio.ending).to_contain_text("It is 42.")
+
+
+def test_pause_says_that_it_waits_for_the_step_under_way(studio, stand_in):
+    more = threading.Event()
+    stand_in.script(Say("Hold on", [("calculator", {"expression": "9"})], hold=more), "Done.")
+    studio.press("Run")
+    studio.sees("Hold on")
+    studio.press(re.compile("^Pause"))
+    studio.sees("The run will pause before its next step.")
+    more.set()
+    expect(studio.status).to_have_text("Paused before step 2")
+    studio.press(re.compile("^Continue"))
+    expect(studio.ending).to_contain_text("Done.")
 
 
 def test_a_breakpoint_lets_the_person_be_the_tool(studio, stand_in):

@@ -96,8 +96,10 @@ def test_resume_after_the_server_is_killed(studio, stand_in, app):
     app.start()
     studio.page.reload()
     expect(studio.status).to_have_text("Interrupted")
+    assert studio.graph("nodes.get('thought:step/2').label") == "No reply"
     studio.press("Resume")
     expect(studio.ending).to_contain_text("Resumed and done.")
+    assert studio.graph("nodes.get('thought:step/2').label") != "No reply"
     expect(studio.rows("observation")).to_have_count(1)
     assert len(stand_in.requests) == 3
 

@@ -3,6 +3,7 @@
 import { element } from "./dom.js";
 import { Scene } from "./scene.js";
 
+const THINKING = "◔ Thinking…";
 const NODE_WIDTH = 148;
 const GLIDE_MS = 220;
 const LARGE = 100; // Nodes.
@@ -30,6 +31,7 @@ const BENDS = {
 export class Graph {
   #following = true;
   #zoomedByHand = false;
+  #interrupted = false;
   #focus = null;
   #glide = 0;
   #frame = { left: 0, right: 0, top: 0, bottom: 0 };
@@ -93,7 +95,9 @@ export class Graph {
     this.#resize();
   }
 
-  draw(scene, changed) {
+  draw(scene, changed, interrupted) {
+    if (interrupted !== this.#interrupted) changed = { ...changed, nodes: new Set([...changed.nodes, ...scene.nodes.keys()]) };
+    this.#interrupted = interrupted;
     const isSame = scene === this.#scene && !changed.nodes.size && !changed.edges.size;
     this.#scene = scene;
     if (!isSame) this.#stock(changed);
@@ -118,8 +122,15 @@ export class Graph {
       if (gone.length) held.remove(gone);
       if (fresh.length) held.update(fresh.map(prepare));
     };
-    match(this.nodes, nodes, (node) => near(node.id), changed?.nodes, (node) => node);
+    match(this.nodes, nodes, (node) => near(node.id), changed?.nodes, (node) => this.#shown(node));
     match(this.edges, edges, (edge) => near(edge.from) && near(edge.to), changed?.edges, (edge) => this.#styled(edge));
+  }
+
+  /** An interrupted run has no last event to close what was under way. */
+  #shown(node) {
+    if (!this.#interrupted) return node;
+    if (node.label === THINKING) return { ...node, label: "No reply", group: "absent" };
+    return node.group === "working" ? { ...node, group: "absent" } : node;
   }
 
   #moveTo(view) {

@@ -22,8 +22,12 @@ export function standing(scene, latest) {
   return latest.status === "running" && latest.clock?.ticking === false && !now.waits ? { ...now, status: "Waiting for the model" } : now;
 }
 
+export function isInterrupted(scene, latest) {
+  return scene.atEnd && latest.status === "interrupted";
+}
+
 export function endingOf(scene, latest) {
-  return scene.state.get("ending") ?? (scene.atEnd && latest.status === "interrupted" ? INTERRUPTED : null);
+  return scene.state.get("ending") ?? (isInterrupted(scene, latest) ? INTERRUPTED : null);
 }
 
 /** A draft can outlive its reply by one update, and must not be shown twice. */

@@ -11,7 +11,7 @@ import { PacketPanel } from "./packet.js";
 import { Player } from "./player.js";
 import { Scene } from "./scene.js";
 import { beatsOf, Stage } from "./stage.js";
-import { draftsOf, drawMeters, drawStatus, elapsedOf, endingOf, READY, standing } from "./standing.js";
+import { draftsOf, drawMeters, drawStatus, elapsedOf, endingOf, isInterrupted, READY, standing } from "./standing.js";
 import { Stream } from "./stream.js";
 import { Timeline } from "./timeline.js";
 
@@ -114,7 +114,8 @@ export class View {
 
   async #loadGraph() {
     this.graph = await Graph.load(this.part("picture"), (id) => this.select(this.scene.nodes.get(id)?.row ?? id));
-    this.graph.draw(this.scene, { nodes: new Set(this.scene.nodes.keys()), edges: new Set(this.scene.edges.keys()) });
+    const everything = { nodes: new Set(this.scene.nodes.keys()), edges: new Set(this.scene.edges.keys()) };
+    this.graph.draw(this.scene, everything, isInterrupted(this.scene, this.latest));
     return this.graph;
   }
 
@@ -153,7 +154,8 @@ export class View {
   #seek(position, byHand = false) {
     const { scene, latest } = this;
     const changed = scene.seek(position);
-    this.graph?.draw(scene, changed); // First, since it measures the page, which is costly once rows have changed.
+    // First, since it measures the page, which is costly once rows have changed.
+    this.graph?.draw(scene, changed, isInterrupted(scene, latest));
     this.timeline.draw(scene.rows, changed.rows);
     this.timeline.drawDrafts(draftsOf(scene, latest));
     const ending = endingOf(scene, latest);
