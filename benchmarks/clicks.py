@@ -3,7 +3,7 @@
 Each click is timed in the browser, from the button's release to the end of two frames. The first is the first to show
 an answer, such as a ticked tool or a new button. The other shows the full outcome: it follows the server's last message
 and the page's last change. A run is going throughout: on a stand-in that takes a step every two seconds or, with
---local, on SmolLM2 1.7B.
+--local, on SmolLM2 1.7B. There are three goes, each with a new server and browser, and their clicks count together.
 """
 
 import json
@@ -24,7 +24,7 @@ from engine.workspace import Workspace
 from tests.support.app_server import AppServer
 from tool_library import TOOLS
 
-ROUNDS = 10
+GOES, ROUNDS = 3, 10
 IN_THE_VIEW = "a tab of the view"
 
 
@@ -89,8 +89,7 @@ def one_round(clicks):
         clicks.workspace.runs.stop(run.id)
 
 
-def main():
-    is_local = "--local" in sys.argv
+def one_go(is_local):
     model = nullcontext() if is_local else counting_model()
     with tempfile.TemporaryDirectory() as home, model, bare_browser() as tab:
         os.environ["LOOPGLASS_HOME"] = home
@@ -106,9 +105,23 @@ def main():
                 one_round(clicks)
         finally:
             app.stop()
-    for name, each in {**clicks.times, "All": list(chain(*clicks.times.values()))}.items():
-        first, full = (spread([click[frame] for click in each]) for frame in ("first", "full"))
-        print(f"{name}\n  first answer: {first}\n  full outcome: {full}")
+    return clicks.times
+
+
+def report(name, clicks):
+    first, full = (spread([click[frame] for click in clicks]) for frame in ("first", "full"))
+    print(f"{name}\n  first answer: {first}\n  full outcome: {full}", flush=True)
+
+
+def main():
+    times = defaultdict(list)
+    for go in range(1, GOES + 1):
+        taken = one_go(is_local="--local" in sys.argv)
+        report(f"Go {go}", list(chain(*taken.values())))
+        for name, each in taken.items():
+            times[name] += each
+    for name, each in {**times, "All": list(chain(*times.values()))}.items():
+        report(name, each)
 
 
 if __name__ == "__main__":
