@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { Scene } from "./scene.js";
 
-const THINKING = "◔ Thinking…";
+const THINKING = "◔ Thinking…"; // As in ui/view/graphs/canvas.py.
 const NODE_WIDTH = 148;
 const GLIDE_MS = 220;
 const LARGE = 100; // Nodes.

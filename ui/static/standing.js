@@ -16,7 +16,7 @@ export const INTERRUPTED = {
 export function standing(scene, latest) {
   const now = scene.state.get("now") ?? { ...READY, status: "Opening the run" };
   if (!scene.atEnd) return scene.position ? { ...now, status: `Replay · ${now.status}` } : now;
-  if (latest.status === "interrupted") return { ...now, phase: "ready", status: "Interrupted", caption: INTERRUPTED.why };
+  if (isInterrupted(scene, latest)) return { ...now, phase: "ready", status: "Interrupted", caption: INTERRUPTED.why };
   if (latest.status === "waiting" && !now.waits) return { ...now, phase: "notice", status: latest.paused ? "Paused" : "Waiting for you" };
   if (latest.place && !now.waits) return { ...now, status: `Waiting in line: number ${latest.place}`, caption: "The model is busy. Everyone gets a turn." };
   return latest.status === "running" && latest.clock?.ticking === false && !now.waits ? { ...now, status: "Waiting for the model" } : now;

@@ -15,6 +15,7 @@ from ui.view.patch import Patch, item_id
 
 COLUMN, ROW = 172, 76
 TASK, ENDING = item_id("task", ""), "ending"
+THINKING = "◔ Thinking…"
 _LABEL_WIDTH = 20
 _LOOKS = {"done": ("✓", "done"), "failed": ("✕", "failed"), "skipped": ("Skipped:", "faded")}
 

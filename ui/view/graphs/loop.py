@@ -4,11 +4,10 @@ import re
 
 from engine import narration
 from engine.events import Action, AnyEvent, End, Notice, Observation, Reply, Request, Start, Thought
-from ui.view.graphs.canvas import COLUMN, ENDING, ROW, TASK, Canvas, label
+from ui.view.graphs.canvas import COLUMN, ENDING, ROW, TASK, THINKING, Canvas, label
 from ui.view.patch import item_id
 
 _CALL_ROW = 54
-_THINKING = "◔ Thinking…"
 _OWN_PATH = re.compile(r"(step/\d+)(?:/call/\d+)?")
 _MARKERS = {
     "escalated": "stronger model",
@@ -46,7 +45,7 @@ class LoopGraph(Canvas):
         action, result = item_id("action", event.path), item_id("observation", event.path)
         match event:
             case Request():
-                self.node(thought, _THINKING, "thought", 0, self._next_row())
+                self.node(thought, THINKING, "thought", 0, self._next_row())
                 self._gather(thought)
             case Reply():
                 self.change(thought, "No thought given", group="absent")
@@ -66,7 +65,7 @@ class LoopGraph(Canvas):
 
     def _close_last_step(self, end: End) -> None:
         for node in (self.nodes[id] for id in self._loose_ends):
-            if node["label"] == _THINKING:
+            if node["label"] == THINKING:
                 self.change(node["id"], "No reply", group="absent")
             elif node["group"] == "absent" and end.answer is not None:
                 self.change(node["id"], "No Action")

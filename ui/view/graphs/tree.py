@@ -4,7 +4,7 @@ import re
 
 from engine.events import AnyEvent, End, Idea, Merge, Pruning, Section, SectionEnd, Start, Winner
 from engine.strategies import options_of
-from ui.view.graphs.canvas import COLUMN, ENDING, TASK, Canvas, label, section
+from ui.view.graphs.canvas import COLUMN, ENDING, TASK, THINKING, Canvas, label, section
 
 _IDEA = re.compile(r"level/(\d+)/idea/(\d+)")
 _LEVEL = re.compile(r"level/\d+")
@@ -63,7 +63,7 @@ class TreeGraph(Canvas):
         parent = self._kept[index // self._breadth]
         rank = sum(self.nodes[other]["y"] < self.nodes[parent]["y"] for other in self._kept)
         slot = rank * self._breadth + index % self._breadth - (len(self._kept) * self._breadth - 1) / 2
-        self.node(node_id, "◔ Thinking…", "working", level * self._column, slot * self._row, **self._size)
+        self.node(node_id, THINKING, "working", level * self._column, slot * self._row, **self._size)
         self.edge(parent, node_id, bend="side")
 
     def _nearness(self, node_id: str) -> tuple[float, float, str]:
