@@ -144,12 +144,14 @@ def test_the_answer_to_a_click_arrives_as_one_message_on_each_new_connection(stu
     studio.page.route_web_socket("**/_stcore/stream", relay)
     studio.page.reload()
     studio.sees("See how an AI agent works")
-    for opened, (strategy, words) in enumerate([("Reflexion", "Options for Reflexion"), ("Pipeline", "Stages")], 1):
-        wait_until(lambda opened=opened: studio.page.wait_for_timeout(100) or len(connections) == opened)
+    for strategy, words in [("Reflexion", "Options for Reflexion"), ("Pipeline", "Stages")]:
+        wait_until(lambda: studio.page.wait_for_timeout(100) or connections)
         studio.page.wait_for_timeout(1000)
         studio.settle()
         answers.clear()
         studio.choose("Loop strategy", strategy)
         studio.sees(words)
         assert any(b"Loop strategy" in answer and b"Time (seconds)" in answer for answer in answers)
-        connections[-1].close()
+        current = connections[-1]
+        connections.clear()
+        current.close()
