@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware import Middleware
 
-from api import absent_tabs
 from api.batching import Batching
 from api.guard import Guard
 from api.resending import Resending
@@ -42,7 +41,6 @@ def main() -> None:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _preparing.start()  # The engine loads and the database opens while the browser is still loading the page.
     services.keep_house_in_background()
-    absent_tabs.keep_fewer()
     yield
 
 
