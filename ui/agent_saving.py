@@ -48,10 +48,9 @@ def _picker() -> None:
     def choose(key: str) -> None:
         new_agent() if key == _NEW else showing.show_agent(*agents[key])
 
-    # A new widget for new labels, so that the box never shows an old name.
-    form = Form({"picker": draft.current().key}, str(hash(tuple(labels.items()))), parts.updating)
-    tied = form.widget("picker", take=choose)
-    st.selectbox("Agent", labels, format_func=labels.__getitem__, label_visibility="collapsed", **tied)
+    # A new widget for other agents, so that one that has gone cannot be chosen.
+    form = Form({"picker": draft.current().key}, str(hash(tuple(labels))), parts.updating)
+    st.selectbox("Agent", label_visibility="collapsed", **form.widget("picker", take=choose, choices=labels))
 
 
 def _name() -> None:

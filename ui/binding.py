@@ -2,12 +2,14 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args, get_origin
 
 import streamlit as st
 from pydantic.fields import FieldInfo
+
+from ui import menus
 
 _CHOICES = {"score": "Each gets a score", "vote": "By a vote", "none": "None", "game24": "Game of 24"}
 
@@ -19,16 +21,23 @@ class Form:
     """Part of each widget's key, so that a late value from one form never lands in another."""
     wrap: Callable[[Callable[[], None]], Callable[[], None]] = lambda callback: callback
 
-    def widget(self, *place: str | int, take: Callable[[Any], None] | None = None, unset: Any = None) -> dict[str, Any]:
+    def widget(
+        self,
+        *place: str | int,
+        take: Callable[[Any], None] | None = None,
+        unset: Any = None,
+        choices: Mapping[Any, str] | None = None,
+    ) -> dict[str, Any]:
         """The arguments that tie a widget to the value at `place`.
 
         `take` replaces the plain copying. `unset` is shown while the value is None, and choosing it makes it None.
+        `choices` are a menu's values, each with its label.
         """
-        holder: Any = self.values
-        for part in place[:-1]:
-            holder = holder.setdefault(part, {}) if isinstance(holder, dict) else holder[part]
+        holder = self._holder(place)
         shown = unset if holder.get(place[-1]) is None else holder[place[-1]]
-        key = _key_showing(shown, f"form_{'_'.join(map(str, place))}_{self.token}")
+        name = f"form_{'_'.join(map(str, place))}_{self.token}"
+        menu = None if choices is None else menus.offering(name, choices)
+        key = _key_showing(shown, name, is_relabelled=bool(menu and menu.has_relabelled(shown)))
 
         def keep(value: Any) -> None:
             holder[place[-1]] = None if value == unset else value
@@ -36,16 +45,26 @@ class Form:
         def changed() -> None:
             nonlocal shown
             # Streamlit also reports each widget that has gone, if a click left the browser before it went.
-            if (value := st.session_state.get(key, shown)) != shown:
+            reported = st.session_state.get(key, shown)
+            if (value := menu.meant_by(reported) if menu else reported) != shown:
                 (take or keep)(shown := value)
 
-        return {"key": key, "on_change": self.wrap(changed)}
+        return {"key": key, "on_change": self.wrap(changed), **(menu.arguments() if menu else {})}
+
+    def value(self, *place: str | int) -> Any:
+        return self._holder(place).get(place[-1])
+
+    def _holder(self, place: tuple[str | int, ...]) -> Any:
+        holder: Any = self.values
+        for part in place[:-1]:
+            holder = holder.setdefault(part, {}) if isinstance(holder, dict) else holder[part]
+        return holder
 
 
-def _key_showing(value: Any, name: str) -> str:
+def _key_showing(value: Any, name: str, is_relabelled: bool) -> str:
     """A value that the person did not enter gets a new widget. A click on its way would bring the old value back."""
     replaced: Counter[str] = st.session_state.setdefault("replaced_widgets", Counter())
-    if st.session_state.get(f"{name}_{replaced[name]}", value) != value:
+    if is_relabelled or st.session_state.get(f"{name}_{replaced[name]}", value) != value:
         replaced[name] += 1
     st.session_state.setdefault(key := f"{name}_{replaced[name]}", value)
     return key

@@ -12,6 +12,7 @@ from engine.events import End, Start
 from engine.limits import SHARED_CAP
 from engine.records import GOING, RunSummary, SavedAgent
 from ui import messages, questions, ticking
+from ui.binding import Form
 from ui.download_button import download_button
 from ui.downloadable import content_of
 from ui.services import feed, workspace
@@ -53,16 +54,9 @@ def begin(agent_id: str) -> None:
 
 
 def picker(agents: Mapping[str, SavedAgent], talk: Talk) -> None:
-    st.session_state["ask_agent"] = talk.agent_id
-    st.selectbox(
-        "Agent",
-        agents,
-        format_func=lambda id: agents[id].spec.name,
-        key="ask_agent",
-        on_change=lambda: begin(st.session_state["ask_agent"]),
-        label_visibility="collapsed",
-        width=220,
-    )
+    names = {id: agent.spec.name for id, agent in agents.items()}
+    tied = Form({"agent": talk.agent_id}, "ask").widget("agent", take=begin, choices=names)
+    st.selectbox("Agent", label_visibility="collapsed", width=220, **tied)
 
 
 def ask(agent: SavedAgent, talk: Talk, question: str) -> None:

@@ -1,7 +1,6 @@
 """The agent that is being edited in one tab. The form's widgets hold its values."""
 
 import secrets
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
@@ -163,8 +162,8 @@ def form() -> Form:
     return Form(current().values, "agent", parts.updating)
 
 
-def widget(*place: str | int, take: Callable[[Any], None] | None = None, unset: Any = None) -> dict[str, Any]:
-    return form().widget(*place, take=take, unset=unset)
+def widget(*place: str | int, **how: Any) -> dict[str, Any]:
+    return form().widget(*place, **how)
 
 
 def _values_of(spec: AgentSpec) -> dict[str, Any]:

@@ -18,21 +18,18 @@ from ui.services import workspace
 def show() -> None:
     models, settings = workspace().models, workspace().settings
     model = draft.current().values["model"]
-    choices = list(dict.fromkeys([*models.choices(), model]))
-    labels = {choice: models.label(choice) for choice in choices}
+    labels = {choice: models.label(choice) for choice in [*models.choices(), model]}
     provider = provider_of(model)
     is_owner = workspace().is_owner
     needs_key = is_owner and provider == "anthropic" and not settings.is_set_up("anthropic")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         st.selectbox(
             "Model",
-            choices,
-            format_func=lambda choice: labels.get(choice, choice),
             accept_new_options=is_owner,
             help="Pick one, or type any other: `anthropic:ID`, `openai:ID` or `local:owner/repository`."
             if is_owner
             else None,
-            **draft.widget("model", take=partial(_choose, draft.current().values)),
+            **draft.widget("model", take=partial(_choose, draft.current().values), choices=labels),
         )
         if is_owner and not needs_key:
             popover = st.popover("Key", help="Paste an API key to use Claude", key="key_popover", on_change="rerun")
@@ -47,11 +44,10 @@ def show() -> None:
 
 def other_model(label: str, without: str, *place: str) -> None:
     """A further model for the agent, if it is to have one."""
-    models, tied = workspace().models, draft.widget(*place, unset="")
-    chosen = st.session_state[tied["key"]]
+    models, chosen = workspace().models, draft.form().value(*place)
     choices = filter(None, [*models.choices(), draft.current().values["model"], chosen])
     labels = {"": without, **{choice: models.label(choice) for choice in choices}}
-    st.selectbox(label, labels, format_func=labels.__getitem__, **tied)
+    st.selectbox(label, **draft.widget(*place, unset="", choices=labels))
     if chosen:
         st.caption(messages.as_typed(models.what_leaves(chosen)))
 

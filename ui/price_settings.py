@@ -5,7 +5,7 @@ import streamlit as st
 from engine.errors import UserError
 from engine.models.directory import provider_of
 from engine.models.prices import Price
-from ui import messages
+from ui import menus, messages
 from ui.services import workspace
 
 
@@ -22,21 +22,19 @@ def show() -> None:
             )
             st.button("Remove", key=f"price_{model}", type="tertiary", on_click=_remove, args=[model])
     with st.form("price", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        remote = list(filter(provider_of, models.choices()))
-        labels = {model: models.label(model) for model in remote}
-        st.selectbox(
-            "Model", remote, None, lambda m: labels.get(m, m), key="priced_model", accept_new_options=True, width=230
-        )
+        labels = {model: models.label(model) for model in models.choices() if provider_of(model)}
+        menu = menus.offering("priced_model", labels)
+        st.selectbox("Model", index=None, key="priced_model", accept_new_options=True, width=230, **menu.arguments())
         st.number_input("$ per million in", 0.0, step=0.5, format="%g", key="price_in", width=150)
         st.number_input("$ per million out", 0.0, step=0.5, format="%g", key="price_out", width=150)
-        st.form_submit_button("Set price", on_click=_set)
+        st.form_submit_button("Set price", on_click=_set, args=[menu])
     messages.show_problem("price")
 
 
-def _set() -> None:
+def _set(menu: menus.Menu) -> None:
     state = st.session_state
     with messages.problems_at("price"), workspace().settings.changing() as preferences:
-        model = (state["priced_model"] or "").strip()
+        model = menu.meant_by(state["priced_model"] or "").strip()
         if not provider_of(model):
             raise UserError("Choose a model from the list, or type one as anthropic:ID or openai:ID.")
         preferences.prices[model] = Price(input=state["price_in"], output=state["price_out"])

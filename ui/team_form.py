@@ -18,11 +18,9 @@ def helpers() -> None:
     agents = _agents(draft.current().values["helpers"])
     st.multiselect(
         "Other agents as tools",
-        agents,
-        format_func=agents.__getitem__,
         placeholder="None",
         help="Each works in a conversation of its own and hands back only its answer. They share this run's limits.",
-        **widget("helpers"),
+        **widget("helpers", choices=agents),
     )
 
 
@@ -43,15 +41,14 @@ def stages() -> None:
 def _stage(listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> None:
     place, order = ("options", PIPELINE.id, "stages", index), list(range(len(listed)))
     st.text_input(f"Stage {index + 1}", max_chars=80, placeholder="Its name", **widget(*place, "name", unset=""))
-    st.selectbox("Done by", agents, format_func=agents.__getitem__, **widget(*place, "agent", unset=_ITSELF))
+    st.selectbox("Done by", **widget(*place, "agent", unset=_ITSELF, choices=agents))
     st.text_area("What to do at this stage", height=68, placeholder="Optional", **widget(*place, "instructions"))
     if index:
+        earlier = {n: f"Stage {n} {stage['name'] or ''}".strip() for n, stage in enumerate(listed[:index], 1)}
         st.selectbox(
             "May send work back to",
-            range(index + 1),
-            format_func=lambda n: f"Stage {n} {listed[n - 1]['name'] or ''}".strip() if n else "No stage",
             help="Such a stage is a check. It judges the work before it, and its own words are not the answer.",
-            **widget(*place, "send_back_to", unset=0),
+            **widget(*place, "send_back_to", unset=0, choices={0: "No stage", **earlier}),
         )
     if listed[index]["send_back_to"]:
         st.number_input("At most this many times", 1, 10, **widget(*place, "times"))

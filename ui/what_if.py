@@ -10,15 +10,17 @@ from engine.errors import UserError
 from engine.events import Action, AnyEvent, Observation, Plan, Request, Start
 from engine.forks import Edit
 from ui import argument_form, frame, messages, plan_form
+from ui.binding import Form
 from ui.compare import shown
 from ui.services import workspace
 
-_KEY = "what_if"
+_KEY, _MODEL = "what_if", "what_if_model"
 ReadEdit = Callable[[], Edit]
 
 
 def ask(run_id: str, seq: int) -> None:
     st.session_state[_KEY] = run_id, seq
+    st.session_state.pop(_MODEL, None)
 
 
 def asked() -> object:
@@ -85,8 +87,7 @@ def _settings(events: Sequence[AnyEvent], request: Request, key: str) -> ReadEdi
     labels = {"": f"As it was: {cast(Start, events[0]).models[request.model].label}"}
     labels |= {model: models.label(model) for model in models.choices()}
     st.text(f"…these had changed, from step {request.step} on?")
-    st.selectbox("Model", labels, format_func=labels.__getitem__, key=f"{key}_model")
+    form: Form = state.setdefault(_MODEL, Form({"model": None}))
+    st.selectbox("Model", **form.widget("model", unset="", choices=labels))
     st.text_area(messages.as_typed(f"Instructions of {name}"), instructions, height=140, key=key)
-    return lambda: Edit(
-        request.seq, text=None if state[key] == instructions else state[key], model=state[f"{key}_model"] or None
-    )
+    return lambda: Edit(request.seq, text=None if state[key] == instructions else state[key], **form.values)

@@ -21,17 +21,17 @@ def show() -> None:
     models = rules.allowed_models(workspace().models.default)
     form = Form({**rules.model_dump(), "models": models, "tools": allowed_tools(rules, workspace().tools)}, "rules")
 
-    def tied(name: str, *inner: str) -> dict[str, Any]:
+    def tied(name: str, *inner: str, **how: Any) -> dict[str, Any]:
         def take(value: Any) -> None:
             with messages.problems_at("rules"):
                 workspace().teaching.set_rules(**{name: {**form.values[name], inner[0]: value} if inner else value})
 
-        return form.widget(name, *inner, take=take)
+        return form.widget(name, *inner, take=take, **how)
 
     st.caption("Changes are saved as you make them, and hold for members' next runs. None of this limits you.")
     messages.show_problem("rules")
     with st.container(border=True):
-        _models(models, tied("models"))
+        _models(models, tied("models", choices=_offered_models(models)))
         _tools(tied("tools"))
     with st.container(border=True):
         st.markdown("**Budgets**, on your key. An empty one is no limit.")
@@ -57,13 +57,14 @@ def show() -> None:
         st.number_input("Files, each member (MB)", 0, 10**6, step=10, width=200, **tied("file_megabytes"))
 
 
-def _models(chosen: list[str], tied: dict[str, Any]) -> None:
+def _offered_models(chosen: list[str]) -> dict[str, str]:
     directory = workspace().models
     usable = (model for model in directory.choices() if model != HUMAN and not _problem_with(model, needs_price=False))
-    labels = {model: directory.label(model) for model in ("local", *usable, *chosen)}
-    st.multiselect(
-        "Models that members may use", labels, format_func=labels.__getitem__, wrap=True, placeholder="None", **tied
-    )
+    return {model: directory.label(model) for model in ("local", *usable, *chosen)}
+
+
+def _models(chosen: list[str], tied: dict[str, Any]) -> None:
+    st.multiselect("Models that members may use", wrap=True, placeholder="None", **tied)
     for problem in filter(None, map(_problem_with, chosen)):
         st.warning(messages.as_typed(problem))
     if any(not provider_of(model) for model in chosen) and not workspace().teaching.workers():

@@ -81,8 +81,7 @@ def _lane(form: Form, index: int) -> None:
     def choose(label: str, name: str, choices: dict[Any, str], unset: Any = "", **more: Any) -> None:
         if lane.get(name) not in choices:
             lane[name] = None
-        tied = form.widget("lanes", index, name, unset=unset, **more)
-        st.selectbox(f"{label} {letter}", choices, format_func=choices.__getitem__, **tied)
+        st.selectbox(f"{label} {letter}", **form.widget("lanes", index, name, unset=unset, choices=choices, **more))
 
     choose("Agent", "agent", agents, _IN_STUDIO, take=lambda key: lane.update(agent=key, version=None))
     if len(versions := workspace().agents.versions(lane["agent"] or "")) > 1:

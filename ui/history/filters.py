@@ -39,8 +39,7 @@ def _fields(form: Form) -> None:
     def choose(label: str, name: str, choices: dict[Any, str], width: int) -> None:
         if form.values.get(name) not in choices:
             form.values[name] = None
-        options = {"": "Any", **choices}
-        st.selectbox(label, options, format_func=options.__getitem__, width=width, **form.widget(name, unset=""))
+        st.selectbox(label, width=width, **form.widget(name, unset="", choices={"": "Any", **choices}))
 
     agents, saved = workspace().agents, [*workspace().agents.saved(), *workspace().agents.recently_deleted()]
     unsaved = {name: f"{name} (not saved)" for name in workspace().history.unsaved_names()}

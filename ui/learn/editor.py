@@ -66,7 +66,7 @@ def show() -> None:
         st.title("Make a lesson")
         st.text_input("Title", max_chars=80, **form.widget("title"))
         labels = {moment: _label(editing, moment, event) for moment, event in points.items()}
-        st.selectbox("Pause the run at", labels, format_func=labels.__getitem__, **form.widget("at"))
+        st.selectbox("Pause the run at", **form.widget("at", choices=labels))
         _note(form, form.values["at"])
         written = [moment.capitalize() for moment in points if _is_written(form.values["notes"].get(moment, {}))]
         messages.quiet(f"Screens so far: {', '.join(written) or 'none'}. Choose another point to add one.", "screens")

@@ -23,7 +23,7 @@ def show() -> str | None:
     if form.values.get("set") not in names:
         form.values["set"] = next(iter(names))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox("Test set", names, format_func=names.__getitem__, width=320, **form.widget("set"))
+        st.selectbox("Test set", width=320, **form.widget("set", choices=names))
         if st.button("New test set"):
             st.dialog("New test set")(_name_form)()
         if st.button("Delete", type="tertiary"):

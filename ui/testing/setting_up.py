@@ -67,15 +67,11 @@ def _agents(form: Form) -> list[Agent]:
 
     def several(column: Any, label: str, name: str, choices: dict[Any, str], otherwise: str) -> None:
         values[name] = [choice for choice in values[name] if choice in choices]
-        options: dict[str, Any] = {
-            "format_func": choices.__getitem__,
-            "placeholder": otherwise,
-            "disabled": not choices,
-        }
-        column.multiselect(label, choices, wrap=True, **options, **form.widget(name))
+        tied = form.widget(name, choices=choices)
+        column.multiselect(label, placeholder=otherwise, disabled=not choices, wrap=True, **tied)
 
     left, right = st.columns(2)
-    left.selectbox("Agent", names, format_func=names.__getitem__, **form.widget("agent"))
+    left.selectbox("Agent", **form.widget("agent", choices=names))
     several(right, "Versions", "versions", {number: f"Version {number}" for number in versions}, "The newest")
     left, right = st.columns(2)
     several(left, "Strategies", "strategies", {id: s.title for id, s in STRATEGIES.items()}, "The agent's own")
@@ -106,14 +102,12 @@ def _grading(set_id: str, cases: CaseSet) -> None:
         return form.widget(name, take=take, **more)
 
     left, right = st.columns(2, vertical_alignment="bottom")
-    left.selectbox("Grading", METHODS, format_func=METHODS.__getitem__, **tied("method"))
+    left.selectbox("Grading", **tied("method", choices=METHODS))
     if cases.grading.method == "number":
         right.number_input("Give or take", 0.0, format="%g", **tied("tolerance"))
     elif cases.grading.method == "judge":
         models = _models() | {model: model for model in [cases.grading.judge] if model and model not in _models()}
-        right.selectbox(
-            "Judge", models, format_func=models.__getitem__, **tied("judge", unset=workspace().models.default())
-        )
+        right.selectbox("Judge", **tied("judge", unset=workspace().models.default(), choices=models))
     st.caption(_HINTS[cases.grading.method])
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 from engine.records import Collection, Upload
 from engine.wording import count, file_size
 from ui import messages
+from ui.binding import Form
 from ui.download_button import download_button
 from ui.services import workspace
 from ui.tools import meaning_switch, table_settings, uploads
@@ -37,16 +38,9 @@ def _chosen() -> Collection | None:
     chosen = collections.get(st.session_state.get("collection_id", "")) or next(iter(collections.values()), None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if chosen:
-            key = f"collection_{hash((chosen.id, chosen.name))}"  # So that the box never shows an old name.
-            st.session_state[key] = chosen.id
-            st.selectbox(
-                "Collection",
-                collections,
-                format_func=lambda id: collections[id].name,
-                width=320,
-                key=key,
-                on_change=lambda: st.session_state.update(collection_id=st.session_state[key]),
-            )
+            names = {id: collection.name for id, collection in collections.items()}
+            tied = Form({"collection": chosen.id}, "files").widget("collection", take=_open, choices=names)
+            st.selectbox("Collection", width=320, **tied)
         if st.button("New collection"):
             _ask_name("", _create)
         if chosen and st.button("Rename", type="tertiary"):
@@ -56,9 +50,13 @@ def _chosen() -> Collection | None:
     return chosen
 
 
+def _open(collection_id: str) -> None:
+    st.session_state["collection_id"] = collection_id
+
+
 def _create(name: str) -> Collection:
     collection = workspace().kit.collections.create(name)
-    st.session_state["collection_id"] = collection.id
+    _open(collection.id)
     return collection
 
 

@@ -126,7 +126,7 @@ def secret(form: Form, address: str, choose_how: bool = True) -> None:
     names.setdefault(values.get("secret") or "", f"{values.get('secret')} (not set)")
     with st.container(horizontal=True, gap="xsmall"):
         help = "A key or token. It is kept apart, sent only to its own address, and never exported or shown."
-        st.selectbox("Secret", names, format_func=names.__getitem__, help=help, **form.widget("secret", unset=""))
+        st.selectbox("Secret", help=help, **form.widget("secret", unset="", choices=names))
         if values.get("secret") and choose_how:
             st.selectbox(
                 "Sent as", _SENT_AS, format_func=_SENT_AS.__getitem__, **form.widget("secret_as", unset="bearer")

@@ -61,7 +61,7 @@ def from_mcp(form: Form) -> None:
     messages.show_problem("programs")
     choices = {"": "At a web address", **{name: f"{name}, on this computer" for name in programs}}
     if programs:
-        st.selectbox("Server", choices, format_func=choices.__getitem__, **form.widget("program", unset=""))
+        st.selectbox("Server", **form.widget("program", unset="", choices=choices))
     if not values.get("program"):
         st.text_input("Address (URL)", placeholder="https://example.com/mcp", **form.widget("url", unset=""))
         http_editor.allow_button(values.get("url") or "")

@@ -84,9 +84,7 @@ def _own_tools() -> None:
     titles = {OWN + tool.id: tool.name for tool in workspace().kit.custom.all()}
     titles |= {key: title(key) for key in draft.current().values["own_tools"] if key not in titles}
     if titles:
-        st.multiselect(
-            "Your tools", titles, format_func=titles.__getitem__, placeholder="None", wrap=True, **widget("own_tools")
-        )
+        st.multiselect("Your tools", placeholder="None", wrap=True, **widget("own_tools", choices=titles))
 
 
 def _hint() -> str:

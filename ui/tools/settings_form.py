@@ -76,12 +76,10 @@ def _files(kind: ToolKind, form: Form, place: Place) -> None:
     nothing = "None, so it uses samples" if kind.reader.samples and not settings.get("files") else "None"
     st.multiselect(
         "Collections",
-        names,
-        format_func=names.__getitem__,
         placeholder=nothing,
         help="Files are kept in collections, on the Tools page. A file that you add or replace there is used at once.",
         wrap=True,
-        **form.widget(*place, "collections", unset=[]),
+        **form.widget(*place, "collections", unset=[], choices=names),
     )
     files: list[Any] = [settings["files"]] if isinstance(settings.get("files"), str) else settings.get("files") or []
     if files:
