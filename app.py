@@ -8,6 +8,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from api.batching import Batching
+from api.closed_tabs import ClosedTabs
 from api.guard import Guard
 from api.resending import Resending
 from api.routes import ROUTES
@@ -48,6 +49,6 @@ app = st.App(
     main,
     lifespan=lifespan,
     routes=ROUTES,
-    middleware=[Middleware(Guard), Middleware(Batching), Middleware(Resending)],
+    middleware=[Middleware(Guard), Middleware(ClosedTabs), Middleware(Batching), Middleware(Resending)],
     on_script_error=frame.show_fault,
 )

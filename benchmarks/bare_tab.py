@@ -22,6 +22,7 @@ async def bare_tab(url, query="", cookie=""):
         tab = BareTab(socket, client, query)
         await tab.load()
         yield tab
+        await socket.close(websockets.CloseCode.GOING_AWAY)  # As a browser does when a tab is closed.
 
 
 class BareTab:

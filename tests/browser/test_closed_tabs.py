@@ -1,0 +1,47 @@
+"""The server lets go of tabs that were closed, and keeps those that only lost their connection."""
+
+import time
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets import CloseCode
+from websockets.sync.client import connect
+
+from tests.support.studio import Studio
+
+
+def visit(app, as_tab="new", leaving_with=CloseCode.GOING_AWAY):
+    """Returns the tab that the server took it for."""
+    address, request = f"{app.url.replace('http', 'ws')}/_stcore/stream", BackMsg()
+    request.rerun_script.SetInParent()
+    with connect(address, subprotocols=["streamlit", "none", as_tab], proxy=None, max_size=None) as socket:
+        socket.send(request.SerializeToString())
+        tab = None
+        while not (message := ForwardMsg.FromString(socket.recv(30))).HasField("script_finished"):
+            tab = tab or message.new_session.initialize.session_id
+        socket.close(leaving_with)
+        return tab
+
+
+def open_and_close(browser, app):
+    with browser.new_context() as context:
+        page, frames = context.new_page(), []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+        page.goto(app.url)
+        Studio(page).sees("See how an AI agent works")
+        page.close()
+    return next(filter(None, (ForwardMsg.FromString(frame).new_session.initialize.session_id for frame in frames)))
+
+
+def test_only_closed_tabs_are_let_go_and_not_the_newest(app, browser):
+    closed_in_chromium = open_and_close(browser, app)
+    cut_off = visit(app, leaving_with=CloseCode.INTERNAL_ERROR)
+    back_then_cut_off = visit(app, as_tab=visit(app), leaving_with=CloseCode.INTERNAL_ERROR)
+    closed = [visit(app) for _ in range(10)]
+    time.sleep(5.5)
+    visit(app)
+
+    for kept in (closed[-1], cut_off, back_then_cut_off):
+        assert visit(app, as_tab=kept) == kept
+    for gone in (closed_in_chromium, closed[0]):
+        assert visit(app, as_tab=gone) != gone
