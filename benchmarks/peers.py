@@ -39,6 +39,7 @@ PACKAGES = {
     "sdk": ["-c", PROJECT / "constraints.txt", "anthropic"],
     "langgraph": ["-c", PROJECT / "constraints.txt", "langchain", "langchain-anthropic", "langgraph-checkpoint-sqlite"],
     "langflow": ["langflow==1.13.0"],
+    "uv": ["uv"],
 }
 NO_CALLING_HOME = {"DO_NOT_TRACK": "true", "LANGSMITH_TRACING": "false", "LANGFLOW_MODELS_DEV_REFRESH": "false"}
 
@@ -47,7 +48,10 @@ def installed(folder, name):
     """The folder of its programs."""
     if not (folder / name).exists():
         venv.create(folder / name, with_pip=True)
-        subprocess.run([folder / name / "bin" / "pip", "install", "--quiet", *PACKAGES[name]], check=True)
+        install = [folder / name / "bin" / "pip", "install"]
+        if name == "langflow":  # pip was still choosing its versions after 20 minutes.
+            install = [installed(folder, "uv") / "uv", "pip", "install", "--python", folder / name]
+        subprocess.run([*install, "--quiet", *PACKAGES[name]], check=True)
     return folder / name / "bin"
 
 
