@@ -122,6 +122,28 @@ def test_tracked_changes_read_as_accepted_and_table_rows_name_their_columns(benc
     assert "tracked changes" in upload.notes[0]
 
 
+def test_a_word_file_names_its_own_parts_and_cannot_draw_in_another_file(bench, tmp_path):
+    (private := tmp_path / "private.txt").write_text("swordfish")
+    words = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    link = '<Relationship Type="http://example.com/{}" Target="{}" TargetMode="{}"/>'.format
+    parts = {
+        "_rels/.rels": f"<Relationships>{link('officeDocument', '/text/main2.xml', 'Internal')}</Relationships>",
+        "text/_rels/main2.xml.rels": "<Relationships>"
+        f"{link('header', '../top.xml', 'Internal')}{link('footer', private.as_uri(), 'External')}</Relationships>",
+        "text/main2.xml": f'<!DOCTYPE document [<!ENTITY other SYSTEM "{private.as_uri()}">]>'
+        f"<document {words}><body><p><r><t>A mooring costs 85 euros. &other;</t></r></p></body></document>",
+        "top.xml": f"<hdr {words}><p><r><t>Harbour prices for the summer</t></r></p></hdr>",
+    }
+    with zipfile.ZipFile(output := BytesIO(), "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+
+    bench.upload("a.docx", output.getvalue())
+
+    found = search(bench, "mooring harbour").text
+    assert ("85 euros" in found, "for the summer" in found, "swordfish" in found) == (True, True, False)
+
+
 def test_a_style_need_not_name_its_type(bench):
     content, output = BytesIO(docx("# Boats", "A mooring costs 85 euros.")), BytesIO()
     with zipfile.ZipFile(content) as usual, zipfile.ZipFile(output, "w") as changed:

@@ -1,14 +1,13 @@
 """A DOCX file, as it reads with every tracked change accepted."""
 
 import re
+import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-import docx
-from docx.oxml import parse_xml
-
 from engine.tool import StoredFile
 from tool_library.documents.passages import Block, Document, table_blocks
+from tool_library.documents.word_parts import Part
 from tool_library.support.office import check_package, damaged
 
 MOST_UNPACKED = 400_000_000
@@ -21,22 +20,21 @@ _SIGNS = {f"{_W}tab": " ", f"{_W}br": " ", f"{_W}cr": " ", f"{_W}p": " ", f"{_W}
 def read_word(file: StoredFile) -> Document:
     check_package(file, "DOCX", MOST_UNPACKED)
     try:
-        with file.path.open("rb") as content:
-            document: Any = docx.Document(content)
-        body = document.element.body
-        reader = _Reader(document)
-        blocks = [*reader.blocks(body), *reader.margins()]
-    except Exception as error:  # The library lets the errors of ZIP and XML through as they come.
+        with zipfile.ZipFile(file.path) as archive:
+            [document] = Part(archive).related("officeDocument")
+            [body] = document.xml().findall(f"{_W}body")
+            reader = _Reader(document, body)
+            blocks = [*reader.blocks(body), *reader.margins()]
+    except Exception as error:  # A broken ZIP or XML fails in many ways.
         raise damaged(file, "DOCX") from error
     tracked = next(body.iter(f"{_W}ins", f"{_W}del"), None) is not None
     return Document(blocks, ["It has tracked changes, and reads as if they were all accepted."] if tracked else [])
 
 
 class _Reader:
-    def __init__(self, document: Any) -> None:
-        self._parts = {rel.reltype.rpartition("/")[2] + id: rel for id, rel in document.part.rels.items()}
-        # Read as XML, since the library fails on a style that leaves its type to the default.
-        styles = document.styles.element.findall(f"{_W}style")
+    def __init__(self, document: Part, body: Any) -> None:
+        self._document = document
+        styles = [style for part in self._xml("styles") for style in part.findall(f"{_W}style")]
         self._levels = {style.get(f"{_W}styleId"): _style_level(style) for style in styles}
         self._notes = {
             (f"{_W}{kind}Reference", note.get(f"{_W}id")): note
@@ -45,7 +43,6 @@ class _Reader:
             for note in part
         }
         # Word records where its pages ended. Other programs leave only the breaks that were typed.
-        body = document.element.body
         self._by_word = next(body.iter(f"{_W}lastRenderedPageBreak"), None) is not None
         self._page = 1 if any(map(self._is_page_break, body.iter(f"{_W}br", f"{_W}lastRenderedPageBreak"))) else None
 
@@ -91,8 +88,7 @@ class _Reader:
         return bool(element.tag == f"{_W}br" and element.get(f"{_W}type") == "page")
 
     def _xml(self, kind: str) -> list[Any]:
-        rels = (rel for name, rel in self._parts.items() if name.startswith(kind) and not rel.is_external)
-        return [parse_xml(rel.target_part.blob) for rel in rels]
+        return [part.xml() for part in self._document.related(kind)]
 
 
 def _style_level(style: Any) -> int:
