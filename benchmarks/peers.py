@@ -33,7 +33,7 @@ from benchmarks.start_up import USABLE
 from tests.support import chromium
 from tests.support.app_server import PROJECT, free_port
 
-CALLS, SAMPLES, STARTS, IDLE_SECONDS = 100, 9, 3, 10
+CALLS, SAMPLES, STARTS, IDLE_SECONDS = 100, 9, 7, 10
 PACKAGES = {
     "loopglass": ["-c", PROJECT / "constraints.txt", PROJECT],
     "sdk": ["-c", PROJECT / "constraints.txt", "anthropic"],
@@ -123,6 +123,7 @@ def compare_starts(folder):
     for name, starts in zip(apps, zip(*rounds, strict=True), strict=True):
         figures[name] = (*map(statistics.median, zip(*starts, strict=True)), size_of(apps[name]))
         print("{}: usable in {:.1f} s, {:.0f} MB idle, {:.0f} MB installed".format(name, *figures[name]))
+        print("  each start:", ", ".join(f"{seconds:.1f}" for seconds, _ in starts))
     seconds, memory, size = (ours / theirs for ours, theirs in zip(*figures.values(), strict=True))
     print(f"Ours starts {1 / seconds:.1f} times as fast, in {memory:.0%} of the memory and {size:.1%} of the size")
 
