@@ -5,7 +5,7 @@ python -m benchmarks.growth
 - Length: a new server, warmed by one short run, runs 100 to 1,000 steps while a bare tab follows. Stored bytes are
   the growth of the database, and memory is the growth of the server's resident size.
 - Wear: a server is warmed by five tabs. Then 200 tabs, four at a time, each make ten runs of three steps and close.
-  A closed tab may be kept for two minutes in case it comes back, so the last figure is taken after that.
+  The last figure is taken after three minutes of rest.
 """
 
 import asyncio

@@ -48,7 +48,8 @@ class Collections:
             return collection
         if re.fullmatch(r"[0-9a-f]{16}", reference):
             raise UserError(
-                "This agent uses a collection that was deleted. Take it out under More settings › Tool settings."
+                "This agent uses a collection that was deleted. "
+                "Take it out in the Studio, under More settings › Tool settings."
             )
         raise UserError(f"There is no collection called “{one_line(reference, 80)}”. Make it on the Tools page.")
 

@@ -4,12 +4,11 @@ import streamlit as st
 
 from engine.records import GOING
 from ui import chat, frame, messages
-from ui.services import workspace
 
 
 def show() -> None:
     with st.container(key="narrow_page"):
-        agents = {agent.id: agent for agent in (*workspace().teachers_agents(), *workspace().agents.published())}
+        agents = chat.offered()
         if not agents:
             st.title("Ask")
             st.write("Published agents answer questions here. To publish one, save it, then press Use on its card.")

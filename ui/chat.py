@@ -11,7 +11,7 @@ from engine.errors import UserError
 from engine.events import End, Start
 from engine.limits import SHARED_CAP
 from engine.records import GOING, RunSummary, SavedAgent
-from ui import messages, questions, ticking
+from ui import menus, messages, questions, ticking
 from ui.binding import Form
 from ui.download_button import download_button
 from ui.downloadable import content_of
@@ -27,9 +27,13 @@ class Talk:
     run_ids: list[str] = field(default_factory=list)
 
 
+def offered() -> dict[str, SavedAgent]:
+    return {agent.id: agent for agent in (*workspace().teachers_agents(), *workspace().agents.published())}
+
+
 def current(agents: Mapping[str, SavedAgent]) -> Talk:
     talk: Talk | None = st.session_state.get(_KEY)
-    if talk is None or talk.agent_id not in agents:
+    if talk is None or menus.has_gone(talk.agent_id, agents, "agent"):
         named = st.query_params.get("agent", "").casefold()
         talk = st.session_state[_KEY] = Talk(
             next((id for id, a in agents.items() if named in (id, a.spec.name.casefold())), next(iter(agents)))
@@ -63,6 +67,8 @@ def ask(agent: SavedAgent, talk: Talk, question: str) -> None:
     with messages.problems_at("ask"):
         after = next((run.id for run in reversed(_summaries(talk)) if run.status == "answered"), None)
         try:
+            if agent.id not in offered():
+                raise UserError(f"“{agent.spec.name}” is no longer published. Your question is kept for another agent.")
             talk.run_ids.append(workspace().runs.start(agent.spec, question, agent, after, origin="ask").id)
         except UserError:
             st.session_state["ask_text"] = question

@@ -1,11 +1,13 @@
 """A browser reports a menu's label, not its value. Labels can be alike, and can change while they are on show."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+
+from ui import messages
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,14 @@ def offering(name: str, choices: Mapping[Any, str]) -> Menu:
     outdated = {label: value for value, label in last.labels.items() if labels.get(value) != label}
     menus[name] = Menu(labels, last.labels, last.values_by_old_label | outdated)
     return menus[name]
+
+
+def has_gone(chosen: Any, offered: Container[Any], kind: str) -> bool:
+    """Tells the person, since the menu is about to show something else. Another tab may have deleted it."""
+    if not chosen or chosen in offered:
+        return False
+    messages.toast(f"The {kind} that you had chosen is no longer there.")
+    return True
 
 
 def _told_apart(choices: Mapping[Any, str]) -> dict[Any, str]:

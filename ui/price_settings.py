@@ -25,8 +25,8 @@ def show() -> None:
         labels = {model: models.label(model) for model in models.choices() if provider_of(model)}
         menu = menus.offering("priced_model", labels)
         st.selectbox("Model", index=None, key="priced_model", accept_new_options=True, width=230, **menu.arguments())
-        st.number_input("$ per million in", 0.0, step=0.5, format="%g", key="price_in", width=150)
-        st.number_input("$ per million out", 0.0, step=0.5, format="%g", key="price_out", width=150)
+        st.number_input("$ per million in", 0.0, None, None, step=0.5, format="%g", key="price_in", width=150)
+        st.number_input("$ per million out", 0.0, None, None, step=0.5, format="%g", key="price_out", width=150)
         st.form_submit_button("Set price", on_click=_set, args=[menu])
     messages.show_problem("price")
 
@@ -37,7 +37,10 @@ def _set(menu: menus.Menu) -> None:
         model = menu.meant_by(state["priced_model"] or "").strip()
         if not provider_of(model):
             raise UserError("Choose a model from the list, or type one as anthropic:ID or openai:ID.")
+        if None in (state["price_in"], state["price_out"]):
+            raise UserError("Enter both prices. For a model that is free, enter 0.")
         preferences.prices[model] = Price(input=state["price_in"], output=state["price_out"])
+        state.update(priced_model=None, price_in=None, price_out=None)
 
 
 def _remove(model: str) -> None:

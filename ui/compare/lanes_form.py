@@ -14,7 +14,7 @@ from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
 from engine.validation import checked
 from engine.wording import count, money
-from ui import downloads, draft, messages, showing
+from ui import downloads, draft, menus, messages, showing
 from ui.binding import Form
 from ui.compare import shown
 from ui.services import workspace
@@ -79,7 +79,7 @@ def _lane(form: Form, index: int) -> None:
     lane, letter, agents = lanes[index], LETTERS[index], _agents()
 
     def choose(label: str, name: str, choices: dict[Any, str], unset: Any = "", **more: Any) -> None:
-        if lane.get(name) not in choices:
+        if not lane.get(name) or menus.has_gone(lane[name], choices, label.lower()):
             lane[name] = None
         st.selectbox(f"{label} {letter}", **form.widget("lanes", index, name, unset=unset, choices=choices, **more))
 

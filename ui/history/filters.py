@@ -41,10 +41,12 @@ def _fields(form: Form) -> None:
             form.values[name] = None
         st.selectbox(label, width=width, **form.widget(name, unset="", choices={"": "Any", **choices}))
 
-    agents, saved = workspace().agents, [*workspace().agents.saved(), *workspace().agents.recently_deleted()]
+    agents = workspace().agents
+    saved = {agent.id: agent.spec.name for agent in agents.saved()}
+    deleted = {agent.id: f"{agent.spec.name} (deleted)" for agent in agents.recently_deleted()}
     unsaved = {name: f"{name} (not saved)" for name in workspace().history.unsaved_names()}
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        choose("Agent", "agent", {agent.id: agent.spec.name for agent in saved} | unsaved, 200)
+        choose("Agent", "agent", saved | unsaved | deleted, 200)
         versions = agents.versions(form.values.get("agent") or "")
         choose("Version", "version", {one.version: str(one.version) for one in versions}, 100)
         choose("Strategy", "strategy", {id: strategy.title for id, strategy in STRATEGIES.items()}, 180)

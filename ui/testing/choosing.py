@@ -7,26 +7,27 @@ import streamlit as st
 
 from engine.events import AnyEvent, End, Start
 from engine.testing.cases import case
-from ui import messages
+from ui import menus, messages
 from ui.binding import Form
 from ui.services import workspace
 
 
 def show() -> str | None:
     names, form = workspace().tests.names(), _form()
+    if menus.has_gone(form.values.get("set"), names, "test set"):
+        del form.values["set"]
     if not names:
         st.write(
             "A test set is a list of tasks with their expected results. It shows whether a change made an agent better."
         )
         _name_form()
         return None
-    if form.values.get("set") not in names:
-        form.values["set"] = next(iter(names))
+    form.values.setdefault("set", next(iter(names)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox("Test set", width=320, **form.widget("set", choices=names))
         if st.button("New test set"):
             st.dialog("New test set")(_name_form)()
-        if st.button("Delete", type="tertiary"):
+        if st.button("Delete", key=f"delete_{form.values['set']}", type="tertiary"):
             _confirm(form.values["set"], names[form.values["set"]])
     return str(form.values["set"])
 
@@ -71,5 +72,6 @@ def _confirm(set_id: str, name: str) -> None:
     if st.button("Yes, delete", type="primary"):
         with messages.problems_at("set_deletion"):
             workspace().tests.delete(set_id)
+            _form().values.pop("set", None)
             st.rerun()
     messages.show_problem("set_deletion")

@@ -15,7 +15,7 @@ from engine.strategies import STRATEGIES
 from engine.testing.cases import METHODS, CaseSet, Grading
 from engine.validation import checked
 from engine.wording import count, money
-from ui import downloads, messages
+from ui import downloads, menus, messages
 from ui.binding import Form
 from ui.services import workspace
 
@@ -62,7 +62,8 @@ def _agents(form: Form) -> list[Agent]:
     offered: dict[str, Agent] = {agent.id: (agent.spec, agent) for agent in agents.saved()}
     offered |= {example.name: (example, None) for example in example_agents()}
     names = {key: spec.name if saved else f"{spec.name} (example)" for key, (spec, saved) in offered.items()}
-    values["agent"] = values["agent"] if values.get("agent") in offered else next(iter(offered))
+    if "agent" not in values or menus.has_gone(values["agent"], offered, "agent"):
+        values["agent"] = next(iter(offered))
     versions = {one.version: one for one in agents.versions(values["agent"])}
 
     def several(column: Any, label: str, name: str, choices: dict[Any, str], otherwise: str) -> None:

@@ -5,9 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from engine.errors import UserError
 from engine.records import Collection, Upload
 from engine.wording import count, file_size
-from ui import messages
+from ui import menus, messages
 from ui.binding import Form
 from ui.download_button import download_button
 from ui.services import workspace
@@ -19,10 +20,14 @@ _FIRST_NAME = "My files"
 
 
 def show() -> None:
-    collection = _chosen()
+    collections = {collection.id: collection for collection in workspace().kit.collections.all()}
+    was_deleted = menus.has_gone(st.session_state.get("collection_id"), collections, "collection")
+    collection = _chosen(collections)
     label = "Add PDF, Word, Markdown, text, HTML, CSV, Excel or SQLite files"
     if files := uploads.dropped(label, _PLACE, help="A file with the same name as one here takes its place."):
         with uploads.taking(_PLACE):
+            if was_deleted:
+                raise UserError("Nothing was added: that collection has been deleted. Choose another, and try again.")
             uploads.add(collection or _create(_FIRST_NAME), files, _PLACE)
     uploads.show_outcome(_PLACE)
     if collection:
@@ -33,9 +38,9 @@ def show() -> None:
         meaning_switch.show()
 
 
-def _chosen() -> Collection | None:
-    collections = {collection.id: collection for collection in workspace().kit.collections.all()}
+def _chosen(collections: dict[str, Collection]) -> Collection | None:
     chosen = collections.get(st.session_state.get("collection_id", "")) or next(iter(collections.values()), None)
+    _open(chosen.id if chosen else "")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if chosen:
             names = {id: collection.name for id, collection in collections.items()}
@@ -43,9 +48,9 @@ def _chosen() -> Collection | None:
             st.selectbox("Collection", width=320, **tied)
         if st.button("New collection"):
             _ask_name("", _create)
-        if chosen and st.button("Rename", type="tertiary"):
+        if chosen and st.button("Rename", key=f"rename_{chosen.id}", type="tertiary"):
             _ask_name(chosen.name, partial(workspace().kit.collections.rename, chosen))
-        if chosen and st.button("Delete", type="tertiary"):
+        if chosen and st.button("Delete", key=f"delete_{chosen.id}", type="tertiary"):
             _confirm(f"“{chosen.name}” and its {count(len(chosen.files), 'file')}", chosen, None)
     return chosen
 
@@ -72,10 +77,11 @@ def _listing(collection: Collection) -> None:
         files = [file for file in files if wanted.casefold() in file.name.casefold()]
     for number, file in enumerate(files[:_MOST_SHOWN]):
         with st.container(border=True, gap="xsmall", key=f"file_{number}"):
-            _file(collection, file, str(number))
+            _file(collection, file, f"{collection.id}_{hash(file.name):x}")
 
 
 def _file(collection: Collection, file: Upload, key: str) -> None:
+    """The key names the file, so that a press on one that has gone never falls on the next."""
     kit = workspace().kit
     kind = kit.collections.kind_for(file.name)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -128,5 +134,6 @@ def _confirm(what: str, collection: Collection, file: Upload | None) -> None:
         with messages.problems_at("removal"):
             collections = workspace().kit.collections
             collections.remove(collection, file) if file else collections.delete(collection)
+            _open(collection.id if file else "")
             st.rerun()
     messages.show_problem("removal")
