@@ -12,7 +12,7 @@ from engine.models.directory import provider_of
 from engine.records import RunSummary
 from engine.strategies import STRATEGIES
 from engine.wording import one_line
-from ui import components, strategy_diagrams, tickets
+from ui import components, showing, strategy_diagrams, tickets
 from ui.draft import Draft
 from ui.services import workspace
 from ui.view.progress import meters
@@ -27,7 +27,15 @@ def show(run: RunSummary | None, question: Question | None, agent: Draft, on_req
         idle |= {"name": agent.base.name, "description": one_line(agent.base.description, 200)}
     if (strategy := STRATEGIES[agent.values["strategy"]]).id != "react":
         idle |= {"diagram": strategy_diagrams.svg(strategy), "caption": f"{strategy.title}: {strategy.summary}"}
-    components.mount("view", "run_view", standing(run, question) if run else idle, on_request)
+    components.mount("view", "run_view", (standing(run, question) if run else idle) | _reminder(), on_request)
+
+
+def _reminder() -> Json:
+    if not (names := [f"“{one_line(run.agent_name, 40)}”" for run in showing.left_going()]):
+        return {}
+    return {
+        "note": f"You left {' and '.join(names)} running. To see or stop a run, choose its agent again or open Runs."
+    }
 
 
 def standing(run: RunSummary, question: Question | None) -> Json:

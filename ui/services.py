@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from engine import background
 from engine.errors import UserError
+from ui.collecting import spare_loaded_code
 
 if TYPE_CHECKING:
     from engine.workspace import Workspace
@@ -93,7 +94,7 @@ def prepare() -> None:
             owners_workspace()
             example_agents()
     finally:
-        gc.freeze()  # What is loaded by now stays for good, so later collections need not walk it.
+        spare_loaded_code()
         gc.enable()
 
 

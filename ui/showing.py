@@ -31,13 +31,17 @@ def task_widget() -> dict[str, Any]:
 
 
 def run() -> RunSummary | None:
-    run_id = st.session_state.get("run_id")
+    if not (shown := summary_of(st.session_state.get("run_id"))):
+        set_run(None)
+    return shown
+
+
+def summary_of(run_id: str | None) -> RunSummary | None:
     try:
         return workspace().runs.summary(run_id) if run_id else None
     except StorageError:
         raise
     except UserError:  # It was deleted.
-        set_run(None)
         return None
 
 
@@ -65,8 +69,13 @@ def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
     else:
         set_task(typed or spec.example_task)
         set_run(None)
-    if shown and shown.id in left.values():
-        messages.toast("The run goes on. To see or stop it, choose its agent again or open Runs.")
+
+
+def left_going() -> list[RunSummary]:
+    """The runs that went out of sight, unfinished, when another agent was chosen."""
+    left: dict[str, str] = st.session_state.get("left_running", {})
+    runs = (summary_of(id) for id in left.values() if id != st.session_state.get("run_id"))
+    return [run for run in runs if run and run.status in GOING]
 
 
 def show_run(run_id: str) -> None:

@@ -23,14 +23,18 @@ _ASKED_TO_STOP = select(RunRow.id).where(col(RunRow.id).in_(bindparam("ids")), R
 _RESPONSE = select(QuestionRow.response).where(
     QuestionRow.run_id == bindparam("id"), QuestionRow.path == bindparam("at")
 )
+_OWN_RUN = RunRow.id == bindparam("id"), RunRow.owner_id == bindparam("owner")
 _EVENTS = (
+    select(EventRow.data).join(RunRow).where(*_OWN_RUN, EventRow.seq > bindparam("after")).order_by(col(EventRow.seq))
+)
+_RUN, _CONTROLS = select(RunRow).where(*_OWN_RUN), select(RunRow.controls).where(*_OWN_RUN)
+_OPEN_QUESTIONS = (
     select(EventRow.data)
     .join(RunRow)
-    .where(RunRow.id == bindparam("id"), RunRow.owner_id == bindparam("owner"))
-    .where(EventRow.seq > bindparam("after"))
+    .join(QuestionRow, (col(EventRow.run_id) == QuestionRow.run_id) & (col(EventRow.seq) == QuestionRow.seq))
+    .where(*_OWN_RUN, col(RunRow.reason).is_(None), col(QuestionRow.response).is_(None))
     .order_by(col(EventRow.seq))
 )
-_CONTROLS = select(RunRow.controls).where(RunRow.id == bindparam("id"), RunRow.owner_id == bindparam("owner"))
 
 
 class RunStore:
@@ -104,7 +108,7 @@ class RunStore:
 
     def get(self, run_id: str) -> RunRow | None:
         with self._database.session() as session:
-            return session.exec(select(RunRow).where(*self._mine(run_id))).first()
+            return session.exec(_RUN, params={"id": run_id, "owner": self._owner}).first()
 
     def set_stop_requested(self, run_id: str, requested: bool) -> None:
         with self._database.connection() as connection:
@@ -116,11 +120,9 @@ class RunStore:
             return list(connection.scalars(query))
 
     def open_questions(self, run_id: str) -> list[Question]:
-        asked = (col(EventRow.run_id) == QuestionRow.run_id) & (col(EventRow.seq) == QuestionRow.seq)
-        query = select(EventRow.data).join(RunRow).join(QuestionRow, asked).order_by(col(EventRow.seq))
-        query = query.where(*self._mine(run_id), col(RunRow.reason).is_(None), col(QuestionRow.response).is_(None))
         with self._database.connection() as connection:
-            return [Question.model_validate_json(data) for data in connection.scalars(query)]
+            stored = connection.scalars(_OPEN_QUESTIONS, {"id": run_id, "owner": self._owner})
+            return list(map(Question.model_validate_json, stored))
 
     def respond(self, run_id: str, response: Response, controls: Controls | None) -> bool:
         """False if someone else got there first. The writer sees the response and any new controls together."""

@@ -39,9 +39,10 @@ def test_a_press_acts_on_what_the_form_shows(studio, stand_in):
     assert "run_sql" in [tool["name"] for tool in stand_in.requests[0]["tools"]]
 
     studio.choose("Agent", "New agent")
-    studio.sees("The run goes on.")
+    studio.sees("You left “Stock analyst” running.")
     studio.choose("Agent", "Stock analyst")
     studio.sees("Still writing")
+    expect(page.locator(".banner")).to_be_hidden()
 
     warnings = []
     page.on("dialog", lambda dialog: warnings.append(dialog.type) or dialog.accept())

@@ -1,11 +1,11 @@
 """Share, and importing a run."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 import streamlit as st
 
-from engine.events import Start
+from engine.events import AnyEvent
 from engine.records import GOING
 from engine.run_file import read_run, write_run
 from engine.wording import file_stem
@@ -41,10 +41,18 @@ def _share(run_id: str) -> None:
     from ui.sharing.markdown import run_markdown
     from ui.sharing.page import run_page
 
-    if not (events := workspace().runs.events(run_id)):
+    if not (run := showing.summary_of(run_id)):
         st.info("This run has been deleted.")
         return
-    stem = file_stem(cast(Start, events[0]).agent.name, "run")
+    runs, stem = workspace().runs, file_stem(run.agent_name, "run")
+
+    def events() -> list[AnyEvent]:
+        """Read only when wanted, since a long run has thousands."""
+        return runs.events(runs.summary(run_id).id)
+
+    def content(write: Callable[[list[AnyEvent]], str]) -> str:
+        return write(events())
+
     st.warning("The file holds the prompts and every tool result, with any text from your documents. It holds no keys.")
     for label, write, suffix, kind, about in (
         ("Web page", run_page, "html", "text/html", "With the player and Present. It works offline."),
@@ -53,15 +61,15 @@ def _share(run_id: str) -> None:
     ):
         with st.container(horizontal=True, vertical_alignment="center"):
             file = f"{stem}.{suffix}"
-            download_button(label, partial(write, events), file, kind, width=130)
+            download_button(label, partial(content, write), file, kind, width=130)
             st.caption(about)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Make a lesson", width=130, disabled=workspace().runs.summary(run_id).status in GOING):
+        if st.button("Make a lesson", width=130, disabled=run.status in GOING):
             _close()
-            editor.begin(events)
+            editor.begin(events())
             st.switch_page(frame.page("Learn"))
         st.caption("Add notes and questions to its steps.")
-    fold("Add it to a test set", "add_to_set", partial(choosing.add_run, events))
+    fold("Add it to a test set", "add_to_set", lambda: choosing.add_run(events()))
 
 
 @st.dialog("Import a run")

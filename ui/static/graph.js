@@ -1,6 +1,7 @@
 // Draws the nodes and edges that pyvis built, with the copy of vis-network that pyvis ships.
 
 import { element } from "./dom.js";
+import { isGivingWay } from "./giving_way.js";
 import { Scene } from "./scene.js";
 
 const THINKING = "◔ Thinking…"; // As in ui/view/graphs/canvas.py.
@@ -177,7 +178,7 @@ export class Graph {
     const began = performance.now();
     // The library's own animation loses its way when one move interrupts another.
     const frame = () => {
-      const left = atOnce ? 0 : Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 2;
+      const left = atOnce || isGivingWay() ? 0 : Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 2;
       this.#moveTo({ position: { x: x + (centre.x - x) * left, y: y + (centre.y - y) * left } });
       if (left) this.#glide = requestAnimationFrame(frame);
     };

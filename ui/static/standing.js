@@ -58,7 +58,7 @@ export function drawMeters(root, meters, elapsed) {
   for (const meter of fixed(root, "[data-meter]")) {
     const { text, share } = all[meter.dataset.meter];
     setText(meter.querySelector("b"), text);
-    meter.querySelector("i i").style.transform = `scaleX(${share})`;
+    meter.querySelector("i i").style.transform = `scaleX(${share.toFixed(3)})`; // A change too small to see costs a frame too.
     meter.classList.toggle("nearly", share >= 0.8);
   }
 }

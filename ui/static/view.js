@@ -4,6 +4,7 @@ import { CodePanel } from "./code.js";
 import { fixed, setText, tabs } from "./dom.js";
 import { drawEnding } from "./ending.js";
 import { FindingsPanel } from "./findings.js";
+import { giveWayToPresses, isGivingWay } from "./giving_way.js";
 import { Graph } from "./graph.js";
 import { Links } from "./links.js";
 import { addLoop } from "./loop.js";
@@ -20,6 +21,7 @@ export class View {
   scene = new Scene();
   latest = {};
   selected = null;
+  listeners = new AbortController();
 
   constructor(host) {
     const root = (this.root = host.querySelector(".view"));
@@ -48,6 +50,7 @@ export class View {
       () => this.request("refresh"),
     );
     for (const way of root.querySelectorAll("[data-request]")) way.onclick = () => this.request(way.dataset.request);
+    giveWayToPresses(root, this.listeners.signal);
     this.ticker = setInterval(() => this.#tick(), 250);
   }
 
@@ -73,6 +76,7 @@ export class View {
   }
 
   destroy() {
+    this.listeners.abort();
     clearInterval(this.ticker);
     clearTimeout(this.drawing);
     this.stream.destroy();
@@ -119,8 +123,10 @@ export class View {
     return this.graph;
   }
 
-  /** Updates that arrive together are drawn once. */
+  /** Updates that arrive together are drawn once. One with only more words can be left out, since the next has them too. */
   #receive(update) {
+    const isOnlyWords = update.going && !update.patches.length && update.status === this.latest.status;
+    if (isOnlyWords && isGivingWay()) return;
     const first = !this.scene.patches.length;
     if (!this.drawing) this.keepsUp = this.scene.atEnd;
     this.latest = { ...update, heardAt: performance.now() };
@@ -188,8 +194,9 @@ export class View {
     const about = scene.state.get("about");
     setText(this.part("about"), about ? `${about.agent} · ${about.model}` : "");
     setText(this.part("pinned"), scene.rows.get("task:")?.text ?? "");
-    this.part("banner").hidden = !about?.origin;
-    setText(this.part("banner"), `${about?.origin}${data.recording && !data.setting ? " Press Run for a live one." : ""}`);
+    const banner = [about?.origin, about?.origin && data.recording && !data.setting && "Press Run for a live one.", data.note].filter(Boolean);
+    this.part("banner").hidden = !banner.length;
+    setText(this.part("banner"), banner.join(" "));
     this.#drawMeters();
   }
 
@@ -203,6 +210,7 @@ export class View {
   }
 
   #tick() {
+    if (isGivingWay()) return;
     if (this.latest.clock) this.#drawMeters();
     this.#fillWindow();
   }
