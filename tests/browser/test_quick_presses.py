@@ -55,3 +55,33 @@ def test_a_press_acts_on_what_the_form_shows(studio, stand_in):
     studio.fill("Steps", "0")
     studio.press("Stop")
     expect(studio.ending).to_contain_text("You stopped the run")
+
+
+def test_limits_are_never_drawn_blank_and_a_cleared_one_fits_the_strategy_again(studio):
+    page, steps = studio.page, studio.page.get_by_label("Steps", exact=True)
+    page.evaluate("""() => new MutationObserver(() => {
+      window.wasBlank ||= [...document.querySelectorAll(".st-key-limits input")].some((field) => !field.value);
+    }).observe(document, { subtree: true, childList: true })""")
+    studio.choose("Loop strategy", "Reflexion")
+    expect(steps).not_to_have_value("10")
+    fitting = steps.input_value()
+    assert page.evaluate("wasBlank") is False
+
+    for typed in ("", "7", ""):
+        studio.fill("Steps", typed)
+        studio.settle()
+        expect(steps).to_have_value(typed or fitting)
+
+
+def test_words_that_came_during_a_press_are_drawn_after_it_and_events_at_once(studio, stand_in):
+    stand_in.script(Say("Still writing", hold=(hold := threading.Event())))
+    # As if someone were pressing all the time.
+    studio.page.evaluate("window.pressing = setInterval(() => document.body.dispatchEvent(new Event('pointerup')), 20)")
+    studio.press("Run")
+    studio.sees("Step 1")
+    studio.page.evaluate("clearInterval(pressing)")
+    studio.sees("Still writing")
+
+    studio.page.evaluate("setInterval(() => document.body.dispatchEvent(new Event('pointerup')), 20)")
+    hold.set()
+    expect(studio.ending).to_contain_text("Still writing")
