@@ -85,8 +85,9 @@ def _to_save() -> AgentSpec:
     current = draft.current()
     if current.saved and not current.changed:
         return current.base
-    task = showing.task().strip() if not current.saved else ""
-    kept = {"model": current.values["model"], "example_task": task or current.base.example_task}
+    kept = {"model": current.values["model"]}
+    if not current.saved and current.values["example_task"] == current.base.example_task and showing.task().strip():
+        kept["example_task"] = showing.task().strip()
     is_reworked = any(current.values[part] != getattr(current.base, part) for part in ("name", "instructions"))
     if current.base in example_agents() and is_reworked and current.values["description"] == current.base.description:
         kept["description"] = ""  # It describes the example, which this no longer is.
@@ -102,8 +103,11 @@ def _save() -> None:
 
 
 def _saved_as(saved: SavedAgent) -> None:
+    if showing.task().strip() == draft.current().base.example_task:
+        showing.set_task(saved.spec.example_task)
     draft.go_on_as(saved)
-    left_out = " The task is not saved with it." * (showing.task().strip() not in ("", saved.spec.example_task))
+    is_left_out = showing.task().strip() not in ("", saved.spec.example_task)
+    left_out = " The task is not saved with it: its example task is under More settings, Advanced." * is_left_out
     messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.{left_out}")
 
 

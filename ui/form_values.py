@@ -12,7 +12,8 @@ from ui.tools import values as tool_values
 
 Values = dict[str, Any]
 
-_PLAIN = ("name", "description", "instructions", "protocol", "effort", "reply_tokens", "ask_me", "tell_steps_left")
+_TEXTS = ("name", "description", "instructions", "example_task")
+_PLAIN = (*_TEXTS, "protocol", "effort", "reply_tokens", "ask_me", "tell_steps_left")
 _SUBJECT = "The agent needs a change"
 
 
@@ -58,7 +59,6 @@ def settings_of(values: Values, base: AgentSpec, default_model: str) -> Values:
     return {
         **{name: values[name] for name in _PLAIN},
         **{name: getattr(base, name) if values[name] == opened[name] else value for name, value in edited.items()},
-        "example_task": base.example_task,
         "agents": base.agents,
         "model": None if base.model is None and values["model"] == default_model else values["model"],
         "strategy": {"use": strategy, **values["options"][strategy]},

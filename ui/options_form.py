@@ -97,3 +97,5 @@ def _advanced() -> None:
     )
     st.checkbox("Tell the model how many steps it has left", **widget("tell_steps_left"))
     st.text_area("Description, for people", height=68, max_chars=MAX_TEXT, **widget("description"))
+    help = "It is in the Task box when the agent is opened."
+    st.text_area("Example task", height=68, max_chars=MAX_TEXT, help=help, **widget("example_task"))

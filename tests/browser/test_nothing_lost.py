@@ -37,4 +37,15 @@ def test_edits_and_a_typed_task_survive_moving_between_agents_and_runs(stand_in,
     studio.choose("Agent", "Two")
     expect(studio.task).to_have_value("Typed, not run")
     studio.press("Save")
-    studio.sees("The task is not saved with it.")
+    studio.sees("The task is not saved with it")
+
+
+def test_a_saved_agents_example_task_can_be_changed(workspace, app, new_tab):
+    workspace.agents.save(AgentSpec(name="One", example_task="Old"))
+    studio = new_tab(app, "/?agent=One")
+    studio.unfold("Advanced")
+    studio.fill("Example task", "New")
+    studio.press("Save")
+    studio.sees("Version 2 · no unsaved changes")
+    expect(studio.task).to_have_value("New")
+    assert workspace.agents.saved()[0].spec.example_task == "New"
