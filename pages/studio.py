@@ -24,7 +24,7 @@ def show() -> None:
     if st.session_state.pop("to_learn", False):
         st.switch_page(frame.page("Learn"))
     showing.arrive()
-    parts.begin(after_redraw=showing.update_address)
+    parts.begin(after_redraw=_drawn)
     parts.part("run", _run, _run_inputs)
     with st.container(key="unseen"):
         shortcuts.show()
@@ -33,6 +33,11 @@ def show() -> None:
         agent_saving.show_picker()
         agent_form.show()
         agent_saving.show_footer()
+    _drawn()
+
+
+def _drawn() -> None:
+    draft.note_drawn()
     showing.update_address()
 
 
@@ -66,6 +71,7 @@ def _from_the_view(request: str | dict[str, str | int]) -> None:
             st.rerun()
         case "share":
             sharing.ask(st.session_state["run_id"])
+            parts.draw_only("dialogs")
         case {"followUp": str(task)}:
             run_controls.start(follow_up=task)
         case {"whatIf": int(seq)}:

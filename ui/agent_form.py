@@ -15,8 +15,8 @@ from ui.tools import picker
 def show() -> None:
     _part("instructions", _instructions, lambda: draft.values("instructions"))
     _part("tools", picker.show, picker.inputs)
-    _part("strategy", strategy_form.show, lambda: draft.values("strategy", "options", "model"))
-    _part("model", model_picker.show, lambda: draft.values("model"))
+    _part("strategy", strategy_form.show, strategy_form.inputs)
+    _part("model", model_picker.show, lambda: draft.shared_values("model"))
     _part("limits", limits_form.show, lambda: draft.values(*draft.BEHIND_LIMITS, "instructions"))
     parts.part("more", _rest, _rest_inputs)
 
@@ -25,11 +25,15 @@ def _part(name: str, draw: Callable[[], None], inputs: parts.Inputs) -> None:
     def show_or_lock() -> None:
         locked.show(name, draft.current()) if draft.current().is_locked(name) else draw()
 
-    parts.part(name, show_or_lock, inputs)
+    parts.part(name, show_or_lock, lambda: (_locks(), inputs()))
+
+
+def _locks() -> object:
+    return draft.current().handout and draft.current().token
 
 
 def _rest_inputs() -> object:
-    return draft.values() if is_open("more") else (draft.current().token, fault_form.reminder())
+    return draft.values() if is_open("more") else (_locks(), fault_form.reminder())
 
 
 def _rest() -> None:

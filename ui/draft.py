@@ -151,6 +151,20 @@ def values(*names: str) -> object:
     return draft.token, [draft.values[name] for name in names or draft.values]
 
 
+def shared_values(*names: str) -> object:
+    """As `values`, for a part that changes them only with `put`. It stays as drawn for another agent with the same."""
+    return [current().values[name] for name in names]
+
+
+def put(name: str, value: Any) -> None:
+    """Into the agent whose form was drawn last. A click that came with this one may have opened another."""
+    st.session_state.get("drawn_draft", current()).values[name] = value
+
+
+def note_drawn() -> None:
+    st.session_state["drawn_draft"] = current()
+
+
 def origin() -> object:
     """For a part of the page that depends on which agent this is, and which version."""
     draft = current()

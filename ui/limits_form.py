@@ -20,9 +20,8 @@ def show() -> None:
     fitting, chosen = current.limits_that_fit(), current.values["limits"]
 
     def limit(name: str) -> dict[str, Any]:
-        # A field starts at its default, and goes back to it when cleared. None also stands for the limit that fits.
-        default = getattr(fitting, name) if chosen[name] is None else None
-        return {"value": default, **widget("limits", name, unset=getattr(fitting, name))}
+        # With no value of its own, a field that is cleared goes back to the limit that fits.
+        return {"value": None, **widget("limits", name, unset=getattr(fitting, name), stays=True)}
 
     with st.container(key="limits", gap="xsmall"):
         st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")

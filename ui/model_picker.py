@@ -1,7 +1,6 @@
 """Choosing a model, with a place for its key and a word on what leaves this computer."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -29,7 +28,7 @@ def show() -> None:
             help="Pick one, or type any other: `anthropic:ID`, `openai:ID` or `local:owner/repository`."
             if is_owner
             else None,
-            **draft.widget("model", take=partial(_choose, draft.current().values, labels), choices=labels),
+            **draft.widget("model", take=partial(_choose, labels), choices=labels),
         )
         if is_owner and not needs_key:
             popover = st.popover("Key", help="Paste an API key to use Claude", key="key_popover", on_change="rerun")
@@ -52,14 +51,14 @@ def other_model(label: str, without: str, *place: str) -> None:
         st.caption(messages.as_typed(models.what_leaves(chosen)))
 
 
-def _choose(values: dict[str, Any], labels: dict[str, str], typed: str | None) -> None:
+def _choose(labels: dict[str, str], typed: str | None) -> None:
     typed = (typed or "local").strip()
     if typed.startswith("claude-"):
         typed = f"anthropic:{typed}"
     elif typed not in labels and ":" not in typed:  # Enter sends a search as it was typed, not what it found.
         typed = next((model for model, label in labels.items() if typed.casefold() in label.casefold()), typed)
     with messages.problems_at("model"):
-        values["model"] = checked(AgentSpec, {"name": "-", "model": typed}, "Not changed").model
+        draft.put("model", checked(AgentSpec, {"name": "-", "model": typed}, "Not changed").model)
 
 
 def _key_form() -> None:

@@ -70,12 +70,24 @@ def updating(callback: Callable[Arguments, object]) -> Callable[Arguments, None]
 
     def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
         callback(*arguments, **options)
-        context = get_script_run_ctx()
-        # Naming parts would call off a click, or a change of page, that arrived together with this one.
-        if context and len(context.fragment_ids_this_run or ()) == 1:
+        if _is_only_click():
             with suppress(UserError, StreamlitAPIException):  # The latter if the page has been left.
                 page.due = page.outdated(besides={name}) | {name}
                 if len(page.due) > 1:
                     st.rerun([other for other in page.drawn if other in page.due])
 
     return call
+
+
+def draw_only(name: str) -> None:
+    """Ends a callback that has changed nothing in its own part."""
+    if _is_only_click():
+        with suppress(StreamlitAPIException):
+            st.session_state["parts"].due = {name}
+            st.rerun([name])
+
+
+def _is_only_click() -> bool:
+    """Naming parts would call off a click, or a change of page, that arrived together with this one."""
+    context = get_script_run_ctx()
+    return bool(context and len(context.fragment_ids_this_run or ()) == 1)

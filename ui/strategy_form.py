@@ -20,7 +20,8 @@ from ui.services import workspace
 
 def show() -> None:
     values = draft.current().values
-    st.selectbox("Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **widget("strategy"))
+    tied = widget("strategy", take=partial(draft.put, "strategy"))
+    st.selectbox("Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **tied)
     strategy = STRATEGIES[values["strategy"]]
     st.html(
         f'<figure class="strategy"><img alt="" src="data:image/svg+xml,{quote(strategy_diagrams.svg(strategy))}">'
@@ -28,10 +29,18 @@ def show() -> None:
     )
     if strategy.wants_no_thoughts and always_thinks(values["model"]):
         st.info(messages.as_typed(narration.always_thinks(workspace().models.label(values["model"]))))
-    fields = {name: field for name, field in strategy.options.model_fields.items() if name != "prompts"}
-    if fields:
+    if fields := _option_fields():
         label = "Stages" if "stages" in fields else f"Options for {strategy.title}"
         fold(label, strategy.id, partial(_options, strategy.id, fields), starts_open="stages" in fields)
+
+
+def inputs() -> object:
+    return (draft.values if _option_fields() else draft.shared_values)("strategy", "options", "model")
+
+
+def _option_fields() -> dict[str, FieldInfo]:
+    options = STRATEGIES[draft.current().values["strategy"]].options
+    return {name: field for name, field in options.model_fields.items() if name != "prompts"}
 
 
 def show_prompts() -> None:

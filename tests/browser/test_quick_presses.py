@@ -59,6 +59,7 @@ def test_a_press_acts_on_what_the_form_shows(studio, stand_in):
 
 def test_limits_are_never_drawn_blank_and_a_cleared_one_fits_the_strategy_again(studio):
     page, steps = studio.page, studio.page.get_by_label("Steps", exact=True)
+    expect(steps).to_have_value("10")
     page.evaluate("""() => new MutationObserver(() => {
       window.wasBlank ||= [...document.querySelectorAll(".st-key-limits input")].some((field) => !field.value);
     }).observe(document, { subtree: true, childList: true })""")

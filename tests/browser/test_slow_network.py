@@ -155,3 +155,52 @@ def test_the_answer_to_a_click_arrives_as_one_message_on_each_new_connection(stu
         current = connections[-1]
         connections.clear()
         current.close()
+
+
+def test_a_limit_can_be_set_back_to_what_it_was_before_the_strategy_changed_it(studio, workspace):
+    steps = studio.page.get_by_label("Steps", exact=True)
+    before = steps.input_value()
+    studio.choose("Loop strategy", "Reflexion")
+    expect(steps).not_to_have_value(before)
+    studio.fill("Steps", before)
+    studio.press("Save")
+    studio.sees("Version 1 · no unsaved changes")
+    assert workspace.agents.saved()[0].spec.limits.steps == int(before)
+
+
+@pytest.mark.parametrize("late", ["Save", "Dates and times", "Increment"])
+def test_a_late_press_gives_an_agent_no_limit_of_the_one_before(studio, answers_held_up, workspace, late):
+    workspace.agents.save(AgentSpec(name="Other", limits={"steps": 7, "tokens": 7000, "seconds": 70}))
+    studio.go("Studio")
+    studio.page.get_by_role("combobox", name="Agent").click()
+    with answers_held_up():
+        studio.page.get_by_role("option", name="Other").click()
+        studio.page.wait_for_timeout(500)
+        studio.button(late).first.click()
+    fields = studio.page.locator(".st-key-limits input")
+    expect(fields.nth(1)).to_have_value("7000")
+    shown = [float(field.input_value()) for field in fields.all()]
+    studio.fill("Name", "Renamed")
+    studio.press("Save")
+    studio.sees("Version 2 · no unsaved changes")
+    limits = workspace.agents.saved()[0].spec.limits
+    assert (limits.steps, limits.tokens, limits.seconds) == (shown[0], shown[1], shown[3]) == (7, 7000, 70)
+
+
+def test_a_strategy_and_a_model_that_two_agents_share_are_changed_only_in_the_one_on_show(studio, workspace):
+    for name in ("One", "Two"):
+        workspace.agents.save(AgentSpec(name=name))
+    studio.go("Studio")
+    for label, option in [("Agent", "One"), ("Agent", "Two"), ("Model", "be the model")]:
+        studio.choose(label, option)
+    studio.sees("Version 1 · unsaved changes")
+    studio.choose("Agent", "One")
+    studio.sees("Version 1 · no unsaved changes")
+    studio.choose("Loop strategy", "Reflexion")
+    studio.press("Save")
+    studio.sees("Version 2")
+    studio.choose("Agent", "Two")
+    studio.press("Save")
+    wait_until(lambda: workspace.agents.find("Two")[0].model == "human")
+    assert [workspace.agents.find(name)[0].strategy.use for name in ("One", "Two")] == ["reflexion", "react"]
+    assert workspace.agents.find("One")[0].model != "human"
