@@ -78,6 +78,7 @@ export class View {
   destroy() {
     this.listeners.abort();
     clearInterval(this.ticker);
+    clearTimeout(this.clearing);
     clearTimeout(this.drawing);
     this.stream.destroy();
     this.player.pause();
@@ -100,7 +101,11 @@ export class View {
     this.stage.close();
     clearTimeout(this.drawing);
     Object.assign(this, { scene: new Scene(), drawing: null, latest: {}, selected: null, ending: null });
-    for (const panel of [this.timeline, this.packet, this.graph]) panel?.clear();
+    for (const panel of [this.timeline, this.packet]) panel.clear();
+    // With no run the graph is out of sight, so the page is drawn first.
+    clearTimeout(this.clearing);
+    if (run) this.graph?.clear();
+    else this.clearing = setTimeout(() => this.graph?.clear(), 300);
     drawEnding(this.part("ending"), null);
     this.findings.draw(null, false);
     this.part("welcome").hidden = Boolean(run);
