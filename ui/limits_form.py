@@ -21,7 +21,8 @@ def show() -> None:
 
     def limit(name: str) -> dict[str, Any]:
         # With no value of its own, a field that is cleared goes back to the limit that fits.
-        return {"value": None, **widget("limits", name, unset=getattr(fitting, name), stays=True)}
+        tied = widget("limits", name, unset=getattr(fitting, name), stays=True)
+        return {"value": None, "placeholder": str(st.session_state[tied["key"]]), **tied}  # shortcuts.js reads that.
 
     with st.container(key="limits", gap="xsmall"):
         st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")

@@ -63,12 +63,11 @@ def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
         left[draft.current().key] = shown.id
     draft.open_handout(saved) if saved and saved.id in draft.handouts() else draft.open_agent(spec, saved)
     set_run(left.pop(draft.current().key, None))
-    if (its_run := run()) and its_run.status in GOING:
+    if its_run := run():
         st.session_state["task_put_aside"] = typed
         set_task(its_run.task)
     else:
         set_task(typed or spec.example_task)
-        set_run(None)
 
 
 def left_going() -> list[RunSummary]:
@@ -78,12 +77,14 @@ def left_going() -> list[RunSummary]:
     return [run for run in runs if run and run.status in GOING]
 
 
-def show_run(run_id: str) -> None:
-    """Show a stored run, with its task and its agent's settings."""
+def show_run(run_id: str, beside: str = "") -> None:
+    """Show a stored run with its task. The form has the settings that it had, or the saved agent named `beside`."""
     summary = workspace().runs.summary(run_id)
     start = cast(Start, workspace().runs.events(run_id)[0])
     agent = start.agent
-    if summary.is_recording or start.imported:
+    if saved := beside and next((one for one in workspace().agents.saved() if one.spec.name == beside), None):
+        draft.open_agent(saved.spec, saved)
+    elif summary.is_recording or start.imported:
         draft.open_agent(as_own(agent))
     else:
         draft.open_as_run(agent, summary.agent_id or "")
@@ -111,7 +112,7 @@ def arrive() -> None:
 def follow_address(address: Mapping[str, str]) -> None:
     with messages.problems_at("run"):
         set_run(None)
-        if address.get("agent"):
+        if address.get("agent") and not address.get("run"):
             show_agent(*workspace().agents.find(address["agent"]))
         if id := address.get("handout"):
             agent = draft.handouts().get(id) or workspace().agents.get(id)
@@ -119,12 +120,14 @@ def follow_address(address: Mapping[str, str]) -> None:
                 raise UserError("That agent is no longer handed out. The Class page lists those that are.")
             show_agent(agent.spec, agent)
         if address.get("run"):
-            show_run(address["run"])
+            show_run(address["run"], beside=address.get("agent", ""))
 
 
 def update_address() -> None:
     saved, run_id = draft.current().saved, st.session_state.get("run_id")
-    address = {"run": run_id} if run_id else {"agent": saved.spec.name} if saved else {}
+    address = {"run": run_id} if run_id else {}
+    if saved and not (run_id and draft.current().as_run):  # Saved since the run, whose settings must not come back.
+        address["agent"] = saved.spec.name
     if (handout := draft.current().handout) and not run_id:
         address = {"handout": handout.id}
     if st.query_params.to_dict() != address:

@@ -59,11 +59,11 @@ def _share(run_id: str) -> None:
         ("Markdown", run_markdown, "md", "text/markdown", "For a report."),
         ("JSON", write_run, "json", "application/json", "To import on another Runs page."),
     ):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             file = f"{stem}.{suffix}"
             download_button(label, partial(content, write), file, kind, width=130)
             st.caption(about)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if st.button("Make a lesson", width=130, disabled=run.status in GOING):
             _close()
             editor.begin(events())

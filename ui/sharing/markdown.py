@@ -10,6 +10,8 @@ from engine.places import Places
 from engine.strategies import find_strategy
 from ui.messages import as_typed
 
+UNFINISHED = "This was saved before the run ended."
+
 
 def run_markdown(log: Sequence[AnyEvent]) -> str:
     start, places, ideas = cast(Start, log[0]), Places(), dict[str, str]()
@@ -25,6 +27,8 @@ def run_markdown(log: Sequence[AnyEvent]) -> str:
         elif isinstance(event, events.End):
             blocks += ["## Result", _line(narration.totals(start, event))]
         blocks += [f"**{_line(label)}**\n\n{_fenced(text)}" for label, text in _said(start, event, ideas) if text]
+    if not isinstance(log[-1], events.End):
+        blocks.append(UNFINISHED)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -12,6 +12,7 @@ from engine.event_parts import Json
 from engine.events import AnyEvent, End, Request, Start
 from engine.wording import one_line
 from ui.assets import VIEW_STYLES, static_text, vis_network
+from ui.sharing.markdown import UNFINISHED
 from ui.view.drawing import Drawing
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data:"
@@ -44,6 +45,8 @@ def run_page(events: Sequence[AnyEvent]) -> str:
         packets[request.step] = packet
     status = events[-1].reason if isinstance(events[-1], End) else "stopped"
     data = {"run": "saved", "status": status, "question": 0, "setting": "saved"}
+    if not isinstance(events[-1], End):
+        data["note"] = UNFINISHED
     held = {"data": data, "patches": drawing.patches, "packets": packets, "lists": lists.stored}
     return page("view", f"{start.agent.name}: {one_line(start.task, 80)}", held)
 
