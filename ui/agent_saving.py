@@ -107,7 +107,7 @@ def _saved_as(saved: SavedAgent) -> None:
         showing.set_task(saved.spec.example_task)
     draft.go_on_as(saved)
     is_left_out = showing.task().strip() not in ("", saved.spec.example_task)
-    left_out = " The task is not saved with it: its example task is under More settings, Advanced." * is_left_out
+    left_out = " The task is not saved with it: its example task is under More settings › Advanced." * is_left_out
     messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.{left_out}")
 
 
