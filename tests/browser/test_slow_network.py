@@ -159,13 +159,13 @@ def test_the_answer_to_a_click_arrives_as_one_message_on_each_new_connection(stu
 
 def test_a_limit_can_be_set_back_to_what_it_was_before_the_strategy_changed_it(studio, workspace):
     steps = studio.page.get_by_label("Steps", exact=True)
-    before = steps.input_value()
+    expect(steps).to_have_value("10")
     studio.choose("Loop strategy", "Reflexion")
-    expect(steps).not_to_have_value(before)
-    studio.fill("Steps", before)
+    expect(steps).not_to_have_value("10")
+    studio.fill("Steps", "10")
     studio.press("Save")
     studio.sees("Version 1 · no unsaved changes")
-    assert workspace.agents.saved()[0].spec.limits.steps == int(before)
+    assert workspace.agents.saved()[0].spec.limits.steps == 10
 
 
 @pytest.mark.parametrize("late", ["Save", "Dates and times", "Increment"])
