@@ -15,6 +15,8 @@ export default function ({ data, parentElement: host }) {
   // A local model makes way for the click that follows.
   if (!data.isShared) on("pointerdown", () => fetch(new URL("view/press", document.baseURI), { method: "POST" }).catch(() => {}));
 
+  on("click", ({ target }) => target.closest?.('[role="option"]') && sendBeforeDrawing());
+
   on("input", ({ target }) => (typedIn = target.matches?.('textarea, [type="text"], [type="number"]') ? target : null));
   on("focusout", ({ target }) => {
     if (target !== typedIn) return;
@@ -50,6 +52,15 @@ export default function ({ data, parentElement: host }) {
     isRepeat = false;
   });
   return () => host.listeners.abort();
+}
+
+const later = window.setTimeout;
+
+/** Streamlit sends a choice from a timer, which waits until the closed list is drawn. The server could work meanwhile. */
+function sendBeforeDrawing() {
+  const isSending = (action) => String(action).includes("sendUpdateWidgetsMessage");
+  window.setTimeout = (action, ...rest) => (isSending(action) ? queueMicrotask(action) : later(action, ...rest));
+  later(() => (window.setTimeout = later));
 }
 
 const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
