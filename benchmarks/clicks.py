@@ -68,7 +68,7 @@ def one_round(clicks):
     for name in ("Run", "Pause", "Continue", "Stop", "Run"):
         clicks.time(name, f".st-key-{name.lower()} button")
     clicks.click("a tool", "button", "Dates and times")
-    clicks.click("a limit", '[data-testid="stNumberInputStepDown"]')
+    clicks.click("a limit", '.limit-field [aria-label="Lower"]')
     for strategy in ("Reflexion", "ReAct"):
         clicks.choose("a strategy", "Loop strategy", strategy)
     for fold in ("More settings", "Advanced"):

@@ -8,6 +8,7 @@ from ui import (
     agent_saving,
     draft,
     frame,
+    limit_fields,
     messages,
     parts,
     questions,
@@ -24,7 +25,7 @@ def show() -> None:
     if st.session_state.pop("to_learn", False):
         st.switch_page(frame.page("Learn"))
     showing.arrive()
-    parts.begin(after_redraw=_drawn)
+    parts.begin(before_callback=limit_fields.take_edits, after_redraw=_drawn)
     parts.part("run", _run, _run_inputs)
     with st.container(key="unseen"):
         shortcuts.show()

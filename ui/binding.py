@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 import streamlit as st
 from pydantic.fields import FieldInfo
 
-from ui import in_place, menus
+from ui import menus
 
 _CHOICES = {"score": "Each gets a score", "vote": "By a vote", "none": "None", "game24": "Game of 24"}
 
@@ -27,19 +27,17 @@ class Form:
         take: Callable[[Any], None] | None = None,
         unset: Any = None,
         choices: Mapping[Any, str] | None = None,
-        stays: bool = False,
     ) -> dict[str, Any]:
         """The arguments that tie a widget to the value at `place`.
 
         `take` replaces the plain copying. `unset` is shown while the value is None, and choosing it makes it None.
-        `choices` are a menu's values, each with its label. A field that `stays` is never replaced by a new one.
+        `choices` are a menu's values, each with its label.
         """
         holder = self._holder(place)
         shown = unset if holder.get(place[-1]) is None else holder[place[-1]]
         name = f"form_{'_'.join(map(str, place))}_{self.token}"
         menu = None if choices is None else menus.offering(name, choices)
-        key = name if stays else _key_showing(shown, name, is_relabelled=bool(menu and menu.has_relabelled(shown)))
-        is_late = in_place.show(shown, key) if stays else lambda: False
+        key = _key_showing(shown, name, is_relabelled=bool(menu and menu.has_relabelled(shown)))
 
         def keep(value: Any) -> None:
             holder[place[-1]] = None if value == unset else value
@@ -48,7 +46,7 @@ class Form:
             nonlocal shown
             # Streamlit also reports each widget that has gone, if a click left the browser before it went.
             reported = st.session_state.get(key, shown)
-            if (value := menu.meant_by(reported) if menu else reported) != shown and not is_late():
+            if (value := menu.meant_by(reported) if menu else reported) != shown:
                 (take or keep)(shown := value)
 
         return {"key": key, "on_change": self.wrap(changed), **(menu.arguments() if menu else {})}

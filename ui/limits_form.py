@@ -1,7 +1,6 @@
 """The limits' part of the agent form."""
 
 from contextlib import suppress
-from typing import Any
 
 import streamlit as st
 
@@ -10,26 +9,17 @@ from engine.models.directory import provider_of
 from engine.sizing import shortfall
 from engine.spec import Limits
 from engine.wording import count
-from ui import draft, messages, parts
+from ui import draft, limit_fields, messages, parts
 from ui.classroom import locked
-from ui.draft import widget
 
 
 def show() -> None:
     current = draft.current()
     fitting, chosen = current.limits_that_fit(), current.values["limits"]
 
-    def limit(name: str) -> dict[str, Any]:
-        # With no value of its own, a field that is cleared goes back to the limit that fits.
-        tied = widget("limits", name, unset=getattr(fitting, name), stays=True)
-        return {"value": None, "placeholder": str(st.session_state[tied["key"]]), **tied}  # shortcuts.js reads that.
-
     with st.container(key="limits", gap="xsmall"):
         st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")
-        st.number_input("Steps", 1, 10_000, **limit("steps"))
-        st.number_input("Tokens", 1, 10_000_000_000, step=5_000, **limit("tokens"))
-        st.number_input("Cost ($)", 0.0, 100_000.0, step=0.1, format="%g", **limit("cost_usd"))
-        st.number_input("Time (seconds)", 0.001, 604_800.0, step=30.0, format="%g", **limit("seconds"))
+        limit_fields.show()
         with suppress(UserError):  # Run and Save say what is wrong with the form.
             if warning := shortfall(current.spec(), free=not provider_of(current.values["model"])):
                 st.warning(messages.as_typed(warning))

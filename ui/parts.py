@@ -22,6 +22,7 @@ Inputs = Callable[[], object]
 
 @dataclass
 class _Page:
+    before_callback: Callable[[], None]
     after_redraw: Callable[[], None]
     drawn: dict[str, tuple[Inputs, str]] = field(default_factory=dict)
     """By part: what it depends on, and how that stood when it was drawn."""
@@ -38,8 +39,8 @@ class _Page:
         self.drawn[name] = inputs, repr(inputs())
 
 
-def begin(after_redraw: Callable[[], None]) -> None:
-    st.session_state["parts"] = _Page(after_redraw)
+def begin(before_callback: Callable[[], None], after_redraw: Callable[[], None]) -> None:
+    st.session_state["parts"] = _Page(before_callback, after_redraw)
 
 
 def part(name: str, draw: Callable[[], None], inputs: Inputs) -> None:
@@ -69,6 +70,7 @@ def updating(callback: Callable[Arguments, object]) -> Callable[Arguments, None]
     name = page.drawing
 
     def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        page.before_callback()
         callback(*arguments, **options)
         if _is_only_click():
             with suppress(UserError, StreamlitAPIException):  # The latter if the page has been left.

@@ -168,7 +168,7 @@ def test_a_limit_can_be_set_back_to_what_it_was_before_the_strategy_changed_it(s
     assert workspace.agents.saved()[0].spec.limits.steps == 10
 
 
-@pytest.mark.parametrize("late", ["Save", "Dates and times", "Increment"])
+@pytest.mark.parametrize("late", ["Save", "Dates and times", "Raise"])
 def test_a_late_press_gives_an_agent_no_limit_of_the_one_before(studio, answers_held_up, workspace, late):
     workspace.agents.save(AgentSpec(name="Other", limits={"steps": 7, "tokens": 7000, "seconds": 70}))
     studio.go("Studio")

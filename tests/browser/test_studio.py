@@ -263,7 +263,7 @@ def test_a_phone_needs_no_sideways_scrolling(studio, stand_in):
 
 def test_a_click_while_the_fields_are_still_loading_empties_none(stand_in, app, browser):
     page, held = browser.new_page(), []
-    page.route(re.compile(r"/(TextArea|TextInput|NumberInput)\."), lambda route: held.append(route))
+    page.route(re.compile(r"/Text(Area|Input)\."), lambda route: held.append(route))
     page.goto(app.url)
     studio = Studio(page)
     studio.page.get_by_role("button", name="Python").click()
@@ -273,5 +273,4 @@ def test_a_click_while_the_fields_are_still_loading_empties_none(stand_in, app, 
         route.continue_()
     expect(studio.task).to_have_value(re.compile("AAPL"))
     expect(studio.instructions).to_have_value(re.compile("Look figures up"))
-    expect(page.get_by_label("Steps", exact=True)).to_have_value("10")
     page.close()

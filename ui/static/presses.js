@@ -83,12 +83,12 @@ function onlyButtonWith(words) {
   return found.length === 1 ? found[0] : null;
 }
 
-/** Streamlit keeps such a number back, so a button would quietly use the one before it. */
+/** A field keeps such a number back, so a button would quietly use the one before it. */
 function numberOutOfRange(pressed) {
   const isWayOut = /^(Stop|Cancel)/.test(pressed.textContent) || pressed.matches('.stButton [kind="tertiary"]');
   if (!acts(pressed) || isWayOut) return null;
   const around = pressed.closest('[role="dialog"], .stForm, .st-key-question') ?? document;
-  return [...around.querySelectorAll(".stNumberInput input:out-of-range")].find((field) => field.offsetParent);
+  return [...around.querySelectorAll("input:out-of-range")].find((field) => field.offsetParent);
 }
 
 async function pointOut(field) {

@@ -27,7 +27,6 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
   takeFilesAnywhere(signal);
   warnBeforeLosingChanges(signal);
   revealFolds(signal);
-  dropRefusedLimits(signal);
 
   window.addEventListener("popstate", (event) => {
     if (!event.isTrusted) return; // Streamlit sends one of its own on each change of page.
@@ -76,18 +75,6 @@ function warnBeforeLosingChanges(signal) {
   window.addEventListener("beforeunload", (event) => {
     const hasRun = new URLSearchParams(location.search).has("run"); // A run brings its settings back.
     if (isTyping || document.querySelector(hasRun ? ".standing.only-copy" : ".standing:is(.unsaved, .only-copy)")) event.preventDefault();
-  }, { signal });
-}
-
-/** A number that is out of range would stay in its field for the next agent. The placeholder has the last one taken. */
-function dropRefusedLimits(signal) {
-  document.addEventListener("focusin", ({ target }) => {
-    if (!target.closest?.('[class*="st-key-form_picker_"]')) return;
-    for (const field of document.querySelectorAll(".st-key-limits input:out-of-range")) {
-      Reflect.set(HTMLInputElement.prototype, "value", field.placeholder, field); // React would ignore a plain assignment.
-      field.dispatchEvent(new Event("input", { bubbles: true }));
-      setTimeout(() => field.dispatchEvent(new FocusEvent("focusout", { bubbles: true })));
-    }
   }, { signal });
 }
 
