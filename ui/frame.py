@@ -23,6 +23,7 @@ def show(pages: Sequence[Any]) -> None:
     st.logo(static_text("logo.svg"), size="large")
     st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")
     components.script("presses")(key="presses", data={"isShared": services.hosting.is_shared})
+    components.script("typing")(key="typing")
     components.script("bundles")(key="bundles")
     st.session_state["pages"] = {page.title: page for page in pages}
     page = st.navigation(pages, position="top")
