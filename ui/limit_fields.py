@@ -46,9 +46,7 @@ def take_edits() -> None:
 
 def _take(edit: _Edit) -> None:
     if edited := next((one for one in draft.all_drafts().values() if one.token == edit.form), None):
-        fitting = edited.limits_that_fit()
-        for name, limit in edit.limits.model_dump(exclude_unset=True).items():
-            edited.values["limits"][name] = None if limit == getattr(fitting, name) else limit
+        edited.values["limits"].update(edit.limits.model_dump(exclude_unset=True))
 
 
 @cache

@@ -12,13 +12,18 @@ from engine.wording import count
 from ui import draft, limit_fields, messages, parts
 from ui.classroom import locked
 
+_HELP = (
+    "The run ends at whichever comes first. A step is one call to the model. "
+    "A number that you enter stays. Clear it to let the limit follow the strategy."
+)
+
 
 def show() -> None:
     current = draft.current()
     fitting, chosen = current.limits_that_fit(), current.values["limits"]
 
     with st.container(key="limits", gap="xsmall"):
-        st.markdown("**Limits**", help="The run ends at whichever comes first. A step is one call to the model.")
+        st.markdown("**Limits**", help=_HELP)
         limit_fields.show()
         with suppress(UserError):  # Run and Save say what is wrong with the form.
             if warning := shortfall(current.spec(), free=not provider_of(current.values["model"])):

@@ -1,59 +1,101 @@
 // The limits' fields, for ui/limit_fields.py. A field's `defaultValue` is the last value that it was given or has sent.
+// They are text fields, because a number field drops what it cannot read, and so takes "0,05" for 5.
 
 const DIRECTIONS = { ArrowUp: 1, ArrowDown: -1 };
+const IN_THOUSANDS = /^[1-9]\d{0,2}(,\d{3})+$/;
 
 export default function ({ data, parentElement: host, setStateValue }) {
   const root = host.querySelector(".limits");
+  const fields = [...root.querySelectorAll("input")];
+  const alert = root.querySelector('[role="alert"]');
   const { shown, fitting } = JSON.parse(data.limits);
   const isOtherForm = root.form !== data.form;
   root.form = data.form;
   root.edits = (root.edits ?? []).filter((edit) => edit.number > data.taken);
   for (const edit of root.edits) if (edit.form === data.form) Object.assign(shown, edit.limits);
 
+  function sayWhatIsRefused() {
+    const words = fields.find((field) => !field.validity.valid)?.validationMessage ?? "";
+    if (alert.textContent !== words) alert.textContent = words;
+  }
+
   function send(field, value) {
-    const limit = value ?? fitting[field.name];
-    if (String(limit) !== field.defaultValue) {
-      const number = (root.edits.at(-1)?.number ?? data.taken) + 1;
-      root.edits = [...root.edits, { number, form: data.form, limits: { [field.name]: value } }];
-      setStateValue("edits", root.edits);
-    }
-    fill(field, limit);
-    sayWhatIsRefused(root);
+    const number = (root.edits.at(-1)?.number ?? data.taken) + 1;
+    root.edits = [...root.edits, { number, form: data.form, limits: { [field.name]: value } }];
+    setStateValue("edits", root.edits);
+    fill(field, written(value ?? fitting[field.name]));
+  }
+
+  function enter(field) {
+    if (field.validity.valid && isEdited(field)) send(field, numberIn(field));
+    sayWhatIsRefused();
+    if (!field.validity.valid && field.matches(":focus")) alert.scrollIntoView({ block: "nearest" });
   }
 
   function step(field, direction) {
-    const next = Number((Number(field.value || field.defaultValue) + direction * field.dataset.by).toFixed(6));
-    if (next >= field.min && next <= field.max) send(field, asAllowed(field, next));
+    const from = (field.validity.valid ? numberIn(field) : null) ?? Number(field.defaultValue);
+    const next = Number((from + direction * field.dataset.by).toFixed(6));
+    if (isInRange(field, next)) send(field, next);
+    sayWhatIsRefused();
   }
 
-  for (const field of root.querySelectorAll("input")) {
-    const limit = shown[field.name] ?? fitting[field.name];
-    const isBeingTyped = field.matches(":focus") && field.value !== field.defaultValue;
-    if (isOtherForm || (String(limit) !== field.defaultValue && !isBeingTyped)) fill(field, limit);
-    field.placeholder = fitting[field.name];
-    field.onchange = () => {
-      if (field.matches(":out-of-range")) sayWhatIsRefused(root);
-      else send(field, field.value ? asAllowed(field, field.valueAsNumber) : null);
+  function undo(...some) {
+    for (const field of some) fill(field, field.defaultValue);
+    sayWhatIsRefused();
+  }
+
+  for (const field of fields) {
+    const limit = written(shown[field.name] ?? fitting[field.name]);
+    const isBeingTyped = field.matches(":focus") && isEdited(field);
+    if (isOtherForm || (limit !== field.defaultValue && !isBeingTyped)) fill(field, limit);
+    field.placeholder = written(fitting[field.name]);
+    field.oninput = () => {
+      field.setCustomValidity(complaintAbout(field));
+      if (field.validity.valid) sayWhatIsRefused(); // On leaving, the message would go from under the next click.
     };
+    field.onblur = () => enter(field);
     field.onkeydown = (event) => {
+      if (event.key === "Enter") enter(field);
+      if (event.key === "Escape") undo(field);
       if (!(event.key in DIRECTIONS)) return;
       event.preventDefault();
       step(field, DIRECTIONS[event.key]);
     };
-    field.onwheel = () => field.blur(); // Scrolling the form would change the number.
-    for (const button of field.closest(".limit-field").querySelectorAll("button")) button.onclick = () => step(field, button.value);
+    for (const button of field.closest(".limit-field").querySelectorAll("button")) {
+      button.onclick = ({ pointerType }) => {
+        step(field, button.value);
+        if (pointerType === "mouse") field.focus(); // On a phone this would raise the keyboard.
+      };
+    }
   }
-  sayWhatIsRefused(root);
+  root.closest(".st-key-limits").onclick = ({ target }) => target.closest(".st-key-refit") && undo(...fields);
+  sayWhatIsRefused();
 }
 
-const fill = (field, limit) => (field.value = field.defaultValue = limit);
+const written = (limit) => limit.toLocaleString("en", { useGrouping: false, maximumFractionDigits: 20 });
 
-const asAllowed = (field, number) => (field.step === "any" ? number : Math.trunc(number));
+const isEdited = (field) => field.value !== field.defaultValue;
 
-function sayWhatIsRefused(root) {
-  const field = root.querySelector("input:out-of-range");
-  const [least, most] = [field?.min, field?.max].map((bound) => Number(bound).toLocaleString("en"));
-  const words = field ? `${field.labels[0].textContent} must be from ${least} to ${most}.` : "";
-  const alert = root.querySelector('[role="alert"]');
-  if (alert.textContent !== words) alert.textContent = words;
+const isWhole = (field) => field.inputMode === "numeric";
+
+const isInRange = (field, number) => number >= field.dataset.least && number <= field.dataset.most;
+
+function fill(field, text) {
+  field.value = field.defaultValue = text;
+  field.setCustomValidity("");
+}
+
+/** Null for an empty field, and NaN for text that is no number. A comma marks thousands where it can, else decimals. */
+function numberIn(field) {
+  const typed = field.value.normalize("NFKC").trim();
+  if (!typed) return null;
+  const plain = IN_THOUSANDS.test(typed) ? typed.replaceAll(",", "") : typed.replace(",", ".");
+  return (isWhole(field) ? /^\d+$/ : /^\d*\.?\d*$/).test(plain) ? Number(plain) : NaN;
+}
+
+function complaintAbout(field) {
+  const number = numberIn(field);
+  if (number === null || isInRange(field, number)) return "";
+  const [least, most] = [field.dataset.least, field.dataset.most].map((bound) => Number(bound).toLocaleString("en"));
+  return `${field.labels[0].textContent} must be a ${isWhole(field) ? "whole number" : "number"} from ${least} to ${most}.`;
 }

@@ -88,7 +88,7 @@ function numberOutOfRange(pressed) {
   const isWayOut = /^(Stop|Cancel)/.test(pressed.textContent) || pressed.matches('.stButton [kind="tertiary"]');
   if (!acts(pressed) || isWayOut) return null;
   const around = pressed.closest('[role="dialog"], .stForm, .st-key-question') ?? document;
-  return [...around.querySelectorAll("input:out-of-range")].find((field) => field.offsetParent);
+  return [...around.querySelectorAll("input:out-of-range, .limits input:invalid")].find((field) => field.offsetParent);
 }
 
 async function pointOut(field) {
