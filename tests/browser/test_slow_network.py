@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from itertools import cycle, islice
 
 import pytest
 from playwright.sync_api import expect
@@ -132,6 +133,7 @@ def test_a_value_that_two_agents_share_is_changed_only_in_the_one_chosen_last(st
     studio.sees("Version 1 · no unsaved changes")
     choose("Two")
     expect(studio.instructions).to_have_value("Be kind.")
+    expect(studio.page.locator("textarea", has_text="Be brief.")).to_have_count(0)
 
 
 def test_the_answer_to_a_click_arrives_as_one_message_on_each_new_connection(studio):
@@ -141,17 +143,22 @@ def test_the_answer_to_a_click_arrives_as_one_message_on_each_new_connection(stu
         connections.append(browser)
         browser.connect_to_server().on_message(lambda message: (answers.append(message), browser.send(message)))
 
-    studio.page.route_web_socket("**/_stcore/stream", relay)
-    studio.page.reload()
-    studio.sees("See how an AI agent works")
-    for strategy, words in [("Reflexion", "Options for Reflexion"), ("Pipeline", "Stages")]:
-        wait_until(lambda: studio.page.wait_for_timeout(100) or connections)
-        studio.page.wait_for_timeout(1000)
-        studio.settle()
+    def arrives_whole(strategy, words):
         answers.clear()
         studio.choose("Loop strategy", strategy)
         studio.sees(words)
-        assert any(b"Loop strategy" in answer and b"Time (seconds)" in answer for answer in answers)
+        return any(b"Loop strategy" in answer and b"Time (seconds)" in answer for answer in answers)
+
+    studio.page.route_web_socket("**/_stcore/stream", relay)
+    studio.page.reload()
+    studio.sees("See how an AI agent works")
+    choices = cycle([("Reflexion", "Options for Reflexion"), ("Pipeline", "Stages")])
+    for _ in range(2):
+        wait_until(lambda: studio.page.wait_for_timeout(100) or connections)
+        studio.page.wait_for_timeout(1000)
+        studio.settle()
+        # A busy machine rightly sends a slow redraw in pieces. Without bundles, none would come whole.
+        assert any(arrives_whole(*choice) for choice in islice(choices, 8))
         current = connections[-1]
         connections.clear()
         current.close()

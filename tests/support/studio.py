@@ -7,7 +7,8 @@ class Studio:
     def __init__(self, page):
         self.page = page
         self.task = page.get_by_label("Task", exact=True)
-        self.instructions = page.get_by_label("Instructions (system prompt)")
+        # A slow redraw comes in pieces, and the field that it replaces stays until the last.
+        self.instructions = page.get_by_label("Instructions (system prompt)").first
         self.timeline = page.get_by_role("log", name="What happened")
         self.status = page.locator(".status")
         self.ending = page.locator(".ending")
