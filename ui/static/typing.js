@@ -4,14 +4,23 @@ export default function ({ parentElement: host }) {
   host.listeners?.abort();
   const { signal } = (host.listeners = new AbortController());
 
-  // A number field drops a comma, which would make $5 of "0,05".
+  // A number field drops a comma, which would make 5 of "0,05". It is a decimal point until three digits follow it.
+  let withComma;
+  const insert = (text) => document.execCommand("insertText", false, text);
   document.addEventListener("beforeinput", (event) => {
-    const { target: field, data: typed } = event;
-    if (field.type !== "number" || !typed?.includes(",")) return;
-    const isDecimal = field.ariaLabel?.includes("$") || /^-?0?,/.test(field.value + typed);
-    if (!isDecimal) return;
+    if (event.target.type !== "number" || !/[.,]/.test(event.data ?? "")) return;
+    withComma = event.data.includes(",") ? event.target : null;
+    if (!withComma) return;
     event.preventDefault();
-    document.execCommand("insertText", false, typed.replace(",", "."));
+    const text = event.data.replace(/(?<=[1-9][\d,]*),(?=\d{3})/g, "");
+    if (!text.includes(",")) withComma = null;
+    insert(text.replace(",", "."));
+  }, { signal });
+  document.addEventListener("input", ({ target: field }) => {
+    if (field !== withComma || !/^-?[1-9]\d*\.\d{3}$/.test(field.value)) return;
+    withComma = null;
+    field.select();
+    insert(field.value.replace(".", ""));
   }, { signal });
 
   // Typing scrolls a hidden caret into sight. A list closes at any scrolling, and clears what was typed.
