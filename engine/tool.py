@@ -39,7 +39,7 @@ class Arguments(BaseModel):
 
 
 class Source(BaseModel):
-    """Where a result came from: some passages of a file, or a web page."""
+    """Where a result came from: some passages of a file, a table in one, or a web page."""
 
     title: str
     url: str = ""
@@ -48,6 +48,9 @@ class Source(BaseModel):
     page: int | None = None
     passages: tuple[int, int] | None = None
     """The numbers of the first and the last."""
+    table: str = ""
+    settings: Json = {}
+    """The corrections that the file was read with."""
 
     @model_validator(mode="before")
     @classmethod

@@ -40,6 +40,11 @@ class Passage:
     """The one that it stands under."""
     text: str
 
+    @property
+    def words(self) -> str:
+        """What it is to be found by."""
+        return self.text if self.level or not self.heading else f"{self.heading}\n{self.text}"
+
 
 def as_markdown(text: str, level: int) -> str:
     return f"{'#' * level} {text}" if level else text

@@ -12,6 +12,15 @@ from tool_library.documents.read import read_document
 from tool_library.documents.terms import terms
 from tool_library.support import derived
 
+VERSION = 1
+"""Raised whenever a file would give other passages."""
+
+
+def searchable_in(path: Path) -> list[Passage]:
+    query = "SELECT number, page, level, heading, text FROM passages WHERE terms NOT NULL ORDER BY number"
+    with derived.reading(path) as database:
+        return [Passage(*row) for row in database.execute(query)]
+
 
 class StoredDocument:
     def __init__(self, file: StoredFile, supplies: Supplies) -> None:
@@ -19,7 +28,7 @@ class StoredDocument:
 
     @property
     def path(self) -> Path:
-        return derived.of_file(self._supplies.derived, self.file, "passages1", self._build) / "passages.db"
+        return derived.of_file(self._supplies.derived, self.file, f"passages{VERSION}", self._build) / "passages.db"
 
     @cached_property
     def facts(self) -> Json:
@@ -39,7 +48,7 @@ class StoredDocument:
         return self._passages("page BETWEEN ? AND ?", first, last)
 
     def searchable(self) -> list[Passage]:
-        return self._passages("terms IS NOT NULL")
+        return searchable_in(self.path)
 
     def source(self, first: Passage, last: Passage) -> Source:
         pages = f"page {first.page}" if first.page == last.page else f"pages {first.page}-{last.page}"
