@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from engine.errors import UserError
-from engine.models import meaning
+from engine.models.embeddings import EMBEDDER
 from engine.settings import Settings, web_address
-from engine.supplies import Program, Secret, Services
+from engine.supplies import Embed, Program, Secret, Services
 from engine.validation import explain
 
 
@@ -92,8 +92,8 @@ class Connections:
         return self._settings.is_set_up("anthropic")
 
     @property
-    def meaning_model(self) -> Path | None:
-        return meaning.folder() if self.saved_services.by_meaning and meaning.is_ready() else None
+    def embed(self) -> Embed | None:
+        return EMBEDDER.embed if self.saved_services.by_meaning else None
 
 
 def origin_of(address: str) -> str:

@@ -158,7 +158,8 @@ class Script:
     def _set_up(self) -> Json:
         connections, kinds = self._kit.connections, self._kit.kinds
         is_online = any(kinds[use.use].touches == "network" for use in self._uses if use.use != AGENT)
-        services = connections.services.model_dump(exclude_defaults=True, exclude={"by_meaning"}) if is_online else {}
+        left_behind = {"by_meaning", "meaning_declined"}
+        services = connections.services.model_dump(exclude_defaults=True, exclude=left_behind) if is_online else {}
         named = {use.options.get("secret") for use in self._uses}
         searches = connections.services.search == "brave" and "web_search" in self._tools
         secrets = {}

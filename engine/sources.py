@@ -9,7 +9,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 _OURS = ("engine", "tool_library")
 _CATALOGUES = ("engine.strategies", "tool_library")  # Each would bring all its entries with it.
 # An exported script has its prices written in, and searches by keyword alone.
-_NEVER_CALLED = {"genai_prices", "numpy", "onnxruntime", "tokenizers"}
+_NEVER_CALLED = {"genai_prices", "numpy"}
 _DISTRIBUTIONS = {"dateutil": "python-dateutil", "docx": "python-docx", "yaml": "pyyaml", "pydantic_core": "pydantic"}
 
 

@@ -143,7 +143,7 @@ def _connect(id: str, about: Json) -> Model:
 
 
 class _Surroundings:
-    meaning_model = None
+    embed = None
 
     def __init__(self, setup: Json, beside: Path) -> None:
         self.services, self.has_claude = Services.model_validate(setup["services"]), setup["has_claude"]

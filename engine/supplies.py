@@ -9,6 +9,8 @@ from pydantic import BaseModel
 
 Progress = Callable[[str, float], None]
 """Told what is being done, and the share of it that is finished."""
+Embed = Callable[[Sequence[str]], list[list[float]]]
+"""Gives each text's vector. Raises `ToolError` if the model is missing or does not work."""
 
 
 def no_progress(text: str, share: float) -> None:
@@ -51,6 +53,8 @@ class Services(BaseModel):
     contact: str = ""
     """Sent to Wikipedia, which allows more requests to a client that says who runs it."""
     by_meaning: bool = False
+    meaning_declined: bool = False
+    """The owner has said no to search by meaning, so it is not offered again."""
 
 
 class Secret(BaseModel):
@@ -82,8 +86,8 @@ class Connections(Protocol):
     def has_claude(self) -> bool: ...
 
     @property
-    def meaning_model(self) -> Path | None:
-        """The embedding model's folder, while search by meaning is on and can work."""
+    def embed(self) -> Embed | None:
+        """None while search by meaning is off."""
 
 
 @dataclass(frozen=True)

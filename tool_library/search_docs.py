@@ -21,9 +21,9 @@ from engine.tool import (
     one_line,
 )
 from tool_library.documents import browse
-from tool_library.documents.index import Hit, Index
 from tool_library.documents.read import SUFFIXES
 from tool_library.documents.stored import StoredDocument
+from tool_library.search.index import Hit, Index
 
 # Each line of these is a fact that stands alone. A few bare ones serve a small model best.
 FACT_SHEETS = tuple(

@@ -13,7 +13,7 @@ from ui import draft, messages, team_form
 from ui.draft import widget
 from ui.folds import fold
 from ui.services import workspace
-from ui.tools import settings_form, uploads
+from ui.tools import meaning_switch, settings_form, uploads
 from ui.tools.values import OWN, Values, fresh
 
 PLACE = "studio_files"
@@ -106,6 +106,13 @@ def _files() -> None:
         names = dict.fromkeys([*lent, *(file.name for collection in _collections() for file in collection.files)])
         if names:
             messages.quiet(one_line(f"Its files: {', '.join(names)}", 140), "its_files")
+        if _is_offer_due():
+            meaning_switch.offer()
+
+
+def _is_offer_due() -> bool:
+    documents = (file for collection in _collections() for file in collection.files if meaning_switch.is_document(file))
+    return any(documents) and meaning_switch.is_due(has_documents=True)
 
 
 def _collections() -> Sequence[Collection]:

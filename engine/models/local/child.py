@@ -37,6 +37,22 @@ def give_way() -> None:
         group.write(str(_LOW_PRIORITY).encode())
 
 
+def set_up_for_chat(params: xllamacpp.CommonParams) -> None:
+    # Room to remember a few conversations, so that a loop can switch between them without reading them again.
+    params.cache_ram_mib = min(1024, psutil.virtual_memory().total // 2**20 // 12)
+    if not has_graphics_card():
+        # llama.cpp turns it on everywhere, but on a processor it nearly halves the speed of writing.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        # Progress is reported, and a stop noticed, only between batches.
+        params.n_batch = params.n_ubatch = 128
+
+
+def set_up_for_embedding(params: xllamacpp.CommonParams) -> None:
+    params.embedding = True
+    params.cache_ram_mib = 0
+    params.n_batch = params.n_ubatch = params.n_ctx  # A text is read in one piece.
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     settings = json.loads(sys.stdin.readline())
@@ -56,14 +72,11 @@ def main() -> None:
     params.ui = False
     params.n_ctx = settings["window"]
     params.n_parallel = 1
-    # Room to remember a few conversations, so that a loop can switch between them without reading them again.
-    params.cache_ram_mib = min(1024, psutil.virtual_memory().total // 2**20 // 12)
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
-    if not has_graphics_card():
-        # llama.cpp turns it on everywhere, but on a processor it nearly halves the speed of writing.
-        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        # Progress is reported, and a stop noticed, only between batches.
-        params.n_batch = params.n_ubatch = 128
+    if settings["embeds"]:
+        set_up_for_embedding(params)
+    else:
+        set_up_for_chat(params)
     params.verbosity = 1
     server = xllamacpp.Server(params)
     fills_cores = cores == os.cpu_count() and not has_graphics_card()

@@ -1,4 +1,4 @@
-"""Convert SmolLM2 safetensors to GGUF, printing the share that is done.
+"""Convert the safetensors of SmolLM2 or Granite Embedding to GGUF, printing the share that is done.
 
 A program of its own, so that Cancel can end it and its memory is given back:
 convert.py WEIGHTS CONFIG TOKENIZER TOKENIZER_CONFIG QUANTIZATION OUTPUT
@@ -15,34 +15,52 @@ import gguf
 from gguf.utility import SafetensorsLocal
 
 Quantization = gguf.GGMLQuantizationType
+ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "modernbert": gguf.MODEL_ARCH.MODERN_BERT}
 
 
-def describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+def describe_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_head_count(config["num_attention_heads"])
-    writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
-    writer.add_rope_freq_base(config["rope_theta"])
-    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
 
 
-def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict[str, Any], chat_template: str) -> None:
-    vocabulary = tokenizer["model"]["vocab"]
+def describe_smollm(writer: gguf.GGUFWriter, config: dict[str, Any], chat_template: str) -> None:
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_tokenizer_pre("smollm")
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(chat_template)
+
+
+def describe_granite_embedding(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_rope_freq_base(config["global_rope_theta"])
+    writer.add_rope_freq_base_swa(config["local_rope_theta"])
+    writer.add_sliding_window(config["local_attention"])
+    writer.add_sliding_window_pattern(config["global_attn_every_n_layers"])
+    writer.add_layer_norm_eps(config["norm_eps"])
+    writer.add_string(f"{writer.arch}.hidden_activation", config["hidden_activation"])
+    writer.add_causal_attention(False)
+    writer.add_pooling_type(gguf.PoolingType.CLS)
+    writer.add_tokenizer_pre("granite-embed-multi-97m")
+    writer.add_add_bos_token(True)
+    writer.add_add_eos_token(True)
+
+
+def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict[str, Any]) -> None:
+    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | special
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
     writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
-    writer.add_add_bos_token(False)
-    writer.add_chat_template(chat_template)
 
 
 def interleave_heads(tensor: Any, heads: int) -> Any:
@@ -51,15 +69,15 @@ def interleave_heads(tensor: Any, heads: int) -> Any:
 
 
 def add_tensors(writer: gguf.GGUFWriter, weights: str, config: dict[str, Any], wanted: Quantization) -> None:
-    gguf_names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    gguf_names = gguf.get_tensor_name_map(ARCHITECTURES[config["model_type"]], config["num_hidden_layers"])
+    heads = {"q_proj": "num_attention_heads", "k_proj": "num_key_value_heads"}
     with SafetensorsLocal(Path(weights)) as source:
         for done, (name, stored) in enumerate(source.items(), 1):
             rows = stored.mmap_bytes().reshape(*stored.shape[:-1], -1)
             tensor = gguf.dequantize(rows, getattr(Quantization, stored.dtype))
             layer = name.split(".")[-2]
             if layer in heads:
-                tensor = interleave_heads(tensor, heads[layer])
+                tensor = interleave_heads(tensor, config[heads[layer]])
             # The embeddings double as the output layer, which suffers most from rounding.
             kind = Quantization.Q8_0 if layer == "embed_tokens" else wanted
             kind = Quantization.F32 if tensor.ndim == 1 else kind
@@ -71,9 +89,13 @@ def add_tensors(writer: gguf.GGUFWriter, weights: str, config: dict[str, Any], w
 def main() -> None:
     weights, *descriptions, quantization, output = sys.argv[1:]
     config, tokenizer, tokenizer_config = (json.loads(Path(path).read_bytes()) for path in descriptions)
-    writer = gguf.GGUFWriter(output, "llama")
-    describe_model(writer, config)
-    describe_tokenizer(writer, tokenizer, tokenizer_config["chat_template"])
+    writer = gguf.GGUFWriter(output, gguf.MODEL_ARCH_NAMES[ARCHITECTURES[config["model_type"]]])
+    describe_shape(writer, config)
+    if config["model_type"] == "llama":
+        describe_smollm(writer, config, tokenizer_config["chat_template"])
+    else:
+        describe_granite_embedding(writer, config)
+    describe_tokenizer(writer, tokenizer)
     add_tensors(writer, weights, config, getattr(Quantization, quantization))
     try:
         writer.write_header_to_file()

@@ -18,6 +18,10 @@ class NotServed(UserError):
     """The hub answered, but will not hand this file over."""
 
 
+class Unreachable(UserError):
+    """The hub did not answer."""
+
+
 @dataclass(frozen=True)
 class HubFile:
     repo: str
@@ -106,7 +110,7 @@ def _ask(method: str, url: str, subject: str) -> httpx2.Response:
         with _client() as client:
             response = client.request(method, url)
     except httpx2.HTTPError as error:
-        raise UserError(
+        raise Unreachable(
             "The model hub cannot be reached. Check your internet connection, "
             "or choose a GGUF file that you already have in Settings."
         ) from error

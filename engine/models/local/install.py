@@ -60,13 +60,14 @@ def offer(weights: Weights | None) -> Offer:
 
 def _offer_for(weights: Weights) -> Offer:
     ready, original = weights.gguf, weights.convert
-    assert ready, "only downloadable weights are offered"
     try:
-        name = ready.file or hub.pick_gguf(ready.repo, ready.quantization)
-        return Offer(weights, (hub.look_up(ready.repo, name),))
+        if ready:
+            name = ready.file or hub.pick_gguf(ready.repo, ready.quantization)
+            return Offer(weights, (hub.look_up(ready.repo, name),))
     except hub.NotServed:
         if original is None:
             raise
+    assert original, "only downloadable weights are offered"
     files = tuple(hub.look_up(original.repo, name) for name in _FILES_TO_CONVERT)
     return Offer(weights, files, needs_converting=True)
 
@@ -83,6 +84,7 @@ class Installation:
         self.state: Literal["working", "done", "cancelled", "failed"] = "working"
         self.share = 0.0
         self.text = "Starting the download"
+        self._retry = "try again" if accepted.weights.embeds else "try again, or choose a smaller model"
         self._thread = threading.Thread(target=self._work, name="model download", daemon=True)
         self._thread.start()
 
@@ -161,8 +163,7 @@ class Installation:
             raise OSError(errno.ENOSPC, "No space left on device")
         if child.returncode:
             raise UserError(
-                "The model could not be prepared, perhaps for lack of memory. "
-                "Close other programs and try again, or choose a smaller model."
+                f"The model could not be prepared, perhaps for lack of memory. Close other programs and {self._retry}."
             )
         return output
 
@@ -178,5 +179,5 @@ class Installation:
     def _make_room(self) -> str:
         return (
             f"This model needs {file_size(self.offer.room_needed)} in {self.offer.folder.parent}. "
-            "Free some space and try again, or choose a smaller model."
+            f"Free some space and {self._retry}."
         )

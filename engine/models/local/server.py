@@ -1,70 +1,37 @@
-"""The one llama.cpp child process, and the line of calls that wait for it."""
+"""The chat model's llama.cpp child process, and the line of calls that wait for it."""
 
 import asyncio
-import json
 import logging
-import os
-import secrets
-import subprocess
-import sys
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from engine.endings import Ending
 from engine.models.failures import Service
 from engine.models.local.pausing import Pauser
+from engine.models.local.process import ServerProcess
 from engine.models.local.weights import Weights
 
 WINDOW = 8192
 _IDLE_SECONDS = 15 * 60
-_BRIEF_WAITS = {"GOMP_SPINCOUNT": "1000"}
-"""By default a thread that waits for another keeps its core for milliseconds, which that other may need."""
 
 logger = logging.getLogger(__name__)
 
 
-class _Child:
+class _Child(ServerProcess):
     def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+        super().__init__(weights, WINDOW)
         self.pauser: Pauser | None = None
-        self._key = secrets.token_urlsafe(24)
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as the process.
-        command = [sys.executable, "-P", str(Path(__file__).with_name("child.py"))]
-        self.process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            env={**_BRIEF_WAITS, **os.environ},
-            start_new_session=True,
-        )
         # Loading outlives a caller that is stopped, so the next run finds the model ready.
-        self.ready = asyncio.create_task(asyncio.to_thread(self._load))
+        self.ready = asyncio.create_task(asyncio.to_thread(self.load))
 
-    def _load(self) -> Service | None:
-        assert self.process.stdin and self.process.stdout
-        settings = {"path": str(self.weights.path), "key": self._key, "window": WINDOW}
-        self.process.stdin.write(json.dumps(settings).encode() + b"\n")
-        self.process.stdin.flush()
-        for line in self.process.stdout:
-            if line.startswith(b'{"address"'):
-                said = json.loads(line)
-                if said["fills_cores"]:
-                    self.pauser = Pauser(self.process.pid)
-                return Service("The local model", f"{said['address']}/v1", self._key)
-        return None
-
-    def last_words(self) -> str:
-        self._errors.seek(0)
-        lines = self._errors.read().decode(errors="replace").partition("Traceback")
-        return (lines[0] or lines[2])[-2000:]  # llama.cpp's own words say more than Python's.
+    def load(self) -> Service | None:
+        service = super().load()
+        if self.fills_cores:
+            self.pauser = Pauser(self.process.pid)
+        return service
 
     def end(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        self._errors.close()
+        super().end()
         if self.pauser:
             self.pauser.close()
 

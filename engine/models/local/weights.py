@@ -32,10 +32,12 @@ class Weights(BaseModel, frozen=True):
     memory_gb: float = 0
     gguf: Source | None = None
     convert: Source | None = None
+    embeds: bool = False
+    """It turns text into vectors, and does not chat."""
 
     @property
     def downloadable(self) -> bool:
-        return self.gguf is not None
+        return bool(self.gguf or self.convert)
 
     @property
     def path(self) -> Path:

@@ -1,0 +1,1 @@
+"""Finding passages in documents, by keywords and by meaning."""
