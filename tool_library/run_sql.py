@@ -32,7 +32,7 @@ class Query(Arguments):
 
 def _build(options: Settings, supplies: Supplies) -> Tool:
     if not supplies.files:
-        raise ToolError("it has no tables. Add a CSV, TSV, XLSX or SQLite file to its collection.")
+        raise ToolError("it has no tables. Add a CSV, TSV, XLSX, XLS, ODS or SQLite file to its collection.")
     tables = described(tables_of(supplies.files, supplies).infos)
     return Tool(
         f"Runs one read-only SQLite query. Sample values are in brackets.\n{tables}",
@@ -47,7 +47,7 @@ def _prepare(file: StoredFile, supplies: Supplies) -> Report:
     sizes = f"{count(sum(table.rows for table in tables), 'row')}, {count(len(tables[0].columns), 'column')}"
     if len(tables) == 1:
         return Report(f"Table {tables[0].name}: {sizes}", tables[0].notes)
-    notes = [f"{table.name}: {note}" for table in tables for note in table.notes if " refers to " not in note]
+    notes = [f"{table.name}: {note}" for table in tables for note in table.notes]
     return Report(f"{count(len(tables), 'table')}, {count(sum(table.rows for table in tables), 'row')}", notes)
 
 
@@ -58,7 +58,7 @@ def _example(task: str, thought: str, sql: str, result: str, answer: str) -> Exa
 RUN_SQL = ToolKind(
     id="run_sql",
     title="Spreadsheets",
-    summary="Answers questions about your CSV, Excel and SQLite files by querying them in SQL. It cannot change them. "
+    summary="Answers questions about your CSV, Excel, ODS and SQLite files by querying them in SQL. It cannot change them. "
     "Until you give it files, it has a sample shop.",
     build=_build,
     options=Settings,

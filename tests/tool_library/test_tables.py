@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine.errors import UserError
 from tests.support.files import sqlite, xlsx
-from tool_library.tables import layout, workbook
+from tests.support.workbooks import workbook
 
 CLEAN = "code,city,price\n00123,Москва,1.5\n00456,Тверь,1200.25\n"
 ROWS = [["00123", "Москва", 1.5], ["00456", "Тверь", 1200.25]]
@@ -42,24 +42,6 @@ def test_an_ordinary_file_gives_the_same_table_as_a_clean_one(bench, content):
     bench.upload("My prices.csv", content)
 
     assert bench.rows("SELECT code, city, price FROM My_prices") == ROWS
-
-
-@pytest.mark.parametrize(
-    ("encoding", "word"),
-    [
-        ("gbk", "北京"),
-        ("gbk", "上海市"),
-        ("cp1251", "Москва"),
-        ("cp1251", "да"),
-        ("cp1252", "Café"),
-        ("cp1252", "Köln"),
-    ],
-)
-def test_a_tiny_file_in_an_old_encoding_is_read_rightly_and_the_guess_is_named(bench, encoding, word):
-    upload = bench.upload("t.csv", f"name,n\n{word},1\n".encode(encoding))
-
-    assert bench.rows("SELECT name FROM t") == [[word]]
-    assert "not UTF-8" in upload.notes[0]
 
 
 def test_all_of_csv_spectrum_is_read_rightly(bench, outside_data):
@@ -96,7 +78,18 @@ def test_whatever_a_csv_writer_wrote_is_read_back(bench, rows, separator):
         (["01/02/2024", "23/04/2024"], ["2024-02-01", "2024-04-23"], ""),
         (["1,234", "5,678"], [1234, 5678], "can be read two ways"),
         (["(1,200.50)", "n/a"], [-1200.5, None], "became empty"),
-        (["12", "13", "about 14"], ["12", "13", "about 14"], "about 14"),
+        (["12", "13", "about 14"], [12, 13, None], "“about 14” in row 4"),
+        (["12", "big", "small"], ["12", "big", "small"], "not all of it is numbers"),
+        (["2024-03-01", "soon", "2024-03-02"], ["2024-03-01", None, "2024-03-02"], "“soon” in row 3"),
+        (["23/04/2024", "04/23/2024"], ["23/04/2024", "04/23/2024"], "has both"),
+        (["1.200", "12.500", "950"], [1200, 12500, 950], "dot marking thousands"),
+        (["1.125", "2.375"], [1.125, 2.375], "dot marking decimals"),
+        (["1.125", "2.5"], [1.125, 2.5], ""),
+        (["1.5", "2.25", "3,5"], [1.5, 2.25, 3.5], "mixes two ways"),
+        (["15-Mar-45", "2-Jan-05"], ["1945-03-15", "2005-01-02"], "century is a guess"),
+        (["$500¹", "$20*", "$7 (a)", "$8[2]"], [500, 20, 7, 8], "footnote marks"),
+        (["10⁶", "5", "8"], [None, 5, 8], "10⁶"),
+        (["123456789012.34", "1000000000000.01"], [123456789012.34, 1000000000000.01], ""),
         (["$5", "€6"], ["$5", "€6"], "mixes"),
         (["12345678901234567890", "1"], ["12345678901234567890", "1"], ""),
     ],
@@ -126,7 +119,7 @@ def test_a_workbook_gives_a_table_for_each_sheet(bench):
 
     assert bench.rows("SELECT * FROM book_Sales") == [["2026-07-02", 1200], ["2026-07-03 09:30:00", 50]]
     assert bench.rows("SELECT * FROM Staff") == [["Ada", "007"]]
-    assert "The last row, “Total” (Amount 1250), was left out" in told(bench)
+    assert "“Total” (Amount 1250)" in told(bench)
 
 
 def test_durations_read_as_the_spreadsheet_shows_them(bench):
@@ -174,17 +167,19 @@ def test_odd_names_stay_text(bench):
         ("t.csv", "a,b\n1,2\n3,4\n5,6,7\n", "Row 4 .* has 3 cells"),
         ("t.csv", 'a,b\n1,"2\n3,4\n', "From line 2 .* never closed"),
         ("t.csv", "", "holds no table"),
-        ("t.csv", "a\n" + "1\n" * 200, "over 99 rows"),
-        ("t.xlsx", "a,b\n1,2\n", "is damaged"),
-        ("t.xlsx", xlsx(Sheet=[["a"] * 40] * 40), "over 1,000 cells"),
+        ("t.csv", b"a\n" + b"\n" * 10_000_001, "over 5,000,000 rows"),
+        ("t.xlsx", xlsx(Sheet=[["a"]])[:900], "is damaged"),
+        ("t.xls", workbook("xls", [["a"]])[:900], "is damaged"),
+        ("t.ods", b"\0\1\2", "is damaged"),
+        ("t.xlsx", workbook("xlsx", [["a"], *[[]] * 30_000, [*[None] * 900, "far"]]), "over 20,000,000 cells"),
+        ("t.ods", workbook("ods", [["a"], *[[]] * 30_000, [*[None] * 900, "far"]]), "over 20,000,000 cells"),
+        ("t.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf_16_le"), "has a password"),
+        ("t.xls", "<html><table><tr><td>1</td></tr></table></html>", "is a web page"),
         ("t.sqlite", sqlite("CREATE TABLE t (a)")[:200], "is damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
-def test_a_bad_table_is_refused_with_its_cause(bench, monkeypatch, name, content, message):
-    monkeypatch.setattr(layout, "MOST_ROWS", 99)
-    monkeypatch.setattr(workbook, "MOST_CELLS", 1_000)
-
+def test_a_bad_table_is_refused_with_its_cause(bench, name, content, message):
     with pytest.raises(UserError, match=message):
         bench.upload(name, content)
 

@@ -7,7 +7,8 @@ from contextlib import closing
 
 from pydantic import BaseModel, TypeAdapter
 
-from engine.tool import count, one_line
+from engine.tool import Source, count, one_line
+from tool_library.tables.sheet import CORRECTABLE
 
 _SAMPLED_ROWS = 2_000
 _FEW_VALUES = 8
@@ -20,6 +21,12 @@ class ColumnInfo(BaseModel):
     kind: str
     """How its cells were read. A person can choose another."""
     samples: list[str] = []
+    notes: list[str] = []
+    """Those of its table's notes that are about this column alone."""
+    has_times: bool = False
+    """It holds dates, and some have a time of day."""
+    is_added: bool = False
+    """It is not in the file, and tells more about a column that is."""
 
 
 class TableInfo(BaseModel):
@@ -27,10 +34,20 @@ class TableInfo(BaseModel):
     sheet: str
     """Its name in the file, under which corrections are kept."""
     other_names: list[str] = []
+    source: Source | None = None
+    shares_sheet: bool = False
     header_row: int | None = None
+    header_depth: int = 1
     rows: int = 0
-    columns: list[ColumnInfo]
+    totals: int = 0
+    possible_totals: int = 0
+    hidden_rows: int = 0
+    """How many rows of each sort were found, whether or not they are in the table."""
+    columns: list[ColumnInfo] = []
     notes: list[str] = []
+    """Every guess that was made, and everything that was left out."""
+    links: list[str] = []
+    """Its foreign keys."""
 
 
 TABLES = TypeAdapter(list[TableInfo])
@@ -66,7 +83,14 @@ def measure(database: sqlite3.Connection, table: TableInfo) -> None:
         query = f"SELECT DISTINCT value FROM ({first}) WHERE typeof(value) NOT IN ('null', 'blob') LIMIT ?"
         values = [value for (value,) in database.execute(query, [_FEW_VALUES + 1])]
         shown = values if len(values) <= _FEW_VALUES and column.type == "TEXT" else values[:2]
-        column.samples = [f"'{one_line(v, 40)}'" if isinstance(v, str) else f"{v:.12g}" for v in shown]
+        column.samples = [f"'{one_line(v, 40)}'" if isinstance(v, str) else f"{v:.15g}" for v in shown]
+        if any(re.match(r"\d{4}-\d\d-\d\d", str(value)) for value in values):
+            timed = f"SELECT 1 FROM {name} WHERE {quoted(column.name)} LIKE '____-__-_____:%'"
+            column.has_times = bool(database.execute(timed).fetchone())
+
+
+def without_advice(note: str) -> str:
+    return note.removesuffix(CORRECTABLE)
 
 
 def described(tables: Sequence[TableInfo]) -> str:
@@ -77,7 +101,7 @@ def described(tables: Sequence[TableInfo]) -> str:
             f"{written(c.name)} {c.type}".strip() + (f" ({', '.join(c.samples)})" if with_samples and c.samples else "")
             for c in table.columns
         )
-        notes = (f"\n  Note: {note}" for note in table.notes)
+        notes = (f"\n  Note: {without_advice(note)}" for note in [*table.links, *table.notes])
         return f"Table {written(table.name)}, {count(table.rows, 'row')}: {', '.join(columns)}{''.join(notes)}"
 
     for with_samples in (True, False):

@@ -7,10 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from typing import Any
 
 from engine.tool import StoredFile, ToolError
 from tool_library.support.encodings import encoding_of, undecodable
-from tool_library.tables.layout import MOST_ROWS, Row, Sheet, too_many_rows
+from tool_library.tables.sheet import MOST_ROWS, Row, Sheet, too_many_rows
 
 LONGEST_CELL = 1_000_000
 _SEPARATORS = "\t;,|"  # The earlier wins a tie, since commas are common inside values.
@@ -33,7 +34,7 @@ def delimited_sheet(file: StoredFile, on_share: Callable[[float], None]) -> Shee
     def rows() -> Iterator[Row]:
         with file.path.open("rb") as raw, io.TextIOWrapper(raw, encoding, newline="") as text:
             lines = (line.replace("\0", "") for line in itertools.islice(text, bool(declared), None) if line != "\x1a")
-            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+            reader: Any = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
             start = 1
             try:
                 for row in reader:
@@ -49,7 +50,7 @@ def delimited_sheet(file: StoredFile, on_share: Callable[[float], None]) -> Shee
                     f"cell is over {LONGEST_CELL:,} characters. Inside a quoted value, write a quotation mark twice."
                 ) from error
 
-    return Sheet("", rows, prefers_comma=separator == ";", notes=notes)
+    return Sheet("", rows, separator, notes=notes)
 
 
 def separator_of(sample: list[str]) -> str:

@@ -1,190 +1,164 @@
-"""Finding the table in a sheet, among titles, blank rows, totals and footnotes."""
+"""Finding a table in a sheet, among titles, blank rows, footnotes and other tables."""
 
 import itertools
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from engine.tool import ToolError, count, one_line
-from tool_library.tables.values import is_figure
+from engine.tool import ToolError, count
+from tool_library.tables.boundaries import foot_of, starts_table
+from tool_library.tables.headers import Header, Spans, distinct, find_header, names_in
+from tool_library.tables.merges import Merges
+from tool_library.tables.sheet import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Cell,
+    Row,
+    Sheet,
+    filled,
+    quotation,
+    reach,
+    stripped,
+    too_many_rows,
+)
 
-Row = list[str]
-
-MOST_ROWS = 5_000_000
-MOST_COLUMNS = 1_000
 _CELLS_AT_ONCE = 4_000  # Larger batches are slower: they outgrow the processor's cache, and keep the collector busy.
 _LOOKED_AT = 60
-_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|gesamt|summe|итого|всего|合计|总计|小计)\s*[:：]?", re.IGNORECASE)
+_CONTEXT = 8
 
 
-@dataclass(frozen=True)
-class Sheet:
-    name: str
-    """Empty for a file that has only one."""
-    rows: Callable[[], Iterator[Row]]
-    """Called more than once, so that no table need fit in memory."""
-    prefers_comma: bool = False
-    notes: list[str] = field(default_factory=list)
+class Batch(NamedTuple):
+    numbers: list[int]
+    """Each row's place in the sheet, from 0."""
+    columns: list[Sequence[Cell]]
 
 
 class Layout:
-    def __init__(self, sheet: Sheet, subject: str, header_row: int | None) -> None:
-        """`header_row` counts from 1, with 0 for none. None finds it."""
-        self._sheet, self._subject = sheet, subject
-        leading = sum(1 for _ in itertools.takewhile(lambda row: not _filled(row), sheet.rows()))
-        top = [_stripped(row) for row in itertools.islice(sheet.rows(), max(leading, header_row or 0) + _LOOKED_AT)]
-        self.is_empty, self._top_notes = not any(map(_filled, top)), list[str]()
-        self.header_row = header_row if header_row is not None else 0 if self.is_empty else self._find_header(top)
-        if self.header_row > len(top):
-            raise ToolError(f"{subject} has no row {self.header_row}. Choose the row that has the columns' names.")
-        self._header = top[self.header_row - 1] if self.header_row else [""] * max(map(len, top), default=0)
+    def __init__(
+        self,
+        sheet: Sheet,
+        subject: str,
+        header_row: int | None,
+        *,
+        depth: int = 1,
+        start: int = 0,
+        is_plain: bool = False,
+        may_end_early: bool = False,
+    ) -> None:
+        """`header_row` is the last of `depth` rows of names. It counts from 1, with 0 for none, and None finds it.
+
+        A plain table has one row of names, and no row of it with two cells is ever taken for a footnote.
+        """
+        self.sheet, self._subject, self._is_plain, self._may_end_early = sheet, subject, is_plain, may_end_early
+        rows = itertools.islice(sheet.rows(), start, None)
+        start += sum(1 for _ in itertools.takewhile(lambda row: not filled(stripped(row)), rows))
+        start = min(start, max(0, header_row - depth)) if header_row else start
+        top = list(map(stripped, itertools.islice(sheet.rows(), start, max(start, header_row or 0) + _LOOKED_AT)))
+        self.is_empty = not any(map(filled, top))
+        spans: Spans = {}
+        for row, left, _, right in sheet.markup.merges:
+            if right > left and start <= row < start + len(top):
+                spans.setdefault(row - start, {})[left - sheet.left] = right - sheet.left
+        if header_row and header_row > start + len(top):
+            raise ToolError(f"{subject} has no row {header_row}. Choose the row that has the columns' names.")
+        if header_row:
+            header = Header(max(0, header_row - start - depth), header_row - start)
+        else:
+            header = Header(0, 0) if self.is_empty or header_row == 0 else find_header(top, spans, not is_plain)
+        self.header_row = start + header.end if header.end else 0
+        self.header_rows, self._titles = top[header.first : header.end], top[: header.first]
+        self._first, self._header = start + header.end, names_in(top, header, spans)
         if len(self._header) > MOST_COLUMNS:
             raise ToolError(f"{subject} has {len(self._header):,} columns, and the most is {MOST_COLUMNS:,}.")
-        if above := _quoted(top[: max(0, self.header_row - 1)]):
-            self._top_notes.insert(0, f"Left out, as a title above the table: {above}.")
-        self.names = _distinct(self._header)
-        self.named = [bool(name) for name in self._header]
-        self.notes: list[str] = []
+        self.names, self.named = distinct(self._header), list(map(bool, self._header))
+        self.notes = [f"Left out, as a title above the table: {above}."] if (above := quotation(self._titles)) else []
+        self.notes += [header.note] if header.note else []
+        self.next_start: int | None = None
+        """Where another table begins, further down the sheet."""
+        self.after_gaps: list[int] = []
+        """The rows that follow a blank one."""
+        self._odd, self._recent, self._last = Counter[str](), list[Row](), self._first - 1
 
-    def batches(self) -> Iterator[list[Sequence[str]]]:
-        """Some rows at a time, as columns. `notes` is complete once they have been gone through."""
-        rows = itertools.islice(self._sheet.rows(), self.header_row, None)
-        self.notes, self._odd = list(self._top_notes), Counter[str]()
-        size, before, held = max(_LOOKED_AT, _CELLS_AT_ONCE // max(1, len(self.names))), self.header_row, list[Row]()
-        while batch := list(itertools.islice(rows, size)):
-            held += batch
-            if before + len(held) > MOST_ROWS + self.header_row:
+    def batches(self) -> Iterator[Batch]:
+        """Some rows at a time, and only once. The attributes are complete when it has ended."""
+        merges = Merges(self.sheet, self.names, self._first, repeats_amounts=self._is_plain)
+        rows = merges.filled_in(itertools.islice(self.sheet.rows(), self._first, None))
+        size, read = max(_LOOKED_AT, _CELLS_AT_ONCE // max(1, len(self.names))), self._first
+        held, numbers = list[Row](), list[int]()
+        while True:
+            batch = list(itertools.islice(rows, size))
+            places: Sequence[int] = range(read, read := read + len(batch))
+            is_last = len(batch) < size
+            if read > MOST_ROWS + self._first:
                 raise too_many_rows(self._subject)
-            if len(batch) == size:  # The last few wait, in case they are the foot of the table.
-                ready, held = held[:-_LOOKED_AT], held[-_LOOKED_AT:]
-                yield self._as_columns(ready, before)
-                before += len(ready)
-        yield self._as_columns(self._without_foot(list(map(_stripped, held))), before)
+            if not all(map(any, batch)):
+                has_cells = [row.count("") < len(row) for row in batch]
+                batch, places = list(itertools.compress(batch, has_cells)), list(itertools.compress(places, has_cells))
+            held += batch
+            numbers += places
+            # The last few wait, in case they are the foot of the table.
+            end = len(held) if is_last else max(0, len(held) - _LOOKED_AT)
+            if (other := self._next_table(held, numbers, is_last)) is not None:
+                self.next_start, end, is_last = numbers[other], other, True
+            if is_last:
+                end = self._without_foot(list(map(stripped, held[:end])), numbers)
+            if end and (ready := self._batch(held[:end], numbers[:end])).numbers:
+                yield ready
+            if is_last:
+                break
+            del held[:end], numbers[:end]
         self.notes += [f"{count(times, 'row')} {what}" for what, times in self._odd.items()]
+        self.notes += merges.notes(self._last)
 
-    def _find_header(self, top: list[Row]) -> int:
-        filled = [number for number, row in enumerate(top) if _filled(row)]
-        reaches = Counter(_reach(top[number]) for number in filled)
-        usual = max(reaches, key=lambda reach: (reach > 1 and reaches[reach] > 1, reaches[reach], reach))
-        margin = min(_margin(top[number]) for number in filled if _reach(top[number]) >= usual)
+    def _gaps(self, numbers: list[int]) -> list[int]:
+        if not numbers or numbers[-1] - self._last == len(numbers):
+            return []
+        return [n for n, (last, now) in enumerate(itertools.pairwise([self._last, *numbers])) if now > last + 1]
 
-        def is_full(row: Row) -> bool:
-            return _reach(row) >= usual and 2 * _filled(row) >= usual - margin + (usual - margin > 2)
+    def _next_table(self, rows: list[Row], numbers: list[int], is_last: bool) -> int | None:
+        gaps = self._gaps(numbers) if self._may_end_early else []
+        is_double_spaced = len(gaps) > 2 and 5 * len(gaps) > 4 * len(rows)
+        for gap in [] if is_double_spaced else gaps:
+            if is_last or gap < len(rows) - _CONTEXT:
+                before = list(map(stripped, [*self._recent, *rows[max(0, gap - _CONTEXT) : gap]][-_CONTEXT:]))
+                after = list(map(stripped, rows[gap : gap + _CONTEXT]))
+                if before and starts_table(after, before, self.header_rows, self._titles):
+                    return gap
+        return None
 
-        first = next((number for number in filled if is_full(top[number])), filled[0])
-        if _is_wordy(top[first]):
-            return first + 1
-        for above in itertools.takewhile(lambda number: _filled(top[number]) > 1, range(first - 1, -1, -1)):
-            if _is_wordy(top[above]) and _filled(top[above]) > (usual - margin) // 2:
-                return above + 1  # A header with a column that has no name, or above rows of uneven length.
-        for number in filled:
-            if (
-                first < number <= first + 8
-                and not _filled(top[number - 1])
-                and is_full(top[number])
-                and _is_wordy(top[number])
-            ):
-                return number + 1  # Above it were lines such as "Exported:, 2026-01-05".
-        if first == filled[0] and all(is_figure(cell) for cell in top[first] if cell):
-            self._top_notes.append(
-                "The first row is all figures, so it was taken as data and the columns were numbered."
-            )
-            return 0
-        self._top_notes.append(
-            f"Row {first + 1} holds figures, yet was taken as the columns' names. "
-            "If it is data, correct that under Preview, on the Tools page."
-        )
-        return first + 1
-
-    def _as_columns(self, rows: list[Row], before: int) -> list[Sequence[str]]:
-        if self._header and set(map(len, rows)) == {len(self._header)}:  # Most batches need no look at each row.
-            columns: list[Sequence[str]] = [list(map(str.strip, cells)) for cells in zip(*rows, strict=True)]
-            if not ({"", self._header[0]}.intersection(columns[0]) or any(map(_TOTAL.fullmatch, columns[0]))):
-                return columns
-        return list(zip(*self._evened(list(map(_stripped, rows)), before), strict=True))
-
-    def _evened(self, rows: list[Row], before: int) -> list[Row]:
-        width, kept = len(self._header), []
-        for number, row in enumerate(rows, before + 1):
-            if not any(row):
-                continue
-            if len(row) != width:
-                if any(row[width:]):
-                    raise ToolError(
-                        f"Row {number:,} of {self._subject} has {_reach(row)} cells, but there are {width} columns: "
-                        f"{_quoted([row])}. Put quotes round any value that holds the separator."
-                    )
-                if len(row) < _reach(self._header):
-                    self._odd["had too few cells. The missing ones are empty."] += 1
-                row = [*row, *[""] * width][:width]
-            if row == self._header and width > 1:
-                self._odd["repeated the columns' names. Such rows were left out."] += 1
-                continue
-            if _TOTAL.fullmatch(row[0]):
-                self._odd["inside the table looked like a total. Leave such rows out of sums."] += 1
-            kept.append(row)
-        return kept
-
-    def _without_foot(self, rows: list[Row]) -> list[Row]:
-        end = len(rows)
-        while end and _filled(rows[end - 1]) <= (len(self._header) > 1) and not _is_total(rows[end - 1]):
-            end -= 1
-        # Rows with one cell are data, unless something sets them off from the table.
-        while end < len(rows) and any(rows[end]) and len(rows[end]) > 1 and not (end and _is_total(rows[end - 1])):
-            end += 1
-        if not end:
-            return rows
-        if below := _quoted(rows[end:]):
+    def _without_foot(self, rows: list[Row], numbers: list[int]) -> int:
+        gaps = self._gaps(numbers[: len(rows)])
+        end = foot_of(rows, gaps, self._is_plain) if sum(self.named) > 1 or len(self.names) > 1 else len(rows)
+        if below := quotation(rows[end:], 240):
             self.notes.append(f"Left out, as notes below the table: {below}.")
-        if end > 1 and len(self._header) > 1 and _is_total(rows[end - 1]):
-            end -= 1
-            cells = [(name, cell) for name, cell in zip(self.names, rows[end], strict=False) if cell]
-            values = one_line(", ".join(f"{name} {cell}" for name, cell in cells[1:]), 200) or "no figures"
-            self.notes.append(f"The last row, “{cells[0][1]}” ({values}), was left out so that sums are not doubled.")
-        return rows[:end]
+        return end
 
+    def _batch(self, rows: list[Row], numbers: list[int]) -> Batch:
+        self.after_gaps += [numbers[gap] for gap in self._gaps(numbers) if gap or self._recent]
+        self._recent, self._last = rows[-_CONTEXT:], numbers[-1]
+        if set(map(len, rows)) == {len(self.names)}:  # Most batches need no look at each row.
+            columns: list[Any] = list(zip(*rows, strict=True))
+            if self.sheet.separator:
+                columns = [list(map(str.strip, cells)) for cells in columns]
+            if {"", *(row[0] for row in self.header_rows if row)}.isdisjoint(columns[0]):
+                return Batch(numbers, columns)
+        evened = {n: even for n, row in zip(numbers, rows, strict=True) if (even := self._evened(stripped(row), n))}
+        return Batch(list(evened), list(zip(*evened.values(), strict=True)))
 
-def too_many_rows(subject: str) -> ToolError:
-    return ToolError(f"{subject} has over {MOST_ROWS:,} rows, the most that a table can have. Split it up.")
-
-
-def _distinct(header: Sequence[str]) -> list[str]:
-    names: dict[str, str] = {}
-    for number, cell in enumerate(header, 1):
-        stem = " ".join(re.sub("[\0\ufeff\u200b]", "", cell).split())[:200] or f"column_{number}"
-        numbered = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
-        name = next(name for name in numbered if name.casefold() not in names)
-        names[name.casefold()] = name
-    return list(names.values())
-
-
-def _stripped(row: Row) -> Row:
-    return list(map(str.strip, row))
-
-
-def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _reach(row: Row) -> int:
-    return len(row) - _margin(row[::-1])
-
-
-def _margin(row: Row) -> int:
-    return next((number for number, cell in enumerate(row) if cell), len(row))
-
-
-def _is_wordy(row: Row) -> bool:
-    """Years are common as the names of columns."""
-    return not any(is_figure(cell) and not re.fullmatch(r"(19|20)\d\d", cell) for cell in row)
-
-
-def _is_total(row: Row) -> bool:
-    cells = [cell for cell in row if cell]
-    return bool(cells and _TOTAL.fullmatch(cells[0]))
-
-
-def _quoted(rows: Sequence[Row]) -> str:
-    text = one_line(" / ".join(", ".join(filter(None, row)) for row in rows if any(row)), 160)
-    return f"“{text}”" if text else ""
+    def _evened(self, row: Row, number: int) -> Row | None:
+        width = len(self.names)
+        if row.count("") == len(row):
+            return None
+        if len(row) != width:
+            if reach(row) > width:
+                raise ToolError(
+                    f"Row {number + 1:,} of {self._subject} has {reach(row)} cells, but there are {width} columns: "
+                    f"{quotation([row])}. Put quotes round any value that holds the separator."
+                )
+            if len(row) < reach(self._header):
+                self._odd["had too few cells. The missing ones are empty."] += 1
+            row = [*row, *[""] * width][:width]
+        if width > 1 and row in self.header_rows:
+            self._odd["repeated the columns' names. Such rows were left out."] += 1
+            return None
+        return row

@@ -1,36 +1,28 @@
 """Making one SQLite database of a tool's files."""
 
 import itertools
-import marshal
 import re
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from pydantic import BaseModel, ValidationError
-
-from engine.tool import Progress, StoredFile, Supplies, ToolError
+from engine.tool import Progress, Source, StoredFile, Supplies, ToolError
 from tool_library.support import derived
+from tool_library.support.isolation import isolated
 from tool_library.support.office import damaged
-from tool_library.tables.catalogue import TABLES, ColumnInfo, TableInfo, create, measure, quoted
-from tool_library.tables.columns import Column
-from tool_library.tables.delimited import delimited_sheet
-from tool_library.tables.layout import Layout, Sheet
+from tool_library.tables.catalogue import TABLES, TableInfo, create, measure, quoted
+from tool_library.tables.corrections import Corrections, corrections_of
+from tool_library.tables.layout import Layout
+from tool_library.tables.readers import WORKBOOKS, sheets_of
+from tool_library.tables.sheet import Sheet, listed
+from tool_library.tables.sheet_table import store
 from tool_library.tables.sqlite_file import copy_tables, is_sqlite
-from tool_library.tables.values import TITLES
 
-_WORKBOOKS, _DATABASES = (".xlsx", ".xlsm", ".xls"), (".sqlite", ".sqlite3", ".db")
-SUFFIXES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_DATABASES)
-
-
-class Corrections(BaseModel):
-    """A file's settings, each by the name of its sheet."""
-
-    types: dict[str, dict[str, str]] = {}
-    header_rows: dict[str, int] = {}
+_DATABASES = (".sqlite", ".sqlite3", ".db")
+SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOKS, *_DATABASES)
+_MOST_TABLES_IN_SHEET = 50
 
 
 @dataclass(frozen=True)
@@ -47,102 +39,101 @@ class Tables:
 
 
 def tables_of(files: Sequence[StoredFile], supplies: Supplies) -> Tables:
-    if len(files) == 1:
-        return Tables(
-            derived.of_file(supplies.derived, files[0], "tables1", partial(_load, files[0], supplies.progress))
-        )
-    return Tables(derived.of_set(supplies.derived, files, "tables1", partial(_combine, files, supplies)))
+    if len(files) > 1:
+        return Tables(derived.of_set(supplies.derived, files, "tables2", partial(_combine, files, supplies)))
+    [file] = files
+    load = partial(isolated, file.name, _load, file, progress=supplies.progress)
+    return Tables(derived.of_file(supplies.derived, file, "tables2", load))
 
 
-def _load(file: StoredFile, progress: Progress, folder: Path) -> None:
-    try:
-        corrections = Corrections.model_validate(file.settings)
-    except ValidationError as error:
-        raise ToolError(f"The corrections that came with “{file.name}” are damaged. Add the file alone.") from error
-    stem = PurePosixPath(file.name).stem
-
-    def reading(share: float) -> None:
-        progress(f"Reading {file.name}", share / 2)
-
-    def storing(share: float) -> None:
-        progress(f"Loading {file.name}", (1 + share) / 2)
-
-    reading(0)
+def _load(file: StoredFile, folder: Path, progress: Progress) -> None:
+    corrections, stem = corrections_of(file), PurePosixPath(file.name).stem
+    progress(f"Reading {file.name}", 0)
     with derived.writing(folder / "tables.db") as database:
-        tables: list[TableInfo] = copy_tables(file, database) if is_sqlite(file) else []
-        for sheet in [] if is_sqlite(file) else _sheets(file, reading):
-            subject = f"sheet “{sheet.name}” of “{file.name}”" if sheet.name else f"“{file.name}”"
-            header_row = corrections.header_rows.get(sheet.name)
-            layout = Layout(sheet, subject, header_row and max(0, header_row))
-            if not layout.is_empty:
-                name = _free(_plain(f"{stem} {sheet.name}"), tables)
-                tables.append(_load_sheet(database, name, sheet, layout, corrections, storing))
-                tables[-1].other_names = [sheet.name, _plain(sheet.name)] if sheet.name else [stem]
+        if is_sqlite(file):
+            tables = copy_tables(file, database)
+        elif PurePosixPath(file.name).suffix.lower() in _DATABASES:
+            raise damaged(file, "SQLite")
+        else:
+            tables = _load_sheets(file, database, corrections, progress)
         if not tables:
             raise ToolError(f"“{file.name}” holds no table. Check that it is the right file.")
         if len(tables) == 1:
-            _name_after_file(database, tables[0], stem, keeps_name=is_sqlite(file))
+            tables[0].other_names += [stem, _plain(stem)]
         for table in tables:
+            progress(f"Loading {file.name}", 1)
             measure(database, table)
+            table.source = Source(
+                title=f"Table {table.name} in {file.name}",
+                file=file.name,
+                sha256=file.sha256,
+                table=table.name,
+                settings=dict(file.settings),
+            )
     (folder / "tables.json").write_bytes(TABLES.dump_json(tables))
 
 
-def _sheets(file: StoredFile, on_share: Callable[[float], None]) -> Iterator[Sheet]:
-    suffix = PurePosixPath(file.name).suffix.lower()
-    if suffix in _DATABASES:
-        raise damaged(file, "SQLite")
-    if suffix in _WORKBOOKS:
-        from tool_library.tables.workbook import workbook_sheets
+def _load_sheets(
+    file: StoredFile, database: sqlite3.Connection, corrections: Corrections, progress: Progress
+) -> list[TableInfo]:
+    def storing(share: float) -> None:
+        progress(f"Loading {file.name}", (1 + share) / 2)
 
-        return workbook_sheets(file)
-    return iter([delimited_sheet(file, on_share)])
-
-
-def _load_sheet(
-    database: sqlite3.Connection,
-    name: str,
-    sheet: Sheet,
-    layout: Layout,
-    corrections: Corrections,
-    on_share: Callable[[float], None],
-) -> TableInfo:
-    """The types are learnt from every row before any is stored. Meanwhile the rows wait on disk."""
-    chosen = {name: kind for name, kind in corrections.types.get(sheet.name, {}).items() if kind in TITLES}
-    columns = [Column(name, chosen.get(name)) for name in layout.names]
-    with tempfile.TemporaryFile() as waiting:
-        sizes = []
-        for batch in filter(None, layout.batches()):
-            for column, cells in zip(columns, batch, strict=True):
-                column.see(cells)
-            sizes.append(waiting.write(marshal.dumps(batch, 2)))  # Later versions look for repeats, which is slow.
-        kept = {place: column for place, column in enumerate(columns) if layout.named[place] or not column.is_empty}
-        if not kept:
-            raise ToolError(f"There is nothing in or below row {layout.header_row}. Choose another row for the names.")
-        notes = [note for column in kept.values() for note in column.settle(columns, sheet.prefers_comma)]
-        table = TableInfo(
-            name=name,
-            sheet=sheet.name,
-            header_row=layout.header_row,
-            columns=[ColumnInfo(name=column.name, type=column.sql_type, kind=column.kind) for column in kept.values()],
-            notes=[*sheet.notes, *layout.notes, *notes],
-        )
-        create(database, table)
-        insert = f"INSERT INTO {quoted(name)} VALUES ({', '.join('?' * len(kept))})"
-        database.execute("BEGIN")
-        waiting.seek(0)
-        for number, size in enumerate(sizes):
-            on_share(number / len(sizes))
-            batch = marshal.loads(waiting.read(size))
-            database.executemany(insert, zip(*(c.converted(batch[place]) for place, c in kept.items()), strict=True))
-        database.execute("COMMIT")
-    return table
+    stem, tables, by_sheet = PurePosixPath(file.name).stem, list[TableInfo](), list[list[TableInfo]]()
+    for sheet in sheets_of(file, lambda share: progress(f"Reading {file.name}", share / 2)):
+        first = len(tables)
+        for ending, key, layout in _layouts(file, sheet, corrections):
+            table = TableInfo(name=_free(_plain(f"{stem} {sheet.name}") + ending, tables), sheet=key)
+            table.other_names = [sheet.name + ending, _plain(sheet.name) + ending] if sheet.name else [stem + ending]
+            table.header_row, table.header_depth = layout.header_row, max(1, len(layout.header_rows))
+            store(database, table, layout, corrections, _every_percent(storing))
+            tables.append(table)
+        by_sheet += [tables[first:]] if tables[first:] else []
+    for number, table in enumerate(tables, 1) if len(by_sheet) == 1 else ():
+        _rename(database, table, _plain(stem) + f"_{number}" * (number > 1), tables)
+    for own in (own for own in by_sheet if len(own) > 1):
+        for table in own:
+            table.shares_sheet = True
+            others = listed([other.name for other in own if other is not table])
+            table.notes.insert(0, f"Its sheet holds {len(own)} tables, one below another. See also {others}.")
+    return tables
 
 
-def _name_after_file(database: sqlite3.Connection, table: TableInfo, stem: str, keeps_name: bool) -> None:
-    table.other_names += [stem, _plain(stem), table.name]
-    if not keeps_name and table.name.casefold() != _plain(stem).casefold():
-        database.execute(f"ALTER TABLE {quoted(table.name)} RENAME TO {quoted(_plain(stem))}")
-        table.name = _plain(stem)
+def _layouts(file: StoredFile, sheet: Sheet, corrections: Corrections) -> Iterator[tuple[str, str, Layout]]:
+    """Each table of a sheet, with the ending of its name and its key. Where one ends is known once it is stored."""
+    subject = f"sheet “{sheet.name}” of “{file.name}”" if sheet.name else f"“{file.name}”"
+    start: int | None = 0
+    for number in itertools.count(1):
+        if start is None:
+            return
+        if number > _MOST_TABLES_IN_SHEET:
+            raise ToolError(f"There are over {_MOST_TABLES_IN_SHEET} tables in {subject}. Join them, or split it up.")
+        key = sheet.name + f"/{number}" * (number > 1)
+        row, depth = corrections.header_rows.get(key), corrections.header_depths.get(key, 1)
+        may_end_early = not corrections.unsplit.get(sheet.name)
+        layout = Layout(sheet, subject, row and max(0, row), depth=depth, start=start, may_end_early=may_end_early)
+        if not layout.is_empty:
+            yield f"_{number}" * (number > 1), key, layout
+        start = layout.next_start
+
+
+def _every_percent(on_share: Callable[[float], None]) -> Callable[[float], None]:
+    """Each report is a message to another process."""
+    told = set[int]()
+
+    def tell(share: float) -> None:
+        if int(100 * share) not in told:
+            told.add(int(100 * share))
+            on_share(share)
+
+    return tell
+
+
+def _rename(database: sqlite3.Connection, table: TableInfo, name: str, tables: Sequence[TableInfo]) -> None:
+    if name == _free(name, tables):
+        database.execute(f"ALTER TABLE {quoted(table.name)} RENAME TO {quoted(name)}")
+        table.other_names.append(table.name)
+        table.name = name
 
 
 def _combine(files: Sequence[StoredFile], supplies: Supplies, folder: Path) -> None:
@@ -154,7 +145,9 @@ def _combine(files: Sequence[StoredFile], supplies: Supplies, folder: Path) -> N
             database.execute("ATTACH ? AS file", [derived.read_only(own.path)])
             for table in own.infos:
                 source, table.name = table.name, _free(table.name, tables)
-                table.notes += [] if source == table.name else [f"It comes from {file.name}."]
+                if table.source and source != table.name:
+                    table.notes.append(f"It comes from {file.name}.")
+                    table.source.title = f"Table {table.name} in {file.name}"
                 create(database, table)
                 database.execute(f"INSERT INTO main.{quoted(table.name)} SELECT * FROM file.{quoted(source)}")
                 tables.append(table)

@@ -6,17 +6,20 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from engine.tool import Result, Source, Table, ToolError, count, one_line
+from engine.tool import Result, Table, ToolError, count, one_line
 from tool_library.support import derived
 from tool_library.tables.catalogue import TableInfo, quoted, written
+from tool_library.tables.days import BY_DAY, by_whole_days, compare_days, day_warning
 from tool_library.tables.delimited import LONGEST_CELL
 from tool_library.tables.load import Tables
+from tool_library.tables.query_notes import Reads, notes_on, tables_read
 
 _TOKEN = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"]|"")*+"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?(?:\*/|\Z)|/""", re.DOTALL)
 _ADDED_UP = re.compile(r"\b(?:sum|avg|total)\s*\(\s*(?:distinct\s+)?(?:\S+\.)?[`\[]?([^()`\]]+?)[`\]]?\s*\)", re.I)
+_COMPARED = re.compile(r"(`[^`]++`|\b\w++)\s*+(?:[<>]=?|between\b)\s*-?\d", re.IGNORECASE)
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _LONGEST_SHOWN = 2_000
 _MOST_CHARACTERS = 200_000
@@ -27,28 +30,25 @@ def run_query(tables: Tables, sql: str, most_rows: int, seconds: float) -> Resul
     sql = re.sub(r"^```(?:sql)?|```$", "", sql.strip())
     # SQLite takes a misspelt "name" for text. A `name` is only ever a name.
     sql = _rewritten(sql, lambda token: _in_backticks(token) if token[0] == '"' else token)
-    exact = _rewritten(sql, lambda token: "* 1.0 /" if token == "/" else token)
-    infos, deadline = tables.infos, time.monotonic() + seconds
+    infos, deadline, reads = tables.infos, time.monotonic() + seconds, Reads()
+    run = by_whole_days(sql, infos, _TOKEN)
+    exact = _rewritten(run, lambda token: "* 1.0 /" if token == "/" else token)
     with derived.reading(tables.path) as database:
-        _confine(database, infos, sql, deadline)
+        _confine(database, infos, sql, deadline, reads)
         try:
-            table = _fetch(database, sql, most_rows)
+            table = _fetch(database, run, most_rows)
         except (sqlite3.Error, sqlite3.Warning, ValueError, OverflowError) as error:
             raise ToolError(_explained(str(error), infos, seconds)) from error
-        if exact != sql:
-            table.note = f"{table.note} {_division_warning(database, exact, table, most_rows)}".strip()
-    table.note = f"{table.note} {_text_warning(sql, infos)}".strip()
+        division = _division_warning(database, exact, table, most_rows) if exact != run else ""
+    used = tables_read(sql, reads, infos)
+    warnings = [table.note, division, _text_warning(sql, used), day_warning(sql, run != sql, used, reads)]
+    # They come first, since a long result is cut short for a small model.
+    lines = [*filter(None, warnings), *notes_on(used, reads)]
+    table.note = " ".join(lines)
+    sources = [info.source for info in used if info.source]
     if not table.rows:
-        return Result(f"The query found no rows. {table.note}".strip(), is_empty=True)
-    return Result("\n".join([_as_text(table), table.note]).strip(), table=table, sources=_sources(sql, infos))
-
-
-def _sources(sql: str, infos: Sequence[TableInfo]) -> list[Source]:
-    def is_named(table: TableInfo) -> bool:
-        names = "|".join(map(re.escape, (table.name, *table.other_names)))
-        return bool(re.search(rf"(?<![\w'])({names})(?![\w'])", sql, re.IGNORECASE))
-
-    return [Source(title=f"Table {table.name}") for table in infos if is_named(table)]
+        return Result("\n".join(["The query found no rows.", *lines]), sources, is_empty=True)
+    return Result("\n".join([*lines, *["Result:"] * bool(lines), _as_text(table)]), sources, table)
 
 
 def _rewritten(sql: str, change: Callable[[str], str]) -> str:
@@ -59,7 +59,7 @@ def _in_backticks(token: str) -> str:
     return "`" + token[1:-1].replace('""', '"').replace("`", "``") + "`"
 
 
-def _confine(database: sqlite3.Connection, infos: Sequence[TableInfo], sql: str, deadline: float) -> None:
+def _confine(database: sqlite3.Connection, infos: Sequence[TableInfo], sql: str, deadline: float, reads: Reads) -> None:
     taken = {table.name.casefold() for table in infos}
     for table in infos:
         for name in table.other_names:
@@ -74,7 +74,8 @@ def _confine(database: sqlite3.Connection, infos: Sequence[TableInfo], sql: str,
     database.execute("SELECT * FROM pragma_table_info(''), json_each('[]')")  # Their first use counts as a change.
     database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 4 * LONGEST_CELL)
     database.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
-    database.set_authorizer(_only_reading)
+    database.set_authorizer(partial(_only_reading, reads))
+    database.create_collation(BY_DAY, compare_days)
     database.set_progress_handler(lambda: time.monotonic() > deadline, 200)
     # SQLite knows the letter case of English alone. Its own LIKE is quicker, so that stays where it is enough.
     for name in ("lower", "upper"):
@@ -84,8 +85,12 @@ def _confine(database: sqlite3.Connection, infos: Sequence[TableInfo], sql: str,
             database.create_function("like", arguments, _like, deterministic=True)
 
 
-def _only_reading(action: int, first: str | None, *_: str | None) -> int:
+def _only_reading(reads: Reads, action: int, first: str | None, second: str | None, *_: str | None) -> int:
     describes = action == sqlite3.SQLITE_PRAGMA and str(first).lower() in ("table_info", "table_list")
+    if action == sqlite3.SQLITE_READ:
+        reads.add((str(first).casefold(), str(second).casefold()))
+    elif describes:
+        reads.add((str(second).casefold(), ""))
     return sqlite3.SQLITE_OK if action in _READING or describes else sqlite3.SQLITE_DENY
 
 
@@ -106,7 +111,8 @@ def _fetch(database: sqlite3.Connection, sql: str, most_rows: int) -> Table:
     cursor = database.execute(sql)
     if cursor.description is None:
         raise ToolError("That holds no query. Write one SELECT statement.")
-    table, size = Table(columns=[column[0].replace("`", '"') for column in cursor.description], rows=[]), 0
+    names = [column[0].replace("`", '"').replace(f" COLLATE {BY_DAY}", "") for column in cursor.description]
+    table, size = Table(columns=names, rows=[]), 0
     for row in cursor:
         if len(table.rows) == most_rows or size > _MOST_CHARACTERS:
             shown = count(len(table.rows), "row")
@@ -121,11 +127,17 @@ def _cell(value: Any) -> str | int | float | None:
     if isinstance(value, bytes):
         return f"({count(len(value), 'byte')})"
     if isinstance(value, float):
-        tidy = float(f"{value:.13g}")  # Sums of prices pick up noise in their last digits.
-        return (
-            str(value) if not math.isfinite(value) else int(value) if value.is_integer() and abs(value) < 1e15 else tidy
-        )
+        return _tidy(value) if math.isfinite(value) else str(value)
     return f"{value[:_LONGEST_SHOWN]}… [shortened]" if isinstance(value, str) and len(value) > _LONGEST_SHOWN else value
+
+
+def _tidy(value: float) -> int | float:
+    """Sums of prices pick up noise in their last digits. A figure that a person could have typed is never changed."""
+    kept, short = float(f"{value:.15g}"), float(f"{value:.13g}")
+    if not value.is_integer():
+        is_noise = kept != value and abs(value) < 1e10 and short == float(f"{value:.11g}")
+        value = short if is_noise else kept
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def _division_warning(database: sqlite3.Connection, exact_sql: str, table: Table, most_rows: int) -> str:
@@ -140,14 +152,15 @@ def _division_warning(database: sqlite3.Connection, exact_sql: str, table: Table
 
 
 def _text_warning(sql: str, infos: Sequence[TableInfo]) -> str:
-    """SQLite adds up text without complaint, as 0."""
+    """SQLite adds up text without complaint, as 0, and puts "85" after "1000"."""
     columns = [column for table in infos for column in table.columns]
-    for name in _ADDED_UP.findall(sql):
-        if {column.type for column in columns if column.name.casefold() == name.casefold()} == {"TEXT"}:
-            return (
-                f"Warning: {name} is a text column, and any value that is not a plain number was counted as 0. "
-                "Do not rely on this figure."
-            )
+    for pattern, effect in (
+        (_ADDED_UP, "any value that is not a plain number was counted as 0"),
+        (_COMPARED, "was compared letter by letter"),
+    ):
+        for name in (found.strip("`") for found in pattern.findall(sql)):
+            if {column.type for column in columns if column.name.casefold() == name.casefold()} == {"TEXT"}:
+                return f"Warning: {name} is a text column, and {effect}. Do not rely on this figure."
     return ""
 
 

@@ -1,4 +1,4 @@
-"""A small table as plain text, exactly as it was typed: from CSV, TSV, XLSX, JSON or JSON Lines."""
+"""A small table as plain text, as a person sees it: from CSV, TSV, a workbook, JSON or JSON Lines."""
 
 import itertools
 import json
@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from engine.tool import StoredFile, ToolError
+from engine.tool import Progress, StoredFile, ToolError
 from tool_library.support.encodings import text_of
-from tool_library.tables.delimited import delimited_sheet
-from tool_library.tables.layout import Layout, Sheet
+from tool_library.support.isolation import isolated
+from tool_library.tables.layout import Layout
+from tool_library.tables.readers import WORKBOOKS, sheets_of
+from tool_library.tables.sheet import CORRECTABLE, Sheet, listed, text
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".json")
+SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS, ".jsonl", ".ndjson", ".json")
 LARGEST = 50_000_000
 _LOOKED_AT = 60
 IsHeader = Callable[[Sequence[str]], object]
@@ -26,44 +28,48 @@ class Records:
 
 
 def read_records(file: StoredFile, is_header: IsHeader, has_header: bool = True) -> Records:
-    """`is_header` knows the row of names when it sees it. Failing that, the row is found as for any table."""
-    suffix = PurePosixPath(file.name).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise ToolError(f"“{file.name}” is not a CSV, XLSX or JSONL file. Save it as one of those.")
+    """`is_header` knows the row of names when it sees it. Failing that, the row is found as for any table.
+
+    It must be a module-level function, since the file is read in another process.
+    """
+    if PurePosixPath(file.name).suffix.lower() not in SUFFIXES:
+        raise ToolError(f"“{file.name}” is not a CSV, XLSX, XLS, ODS or JSONL file. Save it as one of those.")
     if file.path.stat().st_size > LARGEST:
         raise ToolError(f"“{file.name}” is over 50 MB. Split it up.")
-    if "json" in suffix:
-        return _from_json(file)
-    if suffix == ".xlsx":
-        from tool_library.tables.workbook import workbook_sheets
+    return isolated(file.name, _read, file, is_header, has_header)
 
-        sheets = list(workbook_sheets(file))
-    else:
-        sheets = [delimited_sheet(file, lambda share: None)]
+
+def _read(file: StoredFile, is_header: IsHeader, has_header: bool, progress: Progress) -> Records:
+    if "json" in PurePosixPath(file.name).suffix.lower():
+        return _from_json(file)
+    sheets = list(sheets_of(file, lambda share: progress(f"Reading {file.name}", share), as_shown=True))
     for sheet in sorted(sheets, key=lambda sheet: _header_row(sheet, is_header) is None):
-        if not (layout := Layout(sheet, f"“{file.name}”", _header_row(sheet, is_header) if has_header else 0)).is_empty:
-            rows: list[Sequence[str]] = [row for columns in layout.batches() for row in zip(*columns, strict=True)]
-            which = [f"Only the sheet “{sheet.name}” was read."] * (len(sheets) > 1)
-            return Records(
-                layout.names, rows, [*which, *sheet.notes, *(note for note in layout.notes if "Preview" not in note)]
-            )
+        layout = Layout(sheet, f"“{file.name}”", _header_row(sheet, is_header) if has_header else 0, is_plain=True)
+        if not layout.is_empty:
+            batches = list(layout.batches())
+            rows: list[Sequence[str]] = [tuple(map(text, row)) for b in batches for row in zip(*b.columns, strict=True)]
+            notes = [f"Only the sheet “{sheet.name}” was read."] * (len(sheets) > 1)
+            if hidden := [str(n + 1) for batch in batches for n in batch.numbers if n in sheet.markup.hidden_rows]:
+                notes.append(f"Rows that are hidden in the workbook were read too: {listed(hidden)}.")
+            notes += [*sheet.notes, *(note for note in layout.notes if not note.endswith(CORRECTABLE))]
+            return Records(layout.names, rows, notes)
     raise ToolError(f"“{file.name}” is empty.")
 
 
 def _header_row(sheet: Sheet, is_header: IsHeader) -> int | None:
     rows = enumerate(itertools.islice(sheet.rows(), _LOOKED_AT), 1)
-    return next((number for number, row in rows if is_header(row)), None)
+    return next((number for number, row in rows if is_header(list(map(text, row)))), None)
 
 
 def _from_json(file: StoredFile) -> Records:
-    text, notes = text_of(file)
+    content, notes = text_of(file)
     try:
-        whole = _parsed(text)
+        whole = _parsed(content)
         lists = [value for value in whole.values() if isinstance(value, list)] if isinstance(whole, dict) else []
         is_wrapped = len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]) and len(whole) == 1
         items = whole if isinstance(whole, list) else lists[0] if is_wrapped else [whole]
     except (ValueError, RecursionError):
-        items = [_line(file, number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        items = [_line(file, number, line) for number, line in enumerate(content.split("\n"), 1) if line.strip()]
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict):
             raise ToolError(f'Entry {number} of “{file.name}” should be like {{"task": "…", "expected": "…"}}.')

@@ -10,7 +10,7 @@ from engine.tool import StoredFile, ToolError
 from tool_library.support import derived
 from tool_library.support.office import damaged
 from tool_library.tables.catalogue import ColumnInfo, TableInfo, create, quoted
-from tool_library.tables.layout import MOST_ROWS, too_many_rows
+from tool_library.tables.sheet import MOST_ROWS, too_many_rows
 from tool_library.tables.values import NUMBERS, READERS
 
 _VIEW_SECONDS = 20
@@ -60,8 +60,8 @@ def _copy(file: StoredFile, database: sqlite3.Connection, name: str) -> TableInf
     listed = database.execute("SELECT name, type FROM pragma_table_xinfo(?, 'upload') WHERE hidden != 1", [name])
     columns = [_column(column, declared, chosen.get(column)) for column, declared in listed]
     keys = database.execute("""SELECT "from", "table", "to" FROM pragma_foreign_key_list(?, 'upload')""", [name])
-    notes = [f"{column} refers to {table}{f'.{target}' if target else ''}." for column, table, target in keys][::-1]
-    table = TableInfo(name=name, sheet=name, columns=columns, notes=notes)
+    links = [f"{column} refers to {table}{f'.{target}' if target else ''}." for column, table, target in keys][::-1]
+    table = TableInfo(name=name, sheet=name, columns=columns, links=links)
     create(database, table)
     values = (
         f"corrected('{c.kind}', {quoted(c.name)})" if chosen.get(c.name) in READERS else quoted(c.name) for c in columns

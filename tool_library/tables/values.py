@@ -4,15 +4,22 @@ import re
 from collections.abc import Callable
 from datetime import date
 from functools import partial
+from typing import Literal
 
 Read = Callable[[str], int | float | str | None]
 
-MISSING = frozenset(
-    ["", "-", "–", "—", "--", "na", "n/a", "n.a.", "nan", "null", "none", "\\n", "#n/a", "#div/0!", "#value!", "#ref!"]
+MISSING = frozenset(["", "-", "–", "—", "--", "na", "n/a", "n.a.", "nan", "null", "none", "\\n"])
+UNIT = re.compile(
+    r"(?:US|CA|AU|NZ|HK|[ACRS])\$|[$€£¥￥₽₹₩₺₴₪₫฿%元円]|USD|EUR|GBP|RUB|CNY|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN"
+    r"|руб\.?|р\.|zł|Kč|kr\.?"
 )
-UNIT = re.compile(r"[$€£¥￥₽₹₩%元]|US\$|USD|EUR|GBP|RUB|CNY|CHF|руб\.?|р\.")
-_MONTHS = ["january", "february", "march", "april", "may", "june", "july"]
-_MONTHS += ["august", "september", "october", "november", "december"]
+PIVOT_YEAR = 30
+"""Two-digit years below it are in this century, as in Excel."""
+_MARK = re.compile(r"(?<=[^\s(])\s*(?:[*†‡§⁰¹²³⁴-⁹ᵃ-ᶻ⁽⁾]+|\(\w\)|\[\w\w?\])$")
+_POWER_OF_TEN = re.compile(r"10[⁰¹²³⁴-⁹]+")
+_RAISED = str.maketrans("0123456789()-abcdep", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻ᵃᵇᶜᵈᵉᵖ")
+MONTHS = ["january", "february", "march", "april", "may", "june", "july"]
+MONTHS += ["august", "september", "october", "november", "december"]
 _TIME = r"(?:(?:,? |T)(?P<hour>\d\d?):(?P<minute>\d\d)(?P<rest>:\d\d(?:\.\d+)?)?(?: ?(?P<half>[AaPp])[Mm])?"
 _TIME += r"(?P<zone>Z|[+-]\d\d:\d\d)?)?"
 
@@ -46,8 +53,8 @@ def _date(pattern: re.Pattern[str], text: str) -> str | None:
     if not found:
         return None
     year, month = int(found["year"]), found["month"].lower()
-    year += 0 if len(found["year"]) == 4 else 2000 if year < 50 else 1900
-    named = (number for number, name in enumerate(_MONTHS, 1) if name.startswith(month))
+    year += 0 if len(found["year"]) == 4 else 2000 if year < PIVOT_YEAR else 1900
+    named = (number for number, name in enumerate(MONTHS, 1) if name.startswith(month))
     try:
         day = date(year, int(month) if month.isdecimal() else next(named, 0), int(found["day"])).isoformat()
     except ValueError:
@@ -86,5 +93,22 @@ TITLES = {
 }
 
 
-def is_figure(text: str) -> bool:
-    return any(read(text) is not None for read in READERS.values())
+def unmarked(text: str) -> str:
+    """Without a footnote's mark, as in 500¹ or 500 (a)."""
+    return text if _POWER_OF_TEN.fullmatch(text) else _MARK.sub("", text)
+
+
+def raised(text: str) -> str:
+    return text.translate(_RAISED)
+
+
+def sort_of(cell: str | float) -> Literal["", "year", "number", "date", "word"]:
+    """Years are told apart because they are common as the names of columns."""
+    if not isinstance(cell, str):
+        return "year" if 1900 <= cell < 2100 and cell % 1 == 0 else "number"
+    if cell.casefold() in MISSING:
+        return ""
+    text = unmarked(cell[:100])
+    if any(read(text) is not None for read in NUMBERS.values()):
+        return "year" if re.fullmatch(r"(19|20)\d\d", text) else "number"
+    return "date" if any(read(text) is not None for read in DATES.values()) else "word"

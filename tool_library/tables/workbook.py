@@ -1,102 +1,118 @@
-"""The sheets of an XLSX workbook, with the values that its formulas last had."""
+"""The sheets of an XLSX, XLS or ODS workbook, with the values that its formulas last had."""
 
-import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from engine.tool import StoredFile, ToolError
 from tool_library.support.office import check_package, damaged
-from tool_library.tables.layout import Row, Sheet
+from tool_library.tables.number_formats import Meaning, meaning, shown
+from tool_library.tables.sheet import Cell, Markup, Row, Sheet, text
 
 MOST_UNPACKED = 1_000_000_000
-MOST_CELLS = 20_000_000
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]{1,7})(\d{1,12})"[^>]*(?<!/)>')
-_NO_RESULT = re.compile(rb"(?:</f>|<f\b[^>]*/>)(?:</c>|<v ?/>|<v></v>)")
-_ERROR = re.compile(rb'<c [^>]*t="e"')
+_NO_RESULTS = (
+    "Some formulas have no saved result, so their cells are empty. "
+    "Open the workbook in a spreadsheet program and save it again."
+)
+_ENCRYPTED = "EncryptedPackage".encode("utf_16_le")
 
 
-def workbook_sheets(file: StoredFile) -> Iterator[Sheet]:
-    check_package(file, "XLSX", MOST_UNPACKED)
+def workbook_sheets(file: StoredFile, on_share: Callable[[float], None], as_shown: bool) -> Iterator[Sheet]:
+    """`as_shown` gives every cell as the text that a person sees."""
+    kind = "XLSX"
     try:
-        notes = _survey(file)
+        markups = _markups(file, kind := _kind(file), as_shown)
+        on_share(0)
         with file.path.open("rb") as content:
             book = CalamineWorkbook.from_filelike(content)
         for about in book.sheets_metadata:
-            if about.typ == SheetTypeEnum.WorkSheet:
-                hidden = [] if about.visible == SheetVisibleEnum.Visible else ["This sheet is hidden in the workbook."]
-                yield Sheet(about.name, partial(_rows, book.get_sheet_by_name(about.name)), notes=[*notes, *hidden])
-    except ToolError:
+            if about.typ == SheetTypeEnum.WorkSheet and (sheet := book.get_sheet_by_name(about.name)):
+                markup = markups.get(about.name, Markup())
+                markup.merges += [(*first, *last) for first, last in sheet.merged_cell_ranges or []]
+                notes = [_NO_RESULTS] * markup.lacks_results
+                notes += ["This sheet is hidden in the workbook."] * (about.visible != SheetVisibleEnum.Visible)
+                left = sheet.start[1] if sheet.start else 0
+                rows = partial(_rows, sheet, markup, left, as_shown, on_share)
+                yield Sheet(about.name, rows, notes=notes, markup=markup, left=left)
+    except (ToolError, MemoryError):
         raise
-    except Exception as error:  # ZIP, XML and the reader each have errors of their own.
-        raise damaged(file, "XLSX") from error
+    except Exception as error:  # ZIP, XML and each reader have errors of their own.
+        if isinstance(error, PasswordError) or "encrypted" in str(error) or _has_password(file):
+            raise ToolError(f"“{file.name}” has a password. Save it with none, and try again.") from error
+        raise damaged(file, kind) from error
 
 
-def _survey(file: StoredFile) -> list[str]:
-    """The reader sets aside memory for every cell up to the farthest one, and skips formulas that have no result."""
-    notes = {}
+def _kind(file: StoredFile) -> str:
+    """By its content, since names often lie."""
+    with file.path.open("rb") as content:
+        if content.read(2) != b"PK":
+            return "XLS"
+    check_package(file, "ODS" if PurePosixPath(file.name).suffix.lower() == ".ods" else "XLSX", MOST_UNPACKED)
     with zipfile.ZipFile(file.path) as archive:
-        for name in (name for name in archive.namelist() if name.lower().endswith(".xml")):
-            rows = columns = 0
-            with archive.open(name) as content:
-                tail = b""
-                while chunk := content.read(1 << 22):
-                    text, tail = tail + chunk, chunk[-500:]
-                    if cells := _FILLED_CELL.findall(text):
-                        letters, numbers = map(set, zip(*cells, strict=True))
-                        rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
-                    if rows * columns > MOST_CELLS:
-                        raise ToolError(
-                            f"A sheet of “{file.name}” reaches row {rows:,} and column {columns:,}, which is over "
-                            f"{MOST_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
-                        )
-                    if _NO_RESULT.search(text):
-                        notes["formulas"] = (
-                            "Some formulas in the workbook have no saved result, so their cells are NULL. "
-                            "Open it in a spreadsheet program and save it again."
-                        )
-                    if _ERROR.search(text):
-                        notes["errors"] = "Some cells in the workbook hold errors, such as #N/A. They are NULL."
-    return list(notes.values())
+        return "ODS" if "mimetype" in archive.namelist() else "XLSX"
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * int(26**place) for place, letter in enumerate(reversed(letters)))
+def _has_password(file: StoredFile) -> bool:
+    if not zipfile.is_zipfile(file.path):
+        return _ENCRYPTED in file.path.read_bytes()
+    try:
+        with zipfile.ZipFile(file.path) as archive:
+            return b"encryption-data" in archive.read("META-INF/manifest.xml")
+    except (KeyError, zipfile.BadZipFile):
+        return False
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    if sheet.start is None:
-        return
-    # A cell that is merged downward stands for each of its rows.
-    merged = {(top, left): bottom for (top, left), (bottom, _) in sheet.merged_cell_ranges or [] if bottom > top}
-    carried: dict[int, tuple[int, str]] = {}
-    for number, cells in enumerate(sheet.iter_rows()):
-        row = list(map(_text, cells))
-        for place, text in enumerate(row) if merged else ():
-            if bottom := merged.get((number, sheet.end[1] + 1 - len(row) + place)):
-                carried[place] = bottom, text
-            elif place in carried and number <= carried[place][0]:
-                row[place] = carried[place][1]
+def _markups(file: StoredFile, kind: str, as_shown: bool) -> dict[str, Markup]:
+    def wants(code: str) -> bool:
+        return as_shown or code == "@" or meaning(code) != Meaning()
+
+    if kind == "ODS":
+        from tool_library.tables.ods_markup import ods_markup
+
+        return ods_markup(file, as_shown)
+    if kind == "XLS":
+        from tool_library.tables.xls_markup import xls_markup
+
+        return xls_markup(file, wants)
+    from tool_library.tables.xlsx_markup import xlsx_markup
+
+    return xlsx_markup(file, wants)
+
+
+def _rows(sheet: Any, markup: Markup, left: int, as_shown: bool, on_share: Callable[[float], None]) -> Iterator[Row]:
+    for number, values in enumerate(sheet.iter_rows() if sheet.start else ()):
+        if number % 20_000 == 19_999:
+            on_share(number / sheet.end[0])
+        if as_shown:
+            codes = (markup.formats.get(place, {}).get(number) for place in range(left, left + len(values)))
+            row: Row = list(map(_shown, values, codes))
+        else:
+            row = [v if type(v) is float else v.strip() if type(v) is str else _cell(v) for v in values]
+        for column, own in markup.texts[number].items() if number in markup.texts else ():
+            if 0 <= column - left < len(row):
+                row[column - left] = own.strip()
         yield row
 
 
-def _text(value: Any) -> str:
+def _shown(value: Any, code: str | None) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    return shown(value, code) if code and not isinstance(value, bool) else text(_cell(value))
+
+
+def _cell(value: Any) -> Cell:
     match value:
-        case str():
-            return value
-        case bool():
-            return str(value).upper()
-        case float():
-            return f"{value:.15g}"  # As many digits as a spreadsheet shows.
         case datetime():
             return value.isoformat(" ", "seconds")
         case date() | time():
             return value.isoformat()
+        case bool():
+            return str(value).upper()
         case timedelta():  # Python would write 37:30:00 as "1 day, 13:30:00".
-            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(value)
+            return shown(value, "[h]:mm:ss")
+    return float(value)
