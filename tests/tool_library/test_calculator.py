@@ -31,13 +31,30 @@ from tool_library.calculator import calculate
         "√16 + sqrt(9)": "7",
         "8^(1/3)": "2",
         "round(2.5) + round(2.675, 2)": "5.68",
-        "max(1,200, 3)": "1200",
         "log(1000) + log10(100) + sin(pi)": "5",
         "5!": "120",
         "2^100": "1267650600228229401496703205376",
         "1e-3": "0.001",
         "1.0001^10000": "2.718145927",
         "１２＋３": "15",
+        "10²³": "1" + "0" * 23,
+        "1.5×10⁻³": "0.0015",
+        "1½ + ¼": "1.75",
+        "pow(2,100)": "1267650600228229401496703205376",
+        "pow(1,000, 2)": "1000000",
+        "sum([10, 20, 30])": "60",
+        "sum(1,000, 2,500)": "3500",
+        "sum($1,200, $3,400)": "4600",
+        "sum(1,200; 300)": "1500",
+        "round(1,234.567, 2)": "1234.57",
+        "max(1,2) * 1,000": "2000",
+        "1 000 000 / 4": "250000",
+        "100\u202f200 + 1'000": "101200",
+        "20 / 10% of 50": "4",
+        "1/2 of 80": "40",
+        "log10 (100)": "2",
+        "2000/10/20": "10",
+        "sqrt(12345678901234567891^2)": "12345678901234567891",
     }.items(),
 )
 def test_results(expression, result):
@@ -57,6 +74,25 @@ def test_results(expression, result):
         ("(-8)^0.5", "no answer"),
         ("3,5 * 2", "decimals with a point"),
         ("max(100,200)", "unclear which commas"),
+        ("sum(100,200, 300)", "unclear which commas"),
+        ("max(1,200, 3)", "unclear which commas"),
+        ("sum(1,5; 2,5)", "unclear which commas"),
+        ("sum(1,000,2)", "unclear which commas"),
+        ("log(100,100)", "unclear which commas"),
+        ("1 234,56 + 1", "decimals with a point"),
+        ("100 200", "one number or several"),
+        ("$5 + €3", "mixes"),
+        ("5$3", "cannot be used"),
+        ("6/2(1+2)", "unclear what is multiplied"),
+        ("log3(9)", "unclear what is multiplied"),
+        ("3 of 4", "follows a percentage"),
+        ("15% 80", "percentage or a remainder"),
+        ("0x10", "only decimal"),
+        ("tan(pi/2)", "Division by zero"),
+        ("sin(30°)", "radians"),
+        ("round(2.5, 1.5)", "whole number of places"),
+        ("12/25/2024 - 12/01/2024", "holds a date"),
+        ("100 - (10%)", "what the percentage is of"),
         ("80 + 15%", "what the percentage is of"),
         ("(1+2", "never closed"),
         ("1 +", "missing"),
@@ -72,8 +108,8 @@ def test_refusals(expression, refusal):
         calculate(expression)
 
 
-@settings(max_examples=500)
-@given(st.lists(st.sampled_from([*"09.+-*/^%!(),e ", "999", "sqrt", "round(", "exp", "max(", "of", "٣", "²"])))
+@settings(max_examples=500, derandomize=True)
+@given(st.lists(st.sampled_from([*"09.+-*/^%!(),e ;$½⁻", "999", "sqrt", "round(", "exp", "max(", "of", "٣", "²"])))
 def test_anything_gives_a_number_or_a_refusal(pieces):
     try:
         assert isinstance(Fraction(calculate("".join(pieces))), Fraction)
