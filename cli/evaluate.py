@@ -88,7 +88,7 @@ def _plan(workspace: Workspace, cases: CaseSet, options: Namespace) -> BatchPlan
 
 def _show_new(batch: Batch, shown: set[int], as_json: bool) -> None:
     for number, cell in batch.cells.items():
-        if cell.passed is None or number in shown:
+        if not cell.is_over or number in shown:
             continue
         shown.add(number)
         place, variant = batch.plan.place(number)
@@ -105,22 +105,31 @@ def _in_words(number: int, case: Case, cell: Cell) -> str:
     if cell.passed:
         return f"pass  {task}"
     expected, answer = one_line(case.expected, 60), one_line(cell.answer, 80)
-    return f"FAIL  {task}\n      Expected “{expected}”, got “{answer}”. {cell.why}"
+    label = "NOT GRADED" if cell.is_not_graded else "FAIL"
+    return f"{label}  {task}\n      Expected “{expected}”, got “{answer}”. {cell.why}"
 
 
 def _totals(batch: Batch, dollars: float, as_json: bool) -> int:
     passed, total = sum(bool(cell.passed) for cell in batch.cells.values()), batch.plan.size
-    if batch.graded < total:
-        unfinished = f"{total - batch.graded:,} were not graded. {batch.halted} The Tests page can resume it."
+    not_run = total - batch.graded - batch.not_graded
+    if left := len(batch.left_to_do):
+        unfinished = f"{left:,} of {total:,} are left to do. {batch.halted} The Tests page can resume it."
         print(printable(unfinished), file=sys.stderr)
     if as_json:
         totals = {"total": total, "passed": passed, "cost_usd": dollars, "grade": batch.plan.grading.method}
-        rates = [{"agent": s.variant.name, "rate": s.rate, "interval": s.interval} for s in scores(batch)]
-        print(json.dumps({**totals, "rates": rates}))
+        rates = [
+            {"agent": s.variant.name, "rate": s.rate, "interval": s.interval, "not_graded": s.not_graded}
+            for s in scores(batch)
+        ]
+        print(json.dumps({**totals, "not_graded": batch.not_graded, "not_run": not_run, "rates": rates}))
     else:
         for score in scores(batch):
             low, high = score.interval
-            print(printable(f"\n{score.variant.name}: {score.rate:.0%} (95% interval {low:.0%} to {high:.0%})"))
+            rate = f"{score.rate:.0%} (95% interval {low:.0%} to {high:.0%})"
+            doubt = f", with {score.not_graded:,} not graded" * bool(score.not_graded)
+            print(printable(f"\n{score.variant.name}: {rate}{doubt}"))
         how = ", as judged by a model" if batch.plan.judge else ""
-        print(f"{passed:,} of {total:,} passed{how}. It cost {money(dollars)}.")
+        rest = f" {batch.not_graded:,} not graded, and counted as not passed." * bool(batch.not_graded)
+        rest += f" {not_run:,} not run, and left out of the percentages." * bool(not_run)
+        print(f"{passed:,} of {total:,} passed{how}.{rest} It cost {money(dollars)}.")
     return int(passed < total)

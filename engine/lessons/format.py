@@ -168,7 +168,7 @@ def write_lesson(lesson: Lesson) -> str:
 
 def _goal_work(goal: Goal | None, events: list[AnyEvent]) -> int:
     answer = events[-1].answer if isinstance(events[-1], End) else None
-    return 10 * len(events) + len(goal.answer_has) * (5_000 + len(answer or "")) if goal else 0
+    return 10 * len(events) + len(goal.answer_has) * (5_000 + 10 * len(answer or "")) if goal else 0
 
 
 class _Outline:

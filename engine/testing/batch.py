@@ -40,12 +40,21 @@ class BatchPlan(BaseModel):
 class Cell(BaseModel):
     run_id: str | None = None
     passed: bool | None = None
-    """None until it has been graded."""
+    """None until it has been graded, and also if it could not be. Then `why` gives the reason."""
     why: str = ""
     answer: str = ""
     cost_usd: float | None = 0
     tokens: int = 0
     seconds: float = 0
+
+    @property
+    def is_not_graded(self) -> bool:
+        """The run is over, and the rule or the judge could not tell."""
+        return self.passed is None and bool(self.why)
+
+    @property
+    def is_over(self) -> bool:
+        return self.passed is not None or self.is_not_graded
 
 
 @dataclass(frozen=True)
@@ -60,3 +69,13 @@ class Batch:
     @property
     def graded(self) -> int:
         return sum(cell.passed is not None for cell in self.cells.values())
+
+    @property
+    def not_graded(self) -> int:
+        return sum(cell.is_not_graded for cell in self.cells.values())
+
+    @property
+    def left_to_do(self) -> list[int]:
+        """The cells that a resume takes up. A judge may do better a second time, but a rule would say the same."""
+        done = {n for n, cell in self.cells.items() if cell.is_over and not (cell.is_not_graded and self.plan.judge)}
+        return [number for number in range(self.plan.size) if number not in done]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from engine.analysis.grading import number_in
+from engine.analysis.grading import expected_number
 from engine.errors import UserError
 from engine.spec import MAX_TEXT, ModelId, Name
 from engine.wording import one_line, well_formed
@@ -14,6 +14,13 @@ from engine.wording import one_line, well_formed
 MOST_CASES = 10_000
 TASK_NAMES = ("task", "question", "prompt", "input", "query", "problem", "claim")
 EXPECTED_NAMES = ("expected", "expected answer", "answer", "expected output", "target", "gold", "reference", "output")
+
+_CELL_ERROR = re.compile(
+    r"#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|UNKNOWN|CONNECT|BUSY|ERROR|WERT|BEZUG|ZAHL|VALEUR|NOMBRE"
+    r"|¡DIV/0|¡VALOR|¡REF|¡NUM|ДЕЛ/0|ЗНАЧ|ССЫЛКА|ЧИСЛО)!|#(?:NAME|NOM|¿NOMBRE|ИМЯ)\?|#(?:N/A|N/D|NV|Н/Д|GETTING_DATA)"
+    r"|Err:5\d\d|#{5,}",
+    re.I,
+)
 
 Method = Literal["contains", "exact", "number", "tools", "judge"]
 METHODS: dict[Method, str] = {
@@ -48,7 +55,16 @@ def case(task: str, expected: str, where: str = "The case") -> Case:
         raise UserError(f"{where} has no {'expected result' if task else 'task'}. Fill it in, or remove the case.")
     if max(len(task), len(expected)) > MAX_TEXT:
         raise UserError(f"{where} has over {MAX_TEXT:,} characters. Shorten it.")
+    _refuse_cell_error(expected, where)
     return Case(task=task, expected=expected)
+
+
+def _refuse_cell_error(expected: str, where: str) -> None:
+    if _CELL_ERROR.fullmatch(expected):
+        raise UserError(
+            f"{where} expects “{one_line(expected, 40)}”, which is a spreadsheet's error and not a result. "
+            "Correct the cell, or remove the case."
+        )
 
 
 def column_for(names: Sequence[str], columns: Sequence[str]) -> str | None:
@@ -71,8 +87,9 @@ def cases_in(columns: Sequence[str], rows: Sequence[Sequence[str]], task: str, e
 def check_gradable(cases: Sequence[Case], grading: Grading) -> None:
     if not 0 < len(cases) <= MOST_CASES:
         raise UserError(f"A test needs 1 to {MOST_CASES:,} cases, and this has {len(cases):,}.")
-    for number, one in enumerate(cases if grading.method == "number" else (), 1):
-        if number_in(one.expected) is None:
+    for number, one in enumerate(cases, 1):
+        _refuse_cell_error(one.expected, f"Case {number}")
+        if grading.method == "number" and expected_number(one.expected) is None:
             expected = one_line(one.expected, 40)
             raise UserError(
                 f"Case {number} expects “{expected}”, which is not one number. Correct it, or grade another way."

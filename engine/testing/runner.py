@@ -37,7 +37,7 @@ class _Halted(Exception):
 class BatchRunner:
     def __init__(self, batch: Batch, store: CaseSetStore, runs: Runs, lock: WriterLock) -> None:
         self._batch, self._plan, self._store, self._runs, self._lock = batch, batch.plan, store, runs, lock
-        self._to_do = [n for n in reversed(range(batch.plan.size)) if batch.cells.get(n, Cell()).passed is None]
+        self._to_do = batch.left_to_do[::-1]
         self._halted: str | None = None
         self._errors_in_a_row, self._has_gaps = 0, False
         self.id = batch.id
@@ -71,7 +71,7 @@ class BatchRunner:
             except UserError as error:  # This case alone cannot be run.
                 cell = Cell(passed=False, why=str(error))
             self._store.put_cell(self.id, number, cell)
-            self._has_gaps |= cell.passed is None
+            self._has_gaps |= cell.is_not_graded and self._plan.judge is not None
         except _Halted:
             return
         except Exception as error:
@@ -101,8 +101,8 @@ class BatchRunner:
         figures = end.model_dump(include={"cost_usd", "tokens"})
         return Cell(
             run_id=end.run,
-            passed=verdict[0],
-            why=verdict[1],
+            passed=verdict.passed,
+            why=verdict.why,
             answer=one_line(end.answer or "", 300),
             seconds=end.elapsed,
             **figures,

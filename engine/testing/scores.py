@@ -13,8 +13,12 @@ from engine.testing.cases import Case
 class Score:
     variant: Variant
     by_case: dict[Case, float]
-    """The share of each case's repeats that passed."""
+    """The share of each case's repeats that passed. A run that was not graded counts, as one that did not pass."""
     cells: list[Cell]
+
+    @property
+    def not_graded(self) -> int:
+        return sum(cell.is_not_graded for cell in self.cells)
 
     @property
     def rate(self) -> float:
@@ -40,7 +44,7 @@ def scores(batch: Batch) -> list[Score]:
     plan = batch.plan
     found: list[dict[Case, list[Cell]]] = [{} for _ in plan.variants]
     for number, cell in batch.cells.items():
-        if cell.passed is not None:
+        if cell.is_over:
             case, variant = plan.place(number)
             found[variant].setdefault(plan.cases[case], []).append(cell)
     return [

@@ -66,6 +66,7 @@ def test_a_workbook_s_cases_are_found_on_any_sheet():
     [
         ("a.csv", "task,expected\nOne,1\nTwo,\nThree,3\n", "Case 2 .* has no expected result"),
         ("a.csv", "task,expected\nOne, or two,1\n", "Row 2 .* has 3 cells"),
+        ("a.csv", "task,expected\nOne,1\nShare?,#DIV/0!\n", "Case 2 .*Share.* spreadsheet's error"),
         ("a.csv", "task,expected\n", "no cases"),
         ("a.jsonl", '{"task": "a", "expected": 1}\n{"task"\n', "Line 2"),
         ("a.jsonl", "[1]", "Entry 1"),
@@ -105,7 +106,7 @@ def test_grading_by_tools_and_by_a_labelled_judge(begin, done, stand_in):
     def reply(body):
         asked = Asked(body)
         if "You grade answers" in asked.system:
-            return Say({"Add": "**PASS** It adds.", "Odd": "Perhaps."}.get(asked.task.split()[1], "FAIL. No."))
+            return Say({"Add": "**PASS** It adds.", "Odd": "PASS or FAIL?"}.get(asked.task.split()[1], "FAIL. No."))
         return call("calculator", expression="1+1") if asked.task == "Add" and not asked.turn else Say("Done.")
 
     stand_in.script(reply)
@@ -117,9 +118,28 @@ def test_grading_by_tools_and_by_a_labelled_judge(begin, done, stand_in):
         [True, False, False],
         [True, False, None],
     ]
+    assert judged[2].is_not_graded
     assert judged[0].why.startswith("Judged by Claude Sonnet") and "gave no verdict" in judged[2].why
     with pytest.raises(UserError, match="“18”, which is no tool"):
         begin([("Add", "18")], grading={"method": "tools"})
+
+
+def test_a_run_that_a_rule_cannot_grade_counts_against_the_score_and_is_not_run_again(begin, done, stand_in):
+    stand_in.script("Oslo or Bergen. Both are in Norway.")
+
+    batch = done(begin([("Capital?", "Oslo"), ("Land?", "Norway")]))
+
+    assert (batch.graded, batch.not_graded, batch.left_to_do, batch.halted) == (1, 1, [], None)
+    assert (scores(batch)[0].rate, scores(batch)[0].not_graded) == (0.5, 1)
+    assert batch.cells[0].why == "“Oslo” is offered beside an alternative."
+
+
+def test_a_stored_set_with_a_spreadsheet_s_error_opens_but_does_not_run(workspace):
+    tests = workspace.tests
+    tests.add(id := tests.create("Old"), [Case(task="Share?", expected="#DIV/0!")])
+
+    with pytest.raises(UserError, match="Case 1 expects “#DIV/0!”"):
+        tests.plan(tests.get(id), [(AGENT, None)])
 
 
 def test_one_failing_case_ends_nothing_and_nobody_is_waited_for(begin, done, stand_in):

@@ -18,7 +18,8 @@ from ui.view.markdown import unmarked
 _BATCHES_LOOKED_BACK = 10
 _MOST_CHANGES = 20
 _OPEN = "open_cell"
-_LOOKS = {True: ("✓ Pass", "answer"), False: ("✕ Fail", "failed"), None: ("Not graded", "ready")}
+_LOOKS = {True: ("✓ Pass", "answer"), False: ("✕ Fail", "failed"), None: ("? Not graded", "ready")}
+_UNFINISHED = "Not finished", "ready"
 
 
 def show(set_id: str) -> None:
@@ -42,9 +43,7 @@ def _run(batch: Batch, number: int) -> None:
     """Here and not in the Studio, so that the person keeps their place among the results."""
     cell, case = batch.cells[number], batch.plan.cases[batch.plan.place(number)[0]]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(
-            f"{_LOOKS[cell.passed][0]}. Expected: {one_line(case.expected, 200)}\n{cell.why}".strip(), width="stretch"
-        )
+        st.text(f"{_look(cell)[0]}. Expected: {one_line(case.expected, 200)}\n{cell.why}".strip(), width="stretch")
         is_leaving = st.button("Open in Studio")
     with messages.problems_at("cell"):
         run = workspace().runs.summary(str(cell.run_id))
@@ -73,6 +72,10 @@ def _batch(batch_id: str, was_going: bool, earlier: Sequence[str]) -> None:
     _grid(batch)
 
 
+def _look(cell: Cell) -> tuple[str, str]:
+    return _LOOKS[cell.passed] if cell.is_over else _UNFINISHED
+
+
 def _letters(batch: Batch) -> list[str]:
     return [ascii_uppercase[n] if n < len(ascii_uppercase) else str(n + 1) for n in range(len(batch.plan.variants))]
 
@@ -80,6 +83,7 @@ def _letters(batch: Batch) -> list[str]:
 def _progress(batch: Batch, is_going: bool) -> None:
     tests, spent = workspace().tests, workspace().spending.in_batch(batch.id)
     text = f"{batch.graded:,} of {count(batch.plan.size, 'run')} graded, for {money(spent)}"
+    text += f". {batch.not_graded:,} could not be graded" * bool(batch.not_graded)
 
     def resume() -> None:
         with messages.problems_at("tests"):
@@ -87,9 +91,9 @@ def _progress(batch: Batch, is_going: bool) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if is_going:
-            st.progress(batch.graded / batch.plan.size, messages.as_typed(text))
+            st.progress((batch.graded + batch.not_graded) / batch.plan.size, messages.as_typed(text))
             st.button("Stop", type="primary", on_click=tests.stop, args=[batch.id])
-        elif batch.graded < batch.plan.size:
+        elif batch.left_to_do:
             st.text(f"{text}. {batch.halted or 'Loopglass was closed before the rest.'}", width="stretch")
             st.number_input(
                 "Total budget ($)", 0.0, value=batch.budget, format="%g", width=150, key=f"budget_{batch.id}"
@@ -113,6 +117,9 @@ def _summary(batch: Batch, found: dict[str, Score]) -> None:
         else f"A run passes if {METHODS[batch.plan.grading.method].lower()}."
     )
     st.caption(messages.as_typed(f"{how} The interval is where the rate would likely fall on more cases like these."))
+    if batch.not_graded:
+        advice = "" if judge else " Read those answers yourself, or grade with a model judge."
+        st.caption(f"A run that is not graded counts as not passed, so the true rate may be higher.{advice}")
     costs = [score.mean("cost_usd") for score in found.values()]
     figure = "cost_usd" if any(costs) and None not in costs else "tokens"
     points = [
@@ -127,7 +134,8 @@ def _summary(batch: Batch, found: dict[str, Score]) -> None:
 
 def _figures(score: Score) -> list[str]:
     spent = money(score.mean("cost_usd")), f"{score.mean('tokens'):,.0f}", duration(score.mean("seconds") or 0)
-    return [f"{score.rate:.0%}", "{:.0%} to {:.0%}".format(*score.interval), *spent]
+    doubt = f" ({score.not_graded:,} not graded)" * bool(score.not_graded)
+    return [f"{score.rate:.0%}{doubt}", "{:.0%} to {:.0%}".format(*score.interval), *spent]
 
 
 def _since_last_version(found: dict[str, Score], earlier: Sequence[str]) -> None:
@@ -151,8 +159,8 @@ def _grid(batch: Batch) -> None:
     plan, cells = batch.plan, defaultdict[tuple[int, int], dict[int, Cell]](dict)
     for number, cell in batch.cells.items():
         cells[plan.place(number)][number] = cell
-    failed = {case for (case, _), its in cells.items() if any(cell.passed is False for cell in its.values())}
-    only_failures = st.toggle("Only cases that failed", key="only_failures")
+    failed = {case for (case, _), its in cells.items() if any(c.is_over and not c.passed for c in its.values())}
+    only_failures = st.toggle("Only cases that did not pass", key="only_failures")
     numbers = paging.page_of(
         [n for n in range(len(plan.cases)) if n in failed or not only_failures], f"grid_{batch.id}"
     )
@@ -173,11 +181,11 @@ def _grid(batch: Batch) -> None:
 def _cell(repeats: dict[int, Cell]) -> clickable.Html:
     marks = []
     for number, cell in repeats.items():
-        label, look = _LOOKS[cell.passed]
+        label, look = _look(cell)
         marks.append(
             clickable.button(label, f"open {number}", f"tag {look}") if cell.run_id else clickable.tag(label, look)
         )
-    told = min(repeats.values(), key=lambda cell: bool(cell.passed), default=Cell())
+    told = min(repeats.values(), key=lambda cell: (bool(cell.passed), not cell.why), default=Cell())
     return clickable.block(
         *marks,
         below=" ".join(

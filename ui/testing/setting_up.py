@@ -22,9 +22,9 @@ from ui.services import workspace
 Agent = tuple[AgentSpec, SavedAgent | None]
 _MOST_VARIANTS = 26  # Each has a letter.
 _HINTS = {
-    "contains": "As whole words, in any letter case.",
+    "contains": "As whole words, in any letter case, and not denied. An answer that leaves doubt is not graded.",
     "exact": "Letter case, spacing and a closing full stop aside.",
-    "number": "The answer's last number that is not in the task.",
+    "number": "The number that the answer gives as its result. If that is unclear, the run is not graded.",
     "tools": "Write the tools' names as the expected result, with commas between.",
     "judge": "A model's opinion, which can be wrong. It costs a step for each run.",
 }
