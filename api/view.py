@@ -107,13 +107,9 @@ async def source(request: Request, space: "Workspace") -> Response:
     def look_up() -> dict[str, Any]:
         from ui.view.source_page import source_page
 
-        sources = dict(services.feed(request.path_params["run"], space).attachments().sources)
-        seq, page = request.path_params["seq"], request.query_params.get("page", "")
-        chosen = sources.get((seq, request.path_params["number"]))
-        if chosen is None or not chosen.passages:
-            raise UserError("This run has no such source.")
-        others = [other for place, other in sources.items() if place[0] == seq]
-        return source_page(space.kit, chosen, others, _number(page))
+        run_id, seq, number = (request.path_params[name] for name in ("run", "seq", "number"))
+        observation = services.feed(run_id, space).attachments().with_source(seq, number)
+        return source_page(space.kit, observation, number, _number(request.query_params.get("page", "")))
 
     return JSONResponse(await run_in_threadpool(look_up), headers={"Cache-Control": "no-store"})
 

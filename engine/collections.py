@@ -114,6 +114,17 @@ class Collections:
             raise UserError(f"“{upload.name}” was removed meanwhile. Add it again.")
         self._store.put(collection, self._read(replace(newest, settings=settings), progress), upload.name)
 
+    def read_again(self, collection: Collection, upload: Upload, progress: Progress = no_progress) -> Upload:
+        """Brings its summary and notes up to date."""
+        try:
+            read = self._read(upload, progress)
+        except UserError as error:
+            read = replace(upload, notes=[str(error)])
+        newest = read != upload and self.get(collection.id)
+        if newest and upload in newest.files:
+            self._store.put(newest, read, upload.name)
+        return read
+
     def remove(self, collection: Collection, upload: Upload) -> None:
         self._store.remove(self.find(collection.id), upload.name)
         self.tidy(upload.sha256)

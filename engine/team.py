@@ -88,5 +88,6 @@ def worker(snapshot: Start | Teammate, kit: Kit, supplies: Supplies) -> Worker:
     agent, team = snapshot.agent, snapshot.team
     resolved = snapshot.resolved or [kit.resolved(use) for use in agent.tools]
     toolbox = kit.toolbox(agent, resolved, {name: member.agent for name, member in team.items()}, supplies)
+    toolbox.describe_as(snapshot.tools)
     members = {name: worker(member, kit, supplies) for name, member in team.items()}
     return Worker(agent, toolbox, find_strategy(agent.strategy).loop, members)

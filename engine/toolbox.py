@@ -60,6 +60,15 @@ class Toolbox:
     def infos(self) -> list[ToolInfo]:
         return [tool.info for tool in self.tools]
 
+    def describe_as(self, logged: Sequence[ToolInfo]) -> None:
+        """A run goes on with the words that it began with, even where Loopglass now reads its files otherwise."""
+        by_name = {info.sent_as: info for info in logged}
+        for info in self.infos:
+            if (earlier := by_name.get(info.sent_as)) and earlier.parameters.get("required") == info.parameters.get(
+                "required"
+            ):
+                info.description, info.parameters = earlier.description, earlier.parameters
+
     def find(self, name: str, *, loosely: bool = False) -> Equipped | None:
         """The tool that a model means. `loosely` lets "Search" stand for `search_docs`, if it is the only match."""
         wanted = _plain(name)
@@ -159,7 +168,9 @@ def _as_text(value: Any) -> str:
 
 
 def _shortened(text: str, longest: int) -> str:
-    kept = well_formed(text[:longest])
     if len(text) <= longest:
-        return kept
-    return f"{kept}\n[Shortened: these are the first {longest:,} of {len(text):,} characters.]"
+        return well_formed(text)
+    # Half of a row or of a figure would read as a whole one.
+    ends = (text.rfind(gap, longest * 3 // 4, longest + 1) for gap in "\n ")
+    end = next((end for end in ends if end > 0), longest)
+    return f"{well_formed(text[:end])}\n[Shortened: these are the first {end:,} of {len(text):,} characters.]"

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from engine.tool import Arguments, Options, Result, Source, StoredFile, Supplies, Tool, ToolError, ToolKind, no_progress
-from tool_library.documents.passages import Document
-from tool_library.documents.read import read_document
-from tool_library.support.encodings import decoded
+from engine.tool import Arguments, Options, Result, Source, StoredFile, Supplies, Tool, ToolError, ToolKind
+from tool_library.documents.read import read_as_text
+from tool_library.documents.writer import as_text
+from tool_library.support.isolation import isolated
 from tool_library.support.secrets import struck_out
 
 if TYPE_CHECKING:
@@ -49,17 +49,16 @@ def _build(options: Settings, supplies: Supplies) -> Tool:
 
 
 def _readable(reply: "Reply", with_links: bool) -> tuple[str, str]:
-    from tool_library.documents.web_page import declared_encoding, read_html
+    from tool_library.documents.web.page import read_html
 
     if reply.content.startswith(b"%PDF"):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             file = StoredFile("The page.pdf", "", Path(folder) / "page")
             file.path.write_bytes(reply.content)
-            return "", read_document(file, no_progress).text
+            return "", isolated(file.name, read_as_text, file)
     if "html" in reply.media_type or (not reply.media_type and b"<html" in reply.content[:1000].lower()):
-        text = decoded(reply.content, reply.charset or declared_encoding(reply.content))
-        title, blocks = read_html(text, str(reply.url) if with_links else "")
-        return title, Document(blocks).text
+        title, page = read_html(reply.text, str(reply.url) if with_links else "")
+        return title, as_text(page.blocks)
     if reply.media_type.startswith(("image/", "audio/", "video/")) or "\0" in reply.text:
         raise ToolError(f"That address holds {reply.media_type or 'a file'}, which is not text.")
     return "", reply.text

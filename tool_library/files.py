@@ -24,9 +24,9 @@ from engine.tool import (
     count,
     one_line,
 )
-from tool_library.documents.passages import as_markdown
 from tool_library.documents.read import PACKED
 from tool_library.documents.stored import StoredDocument
+from tool_library.documents.writer import as_markdown
 from tool_library.support.encodings import text_of
 
 MOST_FILES = 2_500
@@ -82,10 +82,12 @@ def _text(file: StoredFile, supplies: Supplies) -> str:
     suffix = PurePosixPath(file.name).suffix.lower()
     if suffix in PACKED:
         document = StoredDocument(file, supplies)
-        return "\n".join(as_markdown(p.text, p.level) for p in document.on_pages(1, document.pages))
-    if suffix in (".xlsx", ".xlsm", ".sqlite", ".sqlite3", ".db"):
+        passages = (as_markdown(passage.text, passage.level) for passage in document.on_pages(1, document.pages))
+        return "\n".join([*document.cautions("gaps", "doubts"), *passages])
+    if suffix in (".xlsx", ".xlsm", ".xls", ".ods", ".sqlite", ".sqlite3", ".db"):
         raise ToolError(f"{file.name} is not text. It can be read only with the Spreadsheets tool.")
-    return text_of(file)[0]
+    text, guesses = text_of(file)
+    return "".join(f"[{guess}]\n" for guess in guesses) + text
 
 
 def _write(supplies: Supplies, call: Writing) -> Result:
@@ -129,8 +131,8 @@ def _build(options: Options, supplies: Supplies) -> list[Tool]:
 
 
 def _prepare(file: StoredFile, supplies: Supplies) -> Report:
-    if PurePosixPath(file.name).suffix.lower() in (".doc", ".odt", ".rtf", ".pptx", ".ppt", ".pages"):
-        raise ToolError(f"“{file.name}” is in a format that Loopglass cannot read. Save it as DOCX or PDF.")
+    if PurePosixPath(file.name).suffix.lower() in (".doc", ".odt", ".rtf", ".ppt", ".odp", ".pages", ".key"):
+        raise ToolError(f"“{file.name}” is in a format that Loopglass cannot read. Save it as DOCX, PPTX or PDF.")
     text, notes = text_of(file)
     return Report(count(len(text.splitlines()), "line"), notes)
 

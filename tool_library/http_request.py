@@ -172,10 +172,10 @@ def _result(reply: "Reply", keep: Any, connections: Connections) -> Result:
     data = reply.data
     text = struck_out(reply.text if data is None else json.dumps(data, ensure_ascii=False), connections)
     if data is None and "html" in reply.media_type:
-        from tool_library.documents.passages import Document
-        from tool_library.documents.web_page import read_html
+        from tool_library.documents.web.page import read_html
+        from tool_library.documents.writer import as_text
 
-        text = Document(read_html(text)[1]).text
+        text = as_text(read_html(text)[1].blocks)
     if not reply.ok:
         raise reply.failure(reply.url.netloc.decode(), text)
     if not text.strip():

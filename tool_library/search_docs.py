@@ -23,7 +23,8 @@ from engine.tool import (
 from tool_library.documents import browse
 from tool_library.documents.read import SUFFIXES
 from tool_library.documents.stored import StoredDocument
-from tool_library.search.index import Hit, Index
+from tool_library.search.index import Index
+from tool_library.search.results import cited, nothing_found, without_other_rows
 
 # Each line of these is a fact that stands alone. A few bare ones serve a small model best.
 FACT_SHEETS = tuple(
@@ -84,7 +85,7 @@ class Pages(Arguments):
 
 def _build(options: Settings, supplies: Supplies) -> list[Tool]:
     if not supplies.files:
-        raise ToolError("it has no documents. Add a PDF, DOCX, Markdown, text or HTML file to its collection.")
+        raise ToolError("it has no documents. Add a PDF, DOCX, PPTX, Markdown, text or HTML file to its collection.")
     facts = all(file.is_sample and file.name in FACT_SHEETS for file in supplies.files)
     index = Index(supplies, by_meaning=not facts)
     documents = index.documents
@@ -94,8 +95,9 @@ def _build(options: Settings, supplies: Supplies) -> list[Tool]:
         # Weak matches cost tokens and lead small models astray.
         hits = index.search(call.query, *((min(options.passages, 3), 0.8) if facts else (options.passages, 0.3)))
         if not hits:
-            return Result(f"Nothing was found. The documents cover only: {topics}.", is_empty=True)
-        text = "\n".join(hit.passage.text for hit in hits) if facts else "\n\n".join(map(_cited, hits))
+            return Result(nothing_found(documents, topics, index.note), is_empty=True)
+        hits = without_other_rows(hits, call.query)
+        text = "\n".join(hit.passage.text for hit in hits) if facts else cited(hits, documents, call.query, index.note)
         return Result(text, [hit.document.source(hit.passage, hit.passage) for hit in hits])
 
     description = f"Searches {'sample ' * facts}documents by keywords. They cover: {topics}."
@@ -125,22 +127,16 @@ def _topic(document: StoredDocument) -> str:
     return f"{document.file.name} ({title})" if title else document.file.name
 
 
-def _cited(hit: Hit) -> str:
-    passage = hit.passage
-    heading = f"{passage.heading}: " if passage.heading and not passage.level else ""
-    return f"{heading}{passage.text} [{hit.document.source(passage, passage).title}]"
-
-
 def _prepare(file: StoredFile, supplies: Supplies) -> Report:
     [document] = Index(replace(supplies, files=[file])).documents
     sizes = (count(document.facts[f"{noun}s"], noun) for noun in ("page", "heading", "passage"))
-    return Report(", ".join(sizes), document.facts["notes"])
+    return Report(", ".join(sizes), document.notes)
 
 
 SEARCH_DOCS = ToolKind(
     id="search_docs",
     title="Search documents",
-    summary="Finds passages in your PDF, Word, Markdown, text and HTML files, and says which page each is on. "
+    summary="Finds passages in your PDF, Word, PowerPoint, Markdown, text and HTML files, with the page of each. "
     "Until you give it files, it searches five samples.",
     build=_build,
     options=Settings,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import cast
 
 import streamlit as st
@@ -11,13 +12,13 @@ from engine.errors import UserError
 from engine.events import End, Start
 from engine.limits import SHARED_CAP
 from engine.records import GOING, RunSummary, SavedAgent
-from ui import menus, messages, questions, ticking
+from ui import file_page, menus, messages, questions, ticking
 from ui.binding import Form
 from ui.download_button import download_button
 from ui.downloadable import content_of
 from ui.services import feed, workspace
 
-_KEY = "chat"
+_KEY, _SOURCE_PAGE = "chat", "source_page"
 _MOST_TURNS = 50
 
 
@@ -135,8 +136,11 @@ def _attachments(run: RunSummary, sources: list[dict[str, str]], files: list[dic
             label = messages.as_typed(source["title"])
             if "url" in source:
                 st.link_button(label, source["url"], key=f"source_{run.id}_{number}")
-            elif st.button(label, key=f"source_{run.id}_{number}", disabled="opens" not in source):
-                _passage(run.id, source["opens"])
+            elif "opens" not in source:
+                st.caption(label, width="content")
+            elif st.button(label, key=f"source_{run.id}_{number}"):
+                st.session_state.pop(_SOURCE_PAGE, None)
+                _source(run.id, source["opens"])
         for file in files:
             content, name = content_of(workspace().kit.blobs.path(file["sha256"]), file["name"]), file["name"]
             download_button(
@@ -149,14 +153,12 @@ def _attachments(run: RunSummary, sources: list[dict[str, str]], files: list[dic
 
 
 @st.dialog("Source", width="medium")
-def _passage(run_id: str, place: str) -> None:
+def _source(run_id: str, place: str) -> None:
     from ui.view.source_page import source_page
 
     seq, number = map(int, place.split("/"))
-    sources = feed(run_id).attachments().sources
     with messages.problems_at("passage"):
-        others = [other for at, other in sources.items() if at[0] == seq]
-        page = source_page(workspace().kit, sources[seq, number], others, None)
-        messages.title(sources[seq, number].title, "passage")
-        st.text("\n\n".join(passage["text"] for passage in page["passages"] if passage["found"]))
+        observation = feed(run_id).attachments().with_source(seq, number)
+        messages.title(observation.sources[number].file or observation.sources[number].title, "passage")
+        file_page.show(partial(source_page, workspace().kit, observation, number), _SOURCE_PAGE)
     messages.show_problem("passage")

@@ -4,18 +4,29 @@ import sqlite3
 from contextlib import closing
 from io import BytesIO
 
+PICTURE = ()
+
 
 def imported(workspace, content):
     return workspace.transfer.imported(BytesIO(content)).agent
 
 
+def picture():
+    from PIL import Image
+
+    Image.radial_gradient("L").save(output := BytesIO(), "PNG")
+    return output.getvalue()
+
+
 def pdf(*pages, password=None):
-    """Each page is a list of lines. One that starts with # is a heading, in larger type."""
+    """Each page is a list of lines. One that starts with # is a heading, in larger type. Or it is `PICTURE`."""
+    from reportlab.lib.utils import ImageReader
     from reportlab.pdfgen.canvas import Canvas
 
     canvas = Canvas(output := BytesIO(), encrypt=password)
     for lines in pages:
-        canvas.rect(20, 20, 100, 100, fill=1)
+        if lines is PICTURE:
+            canvas.drawImage(ImageReader(BytesIO(picture())), 0, 0, 595, 842)
         for number, line in enumerate(lines):
             canvas.setFont("Helvetica", 18 if line.startswith("#") else 11)
             canvas.drawString(50, 780 - 24 * number, line.lstrip("# "))

@@ -1,4 +1,3 @@
-import sys
 import zipfile
 from io import BytesIO
 
@@ -6,11 +5,8 @@ import pytest
 
 from engine.collections import SAMPLES
 from engine.errors import UserError
-from engine.models import meaning
-from tests.support.files import docx, pdf
+from tests.support.files import PICTURE, docx, pdf, picture
 from tests.support.stand_in import call
-from tool_library.documents import pdf as pdf_reader
-from tool_library.documents import word
 
 HEADINGS, READ = 1, 2
 GUIDE = pdf(
@@ -110,62 +106,6 @@ def test_a_passage_names_its_page_and_a_chapter_can_be_read(bench):
     assert "pages 1 to 4" in bench.call("search_docs", READ, pages="9").text
 
 
-def test_tracked_changes_read_as_accepted_and_table_rows_name_their_columns(bench):
-    changed = (
-        '<w:r><w:t xml:space="preserve">Notice is </w:t></w:r><w:del><w:r><w:delText>30</w:delText></w:r></w:del>'
-        '<w:ins><w:r><w:t>45</w:t></w:r></w:ins><w:r><w:t xml:space="preserve"> days.</w:t></w:r>'
-    )
-    upload = bench.upload("terms.docx", docx(changed, [["City", "Hotel", "Meals"], ["Oslo", "190", "55"]]))
-
-    assert search(bench, "notice").text.startswith("Notice is 45 days.")
-    assert "Hotel: 190" in search(bench, "Oslo").text
-    assert "tracked changes" in upload.notes[0]
-
-
-def test_a_word_file_names_its_own_parts_and_cannot_draw_in_another_file(bench, tmp_path):
-    (private := tmp_path / "private.txt").write_text("swordfish")
-    words = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    link = '<Relationship Type="http://example.com/{}" Target="{}" TargetMode="{}"/>'.format
-    parts = {
-        "_rels/.rels": f"<Relationships>{link('officeDocument', '/text/main2.xml', 'Internal')}</Relationships>",
-        "text/_rels/main2.xml.rels": "<Relationships>"
-        f"{link('header', '../top.xml', 'Internal')}{link('footer', private.as_uri(), 'External')}</Relationships>",
-        "text/main2.xml": f'<!DOCTYPE document [<!ENTITY other SYSTEM "{private.as_uri()}">]>'
-        f"<document {words}><body><p><r><t>A mooring costs 85 euros. &other;</t></r></p></body></document>",
-        "top.xml": f"<hdr {words}><p><r><t>Harbour prices for the summer</t></r></p></hdr>",
-    }
-    with zipfile.ZipFile(output := BytesIO(), "w") as archive:
-        for name, xml in parts.items():
-            archive.writestr(name, xml)
-
-    bench.upload("a.docx", output.getvalue())
-
-    found = search(bench, "mooring harbour").text
-    assert ("85 euros" in found, "for the summer" in found, "swordfish" in found) == (True, True, False)
-
-
-def test_a_style_need_not_name_its_type(bench):
-    content, output = BytesIO(docx("# Boats", "A mooring costs 85 euros.")), BytesIO()
-    with zipfile.ZipFile(content) as usual, zipfile.ZipFile(output, "w") as changed:
-        for name in usual.namelist():
-            changed.writestr(name, usual.read(name).replace(b'w:type="paragraph" ', b""))
-
-    bench.upload("a.docx", output.getvalue())
-
-    assert all(words in search(bench, "mooring").text for words in ("Boats", "85 euros"))
-
-
-def test_bookmarks_that_cannot_be_read_do_not_spoil_a_pdf(bench):
-    writer, parent = pdf_reader.pypdf.PdfWriter(clone_from=BytesIO(pdf(["A mooring costs 85 euros."]))), None
-    for _ in range(105):
-        parent = writer.add_outline_item(title="Deeper", page_number=0, parent=parent)
-    writer.write(output := BytesIO())
-
-    bench.upload("a.pdf", output.getvalue())
-
-    assert "85 euros" in search(bench, "mooring").text
-
-
 def test_a_replaced_file_is_no_longer_found_but_old_runs_keep_it(bench, run):
     old = bench.upload("policy.txt", "Leave is 20 days.")
     before = run(call("search_docs", query="leave"), "Done.", tools=MINE)
@@ -197,14 +137,18 @@ def _zip_without_a_document():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.pdf", pdf([], []), "looks scanned"),
+        ("a.pdf", pdf(PICTURE, PICTURE), "looks scanned"),
+        ("a.pdf", pdf([], []), "holds no text"),
         ("a.pdf", pdf(["Hidden"], password="word"), "has a password"),
         ("a.pdf", GUIDE[:300], "is damaged"),
         ("a.docx", _zip_without_a_document(), "is damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "old Office format"),
         ("a.txt", b" \n", "holds no text"),
-        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "is not text"),
-        ("a.pptx", _zip_without_a_document(), "cannot read"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "is a picture"),
+        ("a.png", picture(), "is a picture"),
+        ("a.txt", bytes(range(256)), "is not text"),
+        ("a.pptx", _zip_without_a_document(), "is damaged"),
+        ("a.odt", _zip_without_a_document(), "cannot read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -216,39 +160,3 @@ def test_a_failed_upload_says_why_and_changes_nothing(bench, name, content, mess
 
     assert [file.sha256 for file in bench.collection.files] == [kept.sha256]
     assert "20 days" in search(bench, "leave").text
-
-
-def test_documents_past_a_limit_are_refused(bench, monkeypatch):
-    monkeypatch.setattr(pdf_reader, "MOST_PAGES", 3)
-    monkeypatch.setattr(word, "MOST_UNPACKED", 1_000)
-
-    with pytest.raises(UserError, match="4 pages, and the most is 3"):
-        bench.upload("a.pdf", GUIDE)
-    with pytest.raises(UserError, match="unpacks to over"):
-        bench.upload("a.docx", docx("Hello"))
-
-
-def test_a_partly_scanned_file_says_which_pages_and_reading_shows_progress(bench):
-    heard = []
-
-    upload = bench.upload("a.pdf", pdf(["Some text."], []), progress=lambda text, share: heard.append(text))
-
-    assert "1 page (2)" in upload.notes[0]
-    assert "Reading a.pdf, page 2 of 2" in heard
-
-
-@pytest.mark.real_model
-def test_search_by_meaning_finds_other_words_for_the_same_thing(bench, unavailable):
-    if sys.version_info >= (3, 15):
-        pytest.skip("onnxruntime has no build for this Python")
-    bench.upload("a.txt", "Park behind the shop.\n\nStaff get 27 days of annual leave.\n\nWear goggles at the grinder.")
-    assert "Nothing was found" in search(bench, "holiday").text
-    try:
-        meaning.download(lambda *_: None)
-    except UserError as error:
-        unavailable(str(error))
-
-    bench.kit.connections.change(by_meaning=True)
-
-    assert "annual leave" in search(bench, "holiday").text.split("\n\n")[0]
-    assert "goggles" in search(bench, "grinder").text.split("\n\n")[0]

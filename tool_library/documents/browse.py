@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from engine.tool import Result, ToolError, count, one_line
-from tool_library.documents.passages import Passage, as_markdown
+from tool_library.documents.passages import Passage
 from tool_library.documents.stored import StoredDocument
+from tool_library.documents.writer import as_markdown
 
 _LONGEST_READING = 18_000
 _MOST_HEADINGS = 200
@@ -31,12 +32,12 @@ def read(documents: Sequence[StoredDocument], name: str, wanted: str) -> Result:
     passages = _pages(document, wanted) if _RANGE.fullmatch(wanted) else _section(document, wanted)
     if not passages:
         return Result("There is no text there.", is_empty=True)
-    lines, length, last = [], 0, passages[0]
+    lines, length, last = document.cautions("gaps", "doubts"), 0, passages[0]
     for passage in passages:
         if length > _LONGEST_READING:
             lines.append(f"[There is more. Read on from page {passage.page}.]")
             break
-        if not lines or passage.page != last.page:
+        if not length or passage.page != last.page:
             lines.append(f"[{document.file.name}, page {passage.page}]")
         lines.append(as_markdown(passage.text, passage.level))
         length, last = length + len(passage.text), passage
@@ -65,7 +66,7 @@ def _pages(document: StoredDocument, wanted: str) -> list[Passage]:
 def _section(document: StoredDocument, wanted: str) -> list[Passage]:
     found = document.headings()
     words = re.escape(" ".join(wanted.split()))
-    tests = [f"^{words}$", rf"(?<!\d){words}(?!\d)"]
+    tests = [f"^{words}$", rf"^[\d.]+ {words}$", rf"(?<!\d){words}(?!\d)"]
     if chapter := re.fullmatch(r"\w+ (\d[\d.]*)", wanted):  # "Chapter 3" may be headed "3. Leave" or "Глава 3".
         tests.append(rf"^(\w+ |第)?{re.escape(chapter[1])}(?!\.?\d)")
     for test in tests:

@@ -1,47 +1,56 @@
-"""Choosing a file's reader. Each is imported when it is first needed."""
+"""Choosing a file's reader. Each is imported when it is first needed. Call these through `isolated`."""
 
 from pathlib import PurePosixPath
 
 from engine.tool import Progress, StoredFile, ToolError
-from tool_library.documents.passages import Document
-from tool_library.documents.plain import text_blocks
-from tool_library.support.encodings import decoded, text_of
+from tool_library.documents.blocks import Document, Paragraph, Table
+from tool_library.support.encodings import text_of
 
-PACKED = (".pdf", ".docx")
+PACKED = (".pdf", ".docx", ".pptx")
 SUFFIXES = (*PACKED, ".md", ".markdown", ".txt", ".text", ".rst", ".html", ".htm")
 
 
 def read_document(file: StoredFile, progress: Progress) -> Document:
     document = _read(file, progress)
-    if not any(block.text.strip() for block in document.blocks):
+    filled = [block for block in document.blocks if isinstance(block, Table) or block.text.strip()]
+    if not filled:
         raise ToolError(f"“{file.name}” holds no text. Check that it is the right file.")
+    if all(isinstance(block, Paragraph) and block.text.endswith(", not read]") for block in filled):
+        raise ToolError(
+            f"“{file.name}” has no text, only pictures of it: it looks scanned. "
+            "Put it through text recognition (OCR), or add the document that it was made from."
+        )
     return document
+
+
+def read_as_text(file: StoredFile, progress: Progress) -> str:
+    from tool_library.documents.writer import as_text
+
+    document = read_document(file, progress)
+    return "\n\n".join([*(f"[{doubt}]" for doubt in (*document.gaps, *document.doubts)), as_text(document.blocks)])
 
 
 def _read(file: StoredFile, progress: Progress) -> Document:
     suffix = PurePosixPath(file.name).suffix.lower()
     progress(f"Reading {file.name}", 0)
     if suffix == ".pdf":
-        from tool_library.documents.pdf import read_pdf
+        from tool_library.documents.pdf.read import read_pdf
 
         return read_pdf(file, progress)
     if suffix == ".docx":
-        from tool_library.documents.word import read_word
+        from tool_library.documents.office.word import read_word
 
-        return read_word(file)
+        return read_word(file, progress)
+    if suffix == ".pptx":
+        from tool_library.documents.office.slides import read_slides
+
+        return read_slides(file, progress)
+    text, guesses = text_of(file)
     if suffix in (".html", ".htm"):
-        from tool_library.documents.web_page import read_html
+        from tool_library.documents.web.page import read_html
 
-        text, notes = _html_text(file)
-        return Document(read_html(text)[1], notes)
-    text, notes = text_of(file)
-    return Document(list(text_blocks(text, is_markdown=suffix in (".md", ".markdown"))), notes)
+        page = read_html(text)[1]
+        return Document(page.blocks, page.notes, guesses)
+    from tool_library.documents.plain import text_blocks
 
-
-def _html_text(file: StoredFile) -> tuple[str, list[str]]:
-    """What a page says of its encoding may be out of date, so it counts only in place of a guess."""
-    from tool_library.documents.web_page import declared_encoding
-
-    text, notes = text_of(file)
-    declared = declared_encoding(content := file.path.read_bytes())
-    return (decoded(content, declared), []) if notes and declared and "utf" not in declared.lower() else (text, notes)
+    return Document(list(text_blocks(text, is_markdown=suffix in (".md", ".markdown"))), doubts=guesses)

@@ -2,24 +2,22 @@
 
 import json
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from engine.tool import Json, Source, StoredFile, Supplies
-from tool_library.documents.passages import Passage, passages_of
+from engine.tool import Json, Progress, Source, StoredFile, Supplies
+from tool_library.documents.blocks import holds_unread
+from tool_library.documents.passages import Passage, listed_pages, passages_of
 from tool_library.documents.read import read_document
-from tool_library.documents.terms import terms
 from tool_library.support import derived
+from tool_library.support.isolation import isolated
 
-VERSION = 1
+VERSION = 2
 """Raised whenever a file would give other passages."""
 
 
 def searchable_in(path: Path) -> list[Passage]:
-    query = "SELECT number, page, level, heading, text FROM passages WHERE terms NOT NULL ORDER BY number"
-    with derived.reading(path) as database:
-        return [Passage(*row) for row in database.execute(query)]
+    return _passages(path, "is_searchable")
 
 
 class StoredDocument:
@@ -38,14 +36,23 @@ class StoredDocument:
     def pages(self) -> int:
         return int(self.facts["pages"])
 
+    @property
+    def notes(self) -> list[str]:
+        """All that the person is told."""
+        return [note for kind in ("gaps", "doubts", "pictures", "notes") for note in self.facts[kind]]
+
+    def cautions(self, *kinds: str) -> list[str]:
+        """For the model: any of "gaps", "doubts" and "pictures"."""
+        return [f"[{self.file.name}: {note}]" for kind in kinds for note in self.facts[kind]]
+
     def headings(self) -> list[Passage]:
-        return self._passages("level > 0")
+        return _passages(self.path, "level > 0")
 
     def numbered(self, first: int, last: int) -> list[Passage]:
-        return self._passages("number BETWEEN ? AND ?", first, last)
+        return _passages(self.path, "number BETWEEN ? AND ?", first, last)
 
     def on_pages(self, first: int, last: int) -> list[Passage]:
-        return self._passages("page BETWEEN ? AND ?", first, last)
+        return _passages(self.path, "page BETWEEN ? AND ?", first, last)
 
     def searchable(self) -> list[Passage]:
         return searchable_in(self.path)
@@ -58,35 +65,46 @@ class StoredDocument:
             sha256=self.file.sha256,
             page=first.page,
             passages=(first.number, last.number),
+            settings=dict(self.file.settings),
         )
 
-    def _passages(self, condition: str, *values: Any) -> list[Passage]:
-        query = f"SELECT number, page, level, heading, text FROM passages WHERE {condition} ORDER BY number"
-        with derived.reading(self.path) as database:
-            return [Passage(*row) for row in database.execute(query, values)]
-
     def _build(self, folder: Path) -> None:
-        document = read_document(self.file, self._supplies.progress)
-        passages = list(passages_of(document))
-        with derived.writing(folder / "passages.db") as database:
-            database.execute("CREATE TABLE passages(number INTEGER PRIMARY KEY, page, level, heading, text, terms)")
-            database.execute("BEGIN")
-            for passage, following in pairwise([*passages, None]):
-                assert passage
-                if passage.number % 500 == 0:
-                    self._supplies.progress(f"Indexing {self.file.name}", passage.number / len(passages))
-                words = passage.text if passage.level else f"{passage.heading} {passage.text}"
-                has_own_text = passage.level and following and not following.level  # It is found through that.
-                indexed = None if has_own_text else " ".join(terms(words))
-                database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", (*vars(passage).values(), indexed))
-            database.execute("CREATE INDEX by_page ON passages(page)")
-            database.execute("COMMIT")
-        facts = {
-            "title": passages[0].text if passages and passages[0].level else "",
-            "pages": max((passage.page for passage in passages), default=1),
-            "has_pages": any(block.page for block in document.blocks),
-            "passages": len(passages),
-            "headings": sum(bool(passage.level) for passage in passages),
-            "notes": document.notes,
-        }
-        (folder / "facts.json").write_text(json.dumps(facts), encoding="ascii")
+        isolated(self.file.name, _store, self.file, folder, progress=self._supplies.progress)
+
+
+def _passages(path: Path, condition: str, *values: Any) -> list[Passage]:
+    query = f"SELECT number, page, level, heading, text FROM passages WHERE {condition} ORDER BY number"
+    with derived.reading(path) as database:
+        return [Passage(*row) for row in database.execute(query, values)]
+
+
+def _store(file: StoredFile, folder: Path, progress: Progress) -> None:
+    document, passages = read_document(file, progress), list[Passage]()
+    for passage in passages_of(document):
+        passages.append(passage)
+        if passage.number % 5_000 == 0:
+            progress(f"Cutting {file.name} into passages", passage.number / max(passage.number, len(document.blocks)))
+    # A heading is found through the text under it.
+    has_own_text = [*(not following.level for following in passages[1:]), False]
+    rows = (
+        (*vars(p).values(), not (p.level and has_text)) for p, has_text in zip(passages, has_own_text, strict=False)
+    )
+    with derived.writing(folder / "passages.db") as database:
+        database.execute("CREATE TABLE passages(number INTEGER PRIMARY KEY, page, level, heading, text, is_searchable)")
+        database.execute("BEGIN")
+        database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
+        database.execute("CREATE INDEX by_page ON passages(page)")
+        database.execute("COMMIT")
+    pictured = listed_pages(p.page for p in passages if holds_unread(p.text) and not p.text.startswith("[Page "))
+    facts = {
+        "title": passages[0].text if passages and passages[0].level else "",
+        "pages": document.pages or max((passage.page for passage in passages), default=1),
+        "has_pages": any(block.page for block in document.blocks),
+        "passages": len(passages),
+        "headings": sum(bool(passage.level) for passage in passages),
+        "gaps": document.gaps,
+        "doubts": document.doubts,
+        "pictures": [f"The pictures on {pictured} were not read."] * bool(pictured),
+        "notes": document.notes,
+    }
+    (folder / "facts.json").write_text(json.dumps(facts), encoding="ascii")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +19,14 @@ Build = Callable[[Path], None]
 
 def of_file(root: Path, file: StoredFile, what: str, build: Build) -> Path:
     """The folder that `build` filled. `what` has a number, which is raised whenever `build` changes."""
-    return _built(root / file.sha256 / f"{what}-{_key([file])}", build)
+
+    def build_and_tidy(folder: Path) -> None:
+        build(folder)
+        for other in folder.parent.glob(f"{re.split('[0-9]', what)[0]}[0-9]*"):
+            if not other.name.startswith(f"{what}-"):  # An earlier Loopglass built it.
+                shutil.rmtree(other, ignore_errors=True)
+
+    return _built(root / file.sha256 / f"{what}-{_key([file])}", build_and_tidy)
 
 
 def of_set(root: Path, files: Sequence[StoredFile], what: str, build: Build) -> Path:

@@ -12,18 +12,19 @@ from ui import menus, messages
 from ui.binding import Form
 from ui.download_button import download_button
 from ui.services import workspace
-from ui.tools import meaning_switch, table_settings, uploads
+from ui.tools import document_preview, meaning_switch, table_settings, uploads
 
 _PLACE = "collection"
 _MOST_SHOWN = 20
 _FIRST_NAME = "My files"
+_PREVIEWS = {"run_sql": table_settings.dialog, "search_docs": document_preview.dialog}
 
 
 def show() -> None:
     collections = {collection.id: collection for collection in workspace().kit.collections.all()}
     was_deleted = menus.has_gone(st.session_state.get("collection_id"), collections, "collection")
     collection = _chosen(collections)
-    label = "Add PDF, Word, Markdown, text, HTML, CSV, Excel or SQLite files"
+    label = "Add PDF, Word, PowerPoint, Markdown, text, HTML, CSV, Excel, ODS or SQLite files"
     if files := uploads.dropped(label, _PLACE, help="A file with the same name as one here takes its place."):
         with uploads.taking(_PLACE):
             if was_deleted:
@@ -77,7 +78,17 @@ def _listing(collection: Collection) -> None:
         files = [file for file in files if wanted.casefold() in file.name.casefold()]
     for number, file in enumerate(files[:_MOST_SHOWN]):
         with st.container(border=True, gap="xsmall", key=f"file_{number}"):
-            _file(collection, file, f"{collection.id}_{hash(file.name):x}")
+            _file(collection, _as_read_now(collection, file), f"{collection.id}_{hash(file.name):x}")
+
+
+def _as_read_now(collection: Collection, file: Upload) -> Upload:
+    """What is stored about a file may be what an earlier Loopglass made of it. A tab checks once."""
+    checked: set[tuple[str, str, str]] = st.session_state.setdefault("checked_files", set())
+    if (key := (collection.id, file.name, file.sha256)) not in checked:
+        with uploads.progress_bar() as progress:
+            file = workspace().kit.collections.read_again(collection, file, progress)
+        checked.add(key)
+    return file
 
 
 def _file(collection: Collection, file: Upload, key: str) -> None:
@@ -88,8 +99,8 @@ def _file(collection: Collection, file: Upload, key: str) -> None:
         with st.container(gap=None, key=f"file_about_{key}"):
             messages.title(file.name, f"file_{key}")
             messages.quiet(f"{file.summary} · {file_size(file.size)} · {messages.when(file.added_at)}", f"file_{key}")
-        if kind.id == "run_sql" and st.button("Preview", key=f"preview_{key}"):
-            table_settings.dialog(collection.id, file.name)
+        if kind.id in _PREVIEWS and st.button("Preview", key=f"preview_{key}"):
+            _PREVIEWS[kind.id](collection.id, file.name)
         if st.button("Replace", key=f"replace_{key}", type="tertiary"):
             _replace(collection, file)
         content = kit.blobs.path(file.sha256).read_bytes

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from engine.errors import UserError
 from engine.event_parts import Json
 from engine.events import AnyEvent, End, Observation, Start
 from engine.tool import Source, Table
@@ -54,7 +55,7 @@ class Attachments:
     """Gathers a run's sources and files, for its ending and for the routes that open them."""
 
     def __init__(self) -> None:
-        self.sources: dict[tuple[int, int], Source] = {}
+        self._with_sources: dict[int, Observation] = {}
         self.file_names: dict[str, str] = {}
         """By hash. No other file can be had through this run."""
         self._written: dict[str, str] = {}
@@ -66,7 +67,7 @@ class Attachments:
             self._written |= wrote
             self.file_names |= {sha256: name for name, sha256 in wrote.items()}
         if isinstance(event, Observation):
-            self.sources |= {(event.seq, number): source for number, source in enumerate(event.sources)}
+            self._with_sources |= {event.seq: event} if event.sources else {}
             self.file_names |= {source.sha256: source.file for source in event.sources if source.sha256}
             parts = event.text.split("\n\n" if "\n\n" in event.text else "\n")
             for number in range(len(event.sources)):
@@ -74,6 +75,12 @@ class Attachments:
                 self._found.append(_Found(_link(event, number), _words(text), event.table is not None))
         if isinstance(event, End):
             patch.state["ending"] |= {"sources": self._behind(event.answer), "files": _files(self._written)}
+
+    def with_source(self, seq: int, number: int) -> Observation:
+        observation = self._with_sources.get(seq)
+        if observation is None or number >= len(observation.sources) or observation.sources[number].url:
+            raise UserError("This run has no such source.")
+        return observation
 
     def _behind(self, answer: str | None) -> list[Json]:
         """Of what the agent found, whatever has the most words in common with its answer."""
@@ -89,7 +96,7 @@ class Attachments:
 
 def _link(observation: Observation, number: int) -> Json:
     source = observation.sources[number]
-    if source.passages:
+    if not source.url:
         return {"title": source.title, "opens": f"{observation.seq}/{number}"}
     return {"title": source.title, **({"url": source.url} if re.match(r"https?://", source.url) else {})}
 

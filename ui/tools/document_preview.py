@@ -1,0 +1,52 @@
+"""A document as the model will get it, and the choice of its encoding."""
+
+from pathlib import PurePosixPath
+
+import streamlit as st
+
+from engine.errors import UserError
+from engine.records import Collection, Upload
+from engine.tool import ToolError
+from tool_library.documents.read import PACKED
+from tool_library.documents.stored import StoredDocument
+from tool_library.support.encodings import NAMES
+from ui import file_page, messages
+from ui.services import workspace
+from ui.tools import uploads
+from ui.view.file_pages import document_page
+
+_MANY_PAGES = 5
+
+
+@st.dialog("Preview", width="large", on_dismiss="rerun")
+def dialog(collection_id: str, name: str) -> None:
+    with messages.problems_at("preview"):
+        collection = workspace().kit.collections.find(collection_id)
+        if upload := collection.file(name):
+            try:
+                _show(collection, upload)
+            except ToolError as error:
+                raise UserError(str(error)) from error
+    messages.show_problem("preview")
+
+
+def _show(collection: Collection, upload: Upload) -> None:
+    kit, key = workspace().kit, f"preview_page_{upload.sha256}"
+    document = StoredDocument(kit.blobs.file(upload.pinned()), kit.supplies())
+    messages.quiet(f"{upload.name}, as the model gets it. A search finds one passage at a time.", "preview")
+    file_page.show(lambda page: document_page(document, page or 1), key)
+    row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    if document.pages > _MANY_PAGES:
+
+        def go() -> None:
+            st.session_state[key], st.session_state[f"{key}_wanted"] = st.session_state[f"{key}_wanted"], None
+
+        row.number_input("Go to page", 1, document.pages, None, key=f"{key}_wanted", on_change=go, width=160)
+    if PurePosixPath(upload.name).suffix.lower() not in PACKED:
+        encodings, present = {"": "Automatic", **NAMES}, upload.settings.get("encoding")
+        at = list(encodings).index(present) if present in NAMES else 0
+        chosen = row.selectbox("Encoding", encodings, at, format_func=encodings.__getitem__, width=320)
+        if row.button("Apply", type="primary"):
+            with uploads.progress_bar() as progress:
+                kit.collections.correct(collection, upload, {"encoding": chosen} if chosen else {}, progress)
+            st.rerun(scope="fragment")
