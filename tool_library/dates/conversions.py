@@ -12,7 +12,7 @@ from tool_library.dates.zones import Zone
 _SOURCE = "(?:[w@]?T[if]?Z|w?[if]?Z@?T)"
 # Whether the first zone is the one that the time is given in. The first form that fits decides.
 _FORMS = [
-    (rf"qiZ{_SOURCE}|q?i?Z(?=w){_SOURCE}|q?iZ(?:@T[if]?Z|TZ)|q?Z@TZ", False),
+    (rf"qiZ{_SOURCE}|q?i?Z(?=w){_SOURCE}|q?iZ(?:@T[if]?Z|TZ)|q?Z@TZ|iZq{_SOURCE}|TtZfZ", False),
     (rf"q?{_SOURCE}(?:q?t|qi?)Z|q?w?@?(?:T[if]?Z|ZT)iZq?|TZZ|q?f?Z[ti]Z@?T", True),
 ]
 
@@ -27,7 +27,7 @@ def converted(tokens: list[Token], now: datetime, asks_gap: bool) -> str | None:
         return None
     if not times:
         is_now = all(token.text == "today" for token in tokens if token.kind == "D")
-        if re.fullmatch("q?N?(?:BZ&|[fi]?ZN?[ti&])ZN?" if asks_gap else "q?N?BZ&ZN?", shape):
+        if re.fullmatch("q?N?(?:BZ&|lZ|[fi]?ZN?[ti&l])ZN?" if asks_gap else "q?N?BZ&ZN?", shape):
             return _gap(zones[0], zones[1], now if is_now else datetime.combine(days[0], time(12), UTC))
         if is_now and not asks_gap and re.fullmatch("q?N*(?:[if]?ZN?[ti]|[it@]?)Zq?N*", shape):
             return _there(now.replace(second=0), zones[-1])

@@ -41,6 +41,8 @@ def answer(query: str, now: datetime) -> str:
 
 def _answer(every_token: list[Token], now: datetime) -> str | None:
     tokens = without_weekday_names(_without(every_token, r"\."))
+    if all(token.kind in "qN&" or token.text == "today" for token in tokens) and "N" in shape_of(tokens):
+        return _today(now)
     kinds, units = set(shape_of(tokens)), {token.value for token in tokens if token.kind == "U"}
     if "D" in kinds and any(token.text in ("midnight", "12 midnight", "24:00") for token in tokens):
         raise refusal("Midnight may be the start or the end of that day. Write 00:00, with the day that it begins.")
@@ -50,7 +52,7 @@ def _answer(every_token: list[Token], now: datetime) -> str | None:
         if kinds & {"A", "x", "c"} or not units <= {"hour"}:
             return None
         return converted(_without(tokens, "i?U|[hk]"), now, asks_gap=bool(kinds & {"h", "U"}))
-    tokens = with_moments(_without(_one_date_for_two_times(tokens), "^q?w|i?Z|(?:i|&)?U|[hkqxc@]"), now)
+    tokens = with_moments(_without(_one_date_for_two_times(tokens), "^q?w|w(?=h)|i?Z|(?:i|&)?U|[hkqxc@]"), now)
     if "A" in kinds:
         return None if kinds & {"h", "U", "c"} else shifted(tokens, now, skips_weekends="x" in kinds)
     if "x" in kinds:

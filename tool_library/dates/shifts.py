@@ -18,12 +18,12 @@ _AMOUNTS = "A(?:&?A)*"
 # The way to the first step, and its sign. Without an M, it starts from now.
 _OPENINGS = [
     (rf"{_AMOUNTS}(?:[afs+]|lf)M", 1),
-    (rf"{_AMOUNTS}(?:b|gf)M", -1),
+    (rf"{_AMOUNTS}(?:b|gf?)M", -1),
     (rf"(?:\+{_AMOUNTS}[tfa]|[ia]{_AMOUNTS}f)M", 1),
-    (rf"[-~]{_AMOUNTS}fM", -1),
+    (rf"(?:[-~]{_AMOUNTS}f|\+~{_AMOUNTS}t)M", -1),
     (rf"(?:f?M)?(?:{_AMOUNTS}l|[ia]{_AMOUNTS})", 1),
     (rf"(?:f?M)?{_AMOUNTS}g", -1),
-    ("M?", 0),
+    ("(?:f?M)?", 0),
 ]
 _FURTHER = rf"&?(?:\+?[-~]|\+){_AMOUNTS}"
 

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Any
 
+from engine.tool import ToolError
 from tool_library.dates import literals, zones
 from tool_library.dates.wording import WEEKDAYS, refusal
 
@@ -32,27 +33,29 @@ _WORDS = {
     "k": "day of (?:the )?week|weekday|day name",
     "x": "(?:excluding|without|not counting|not including|except|skipping) (?:the )?weekends",
     "c": "inclusive(?:ly)?|(?:including|counting) both(?: ends| days| dates)?",
-    "h": "how (?:long|old|many|much)|age|old|born|birth ?date|date of birth|difference|diff|duration|gap|span",
+    "h": "how (?:long|old|many|much|far)|apart|away|age|old|born|birth ?date|date of birth"
+    "|difference|diff|duration|gap|span",
     "+": "plus|add|adding",
     "-": "minus|less|subtract|subtracting|take away",
-    "a": "after|following|later than|ahead of|added to",
-    "b": "before|prior to|earlier than|preceding|subtracted from",
+    "a": "after|following|later than|added to",
+    "b": "before|prior to|earlier than|preceding|in advance of|subtracted from",
     "l": "later|hence|ahead|forward|in the future",
     "g": "ago|earlier|back|prior|in the past",
-    "f": "(?:starting |counting )?from|starting",
+    "f": "(?:starting |counting )?from|starting|start(?: date| time)?",
     "s": "since",
-    "t": "(?:up )?(?:to|until)|till|til|through|thru|into",
+    "t": "(?:up )?(?:to|until)|till|til|through|thru|into|ending|end(?: date| time)?",
     "B": "between",
     "&": "and",
     "i": "in",
     "w": "when|if",
     "@": "at|as of",
     "q": "what(?:'?s)?|which",
-    ".": "date and time|time and date|time ?zone|(?:left|remaining|remain)(?= (?:until|till|to|before|between|from))"
+    ".": "date and time|time and date|time ?zone"
+    "|(?:left|remaining|remain|to go)(?= (?:until|till|to|before|between|from))"
     "|(?:passed|elapsed)(?= (?:since|between|from))|elapsed time|(?:number|count) of(?= [a-z])|work out|it'?s|'s"
     "|date|time|day|is|it|the|an?|of|on|was|were|will|be|would|are|am|there|do|does|did|has|have|had|been|falls?|fell"
     "|i|me|you|he|she|someone|person|can|please|tell|give|find|calculate|compute|count|get|show|convert|total|exactly"
-    "|for|then|query",
+    "|for|then|query|lie",
 }
 _SIGNS = {"t": "->|=>|→|\\.\\.", "+": r"\+", "~": "-", "@": "@", ".": r"""[,;:?"'`()\[\]]|\.(?!\d)|[!=](?=[ ?]*$)"""}
 _SPELLINGS = str.maketrans(
@@ -65,8 +68,7 @@ _SPELLINGS = str.maketrans(
 _RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _PLACEHOLDER = re.compile(
     r"(?<!THE )(?<!WHAT )(?<!'S )(?<!CURRENT )\bDATE\d?\b(?![ :(\"']*\d)|\b(?:CITY(?<!YORK CITY)|HH:MM|YYYY-MM-DD)\b"
-    r"|(?i:\bn (?:working )?days\b|(?:^\W*|(?<=\bof ))date(?= ?[+-] ?[^ ]| to\b)"
-    r"|(?<=\bof )date(?=\W*$)|^\W*time(?= ?[+-]))"
+    r"|(?i:\bn (?:working )?days\b|(?<=\bof )date(?=\W*$))"
 )
 _LONGEST_PLACE = 4  # In words.
 
@@ -82,6 +84,7 @@ _LITERALS: list[_Rule] = [
     ("Z", literals.OFFSET, lambda match, _: literals.read_offset(match)),
     ("Z", r"(?:here|my (?:local )?time|local time(?! in))\b", lambda _, now: local_zone(now)),
     (".", r"local(?= time in)", lambda *_: None),
+    ("k", r"(?<=\d )(?<![+-] )a weekday(?=\W*$)", lambda *_: None),
     ("A", literals.AMOUNT, lambda match, _: literals.read_amount(match)),
     ("A", r"(?<=the )(day|week|month|year)(?= (?:after|before) )", lambda match, _: literals.Amount(1, match[1])),
     ("A", r"^(day|week|month|year)(?= (?:after|before) )", lambda match, _: literals.Amount(1, match[1])),
@@ -100,8 +103,17 @@ def local_zone(now: datetime) -> zones.Zone:
 
 def tokens_of(query: str, now: datetime) -> list[Token]:
     if placeholder := _PLACEHOLDER.search(query):
-        raise refusal(f"“{placeholder[0].strip()}” is only a placeholder. Put the real value in its place.")
-    return list(_scan(_plain(query), now))
+        raise _placeholder(placeholder[0])
+    tokens = list(_scan(_plain(query), now))
+    if opening := re.match("[.qhk]+(?=[-+~t])", shape_of(tokens)):  # As in "date + 3 days".
+        for token in tokens[: opening.end()]:
+            if "date" in token.text or (token.text == "time" and tokens[opening.end()].kind != "t"):
+                raise _placeholder(token.text)
+    return tokens
+
+
+def _placeholder(text: str) -> ToolError:
+    return refusal(f"“{text}” is only a placeholder. Put the real value in its place.")
 
 
 def shape_of(tokens: list[Token]) -> str:
