@@ -1,9 +1,13 @@
 """Reading cases, grading runs, and running batches."""
 
+import io
 import threading
+from datetime import date, time
 
+import openpyxl
 import pytest
 
+from engine.analysis.grading import contains, is_close
 from engine.errors import UserError
 from engine.spec import AgentSpec
 from engine.testing.cases import Case, CaseSet, cases_in
@@ -59,6 +63,28 @@ def test_a_workbook_s_cases_are_found_on_any_sheet():
     book = xlsx(Notes=[["Read me"]], Cases=[["task", "expected"], ["Six times seven", 42]])
 
     assert cases_of("a.xlsx", book) == [Case(task="Six times seven", expected="42")]
+
+
+@pytest.mark.parametrize(
+    ("grade", "value", "number_format", "good", "bad"),
+    [
+        (contains, 0.15, "0%", "It is 15%.", "It is 0.15%."),
+        (contains, date(2026, 3, 5), "d mmmm yyyy", "On 5 March 2026.", "On 3 May 2026."),
+        (contains, time(9, 30), "h:mm", "At 9:30.", "At 19:30."),
+        (contains, 100 / 3, "0.00", "It is 33.33.", "It is 33.3."),
+        (is_close, -3.25, "0.00;(0.00)", "It is -3.25.", "3.25"),
+    ],
+)
+def test_a_workbook_s_expected_value_is_graded_as_it_is_shown(grade, value, number_format, good, bad):
+    book = openpyxl.Workbook()
+    for row in (["task", "expected"], ["Tell me", value]):
+        book.active.append(row)
+    book.active["B2"].number_format = number_format
+    book.save(file := io.BytesIO())
+
+    (case,) = cases_of("a.xlsx", file.getvalue())
+
+    assert [grade(answer, case.expected).passed for answer in (good, bad)] == [True, False]
 
 
 @pytest.mark.parametrize(
