@@ -1,19 +1,24 @@
-"""How well and how fast documents are searched: python -m benchmarks.search HOTPOTQA_FILE
+"""How well and how fast documents are searched: python -m benchmarks.search HOTPOTQA_FILE [--beside FOLDER]
 
 Quality: every distinct paragraph of the file goes into one collection, under its title, and each question is the query.
+Only every other question, starting with the first, may be used to choose a setting.
 Speed: the same questions, on 100,000 passages. Those are the real paragraphs, and as many more as it takes, made of
 their sentences drawn at random, so that words are as common as in real text. Both use the tool's default settings.
 """
 
+import argparse
 import json
+import os
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from engine.models import meaning
+import psutil
+
 from engine.workspace import Workspace
 from tests.support.bench import Bench
 from tool_library import TOOLS
@@ -23,18 +28,47 @@ PASSAGES, FILES = 100_000, 100
 
 
 def main():
-    rows = [json.loads(line) for line in Path(sys.argv[1]).read_bytes().splitlines()]
+    parser = argparse.ArgumentParser()
+    parser.add_argument("questions", type=Path)
+    parser.add_argument("--beside", type=Path, help="a copy of another version, to measure by keywords too")
+    parser.add_argument("--only", nargs="+", default=["keywords", "meaning", "speed"])
+    options = parser.parse_args()
+    rows = [json.loads(line) for line in options.questions.read_bytes().splitlines()]
     paragraphs = {part["title"]: part["sentences"] for row in rows for part in row["context"]}
+    if options.beside:
+        print(f"In {options.beside}:", flush=True)
+        command = [sys.executable, "-P", __file__, options.questions.resolve(), "--only", "keywords"]
+        subprocess.run(command, env={**os.environ, "PYTHONPATH": str(options.beside.resolve())}, check=True)
+        print("Here:")
     with tempfile.TemporaryDirectory() as home:
         bench = Bench(Workspace(TOOLS, Path(home)))
         bench.upload("real.md", as_markdown(paragraphs.items()))
         print(f"{len(rows)} questions, {len(paragraphs):,} paragraphs")
-        quality(bench, rows, "keywords")
-        meaning.download(lambda *_: None)
-        bench.kit.connections.change(by_meaning=True)
-        quality(bench, rows, "keywords and meaning")
-        bench.kit.connections.change(by_meaning=False)
-        speed(bench, rows, paragraphs)
+        if "keywords" in options.only:
+            quality(bench, rows, "keywords")
+        if "meaning" in options.only:
+            with_meaning(bench, rows)
+        if "speed" in options.only:
+            speed(bench, rows, paragraphs)
+
+
+def with_meaning(bench, rows):
+    from engine.models.embeddings import EMBEDDER, WEIGHTS
+    from tool_library.search import vectors
+
+    if not WEIGHTS.installed:
+        EMBEDDER.download().wait()
+    bench.kit.connections.change(by_meaning=True)
+    began = time.perf_counter()
+    bench.tools("search_docs")
+    for job in vectors.backlog():
+        job.ended.wait()
+    [model] = [child for child in psutil.Process().children() if child.cmdline()[-1].endswith("child.py")]
+    print(f"  vectors in {time.perf_counter() - began:.0f} s, and {sum(model.cpu_times()[:2]):.0f} s of CPU")
+    quality(bench, rows, "keywords and meaning")
+    print(f"  the model holds {model.memory_info().rss / 1e6:.0f} MB")
+    bench.kit.connections.change(by_meaning=False)
+    EMBEDDER.unload()
 
 
 def as_markdown(paragraphs):
@@ -53,8 +87,9 @@ def quality(bench, rows, name):
     for row in rows:
         passages = search(row["question"]).text.split("\n\n")
         found.append([any(p.startswith(f"{title}: ") for p in passages) for title in set(row["supporting_titles"])])
-    one, both = (sum(map(test, found)) for test in (any, all))
-    print(f"{name}: one in the top five {one} ({one / len(rows):.1%}), both {both} ({both / len(rows):.1%})")
+    for part, some in {"all": found, "tuning half": found[::2], "held-out half": found[1::2]}.items():
+        one, both = (sum(map(test, some)) for test in (any, all))
+        print(f"{name}, {part}: one in the top 5 {one} ({one / len(some):.1%}), both {both} ({both / len(some):.1%})")
 
 
 def speed(bench, rows, paragraphs):

@@ -67,3 +67,22 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name.replace("_", "-"), str(value))
         self.end_headers()
+
+
+def serve_unloadable_embedding_model(hub, repo):
+    """Files that download and convert like the real ones. They have no layers, so the result will not load."""
+    config = dict.fromkeys(
+        "max_position_embeddings hidden_size num_hidden_layers intermediate_size num_attention_heads bos_token_id "  # noqa: SIM905
+        "eos_token_id global_rope_theta local_rope_theta local_attention global_attn_every_n_layers norm_eps".split(),
+        32,
+    )
+    size = 32 * 32_000 * 4
+    tensors = {"embeddings.tok_embeddings.weight": {"dtype": "F32", "shape": [32_000, 32], "data_offsets": [0, size]}}
+    header = json.dumps(tensors).encode().ljust(256)
+    described = {
+        "config": {**config, "model_type": "modernbert", "hidden_activation": "silu"},
+        "tokenizer": {"added_tokens": [], "model": {"vocab": {"a": 0}, "merges": ["a a"]}},
+        "tokenizer_config": {},
+    }
+    hub.files[f"{repo}/model.safetensors"] = len(header).to_bytes(8, "little") + header + bytes(size)
+    hub.files |= {f"{repo}/{name}.json": json.dumps(content).encode() for name, content in described.items()}

@@ -1,7 +1,7 @@
 """Finding passages in a set of documents: by keywords, and if it is on, by meaning too."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.tool import Supplies, ToolError
@@ -35,30 +35,36 @@ class Index:
         """A match under `close_to_best` times the best score stays only if it has a keyword that the others lack."""
         matches = self._keywords.best(query[:_LONGEST_QUERY], _CANDIDATES)
         nearest = self._nearest(query[:_LONGEST_QUERY])
-        places = _fused(matches, nearest)[:most] if nearest else _strong(matches[:most], close_to_best)
-        return [Hit(self.documents[at], self.documents[at].numbered(number, number)[0]) for at, number in places]
+        if nearest:
+            return list(map(self._hit, _fused(matches, nearest)[:most]))
+        return self._without_weak(matches[:most], close_to_best * matches[0].score) if matches else []
 
-    def _nearest(self, query: str) -> dict[Place, float]:
+    def _without_weak(self, matches: Sequence[Match], strong: float) -> list[Hit]:
+        hits, met = [], set[frozenset[str]]()
+        for match in matches:
+            hit = self._hit(match.place)
+            held = self._keywords.in_text(match, hit.passage.text) if matches[-1].score < strong else set()
+            hits += [hit] if held - met or match.score >= strong else []
+            met |= held
+        return hits
+
+    def _hit(self, place: Place) -> Hit:
+        document = self.documents[place[0]]
+        return Hit(document, document.numbered(place[1], place[1])[0])
+
+    def _nearest(self, query: str) -> list[Place]:
         if not self._meanings:
-            return {}
+            return []
         try:
             gap, nearest = self._meanings.gap(), self._meanings.nearest(query, _CANDIDATES)
         except ToolError as error:
-            gap, nearest = str(error), {}
-        self.note = gap and f"{gap} Until then, only the very words of a query are sure to be found."
+            gap, nearest = str(error), []
+        self.note = gap and f"{gap} This search went by keywords, and may have missed other words for the same thing."
         return nearest
 
 
-def _fused(matches: Sequence[Match], nearest: dict[Place, float]) -> list[Place]:
+def _fused(matches: Sequence[Match], nearest: Sequence[Place]) -> list[Place]:
     fused: Counter[Place] = Counter()
     for ranking in ([match.place for match in matches], nearest):
         fused.update({place: 1 / (_FUSION + rank) for rank, place in enumerate(ranking, 1)})
     return [place for place, _ in fused.most_common()]
-
-
-def _strong(matches: Sequence[Match], close_to_best: float) -> Iterator[Place]:
-    met: set[int] = set()
-    for match in matches:
-        if match.words - met or match.score >= close_to_best * matches[0].score:
-            yield match.place
-        met |= match.words

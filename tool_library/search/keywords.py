@@ -31,30 +31,37 @@ _MOST_COMPOUNDS = 100
 class Match:
     place: Place
     score: float
-    words: set[int]
-    """Which of the query's words it holds."""
+    keywords: set[frozenset[str]]
+    """The forms of each of the query's words that it holds, be it only in its heading."""
 
 
 class Keywords:
     def __init__(self, documents: Sequence[StoredDocument], supplies: Supplies) -> None:
         self._documents, self._supplies = documents, supplies
-        self._path()
+        with derived.reading(self._path()) as database:
+            self._spoken = {language for (language,) in database.execute("SELECT language FROM languages")}
 
     def best(self, query: str, most: int) -> list[Match]:
         with derived.reading(self._path()) as database:
-            spoken = {language for (language,) in database.execute("SELECT language FROM languages")}
             [[passages]] = database.execute("SELECT passages FROM size")
-            wanted = (_forms(database, word, spoken) for word in dict.fromkeys(words(query, is_query=True)))
+            wanted = (_forms(database, word, self._spoken) for word in dict.fromkeys(words(query, is_query=True)))
             distinct = {frozenset(forms): forms for forms in wanted if forms}
-            by_word = [_scores(database, forms, passages) for forms in _telling(database, list(distinct.values()))]
+            telling = _telling(database, list(distinct.values()))
+            by_word = {frozenset(forms): _scores(database, forms, passages) for forms in telling}
         totals: dict[int, float] = defaultdict(float)
-        for scores in by_word:
+        for scores in by_word.values():
             for id, score in scores.items():
                 totals[id] += score
         return [
-            Match(divmod(id, _PER_DOCUMENT), totals[id], {word for word, scores in enumerate(by_word) if id in scores})
+            Match(divmod(id, _PER_DOCUMENT), totals[id], {word for word, scores in by_word.items() if id in scores})
             for id in heapq.nlargest(most, sorted(totals), key=totals.__getitem__)
         ]
+
+    def in_text(self, match: Match, text: str) -> set[frozenset[str]]:
+        """Those of its keywords that the text itself holds."""
+        terms = set(words(text))
+        terms |= {stem for word in terms for name in _among(self._spoken, word) for stem in languages.stems(word, name)}
+        return {forms for forms in match.keywords if forms & terms}
 
     def _path(self) -> Path:
         supplies = self._supplies
@@ -88,11 +95,16 @@ class Keywords:
             """)
 
 
+def _among(spoken: set[str], word: str) -> set[str]:
+    """The languages that are written in the word's script."""
+    return spoken.intersection(languages.LANGUAGES.get(script_of(word), {}).values())
+
+
 def _forms(database: sqlite3.Connection, word: str, spoken: set[str]) -> Forms:
-    if (script := script_of(word)) not in languages.LANGUAGES:
+    if script_of(word) not in languages.LANGUAGES:
         return {word: 1}
     forms: Forms = {}
-    for language in spoken.intersection(languages.LANGUAGES[script].values()):
+    for language in _among(spoken, word):
         for term, weight in _forms_in(database, word, language):
             forms[term] = max(weight, forms.get(term, 0))
     return forms
