@@ -26,6 +26,7 @@ def read(bench, request):
         (",2023,2024 / Region,Sales,Sales", ["Region", "2023 Sales", "2024 Sales"]),
         ("Region,Plan,Actual / ,Units,Units", ["Region", "Plan Units", "Actual Units"]),
         ("Region,Mass,Cost / ,kg,EUR", ["Region", "Mass kg", "Cost EUR"]),
+        ("Region,Count,Cost / ,-,$", ["Region", "Count", "Cost $"]),
         ("Region,Mass,Cost / (name),(kg),(EUR)", ["Region (name)", "Mass (kg)", "Cost (EUR)"]),
         ("Report /  / Region,Sales, / ,2024, / ,H1,H2", ["Region", "Sales 2024 H1", "Sales 2024 H2"]),
         ("Region,2023,2024", ["Region", "2023", "2024"]),
@@ -119,6 +120,7 @@ def test_a_second_table_down_the_sheet_is_a_table_of_its_own(read, second, rows)
     ("lines", "words"),
     [
         (f"Region,A,B / {BODY} /  / Tax rate,0.2", "go on after a blank row, with “Tax rate, 0.2”"),
+        ("Name,Date / Ada,45366 / Bo,45400", "may hold day numbers"),
         (f"Region,A,B / Europe,, / {BODY}", "may be headings: “Europe”"),
         ("Region,A,,Name,Age / North,1,,Ada,30 / South,4,,Bo,41", "may be another table"),
     ],

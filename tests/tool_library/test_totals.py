@@ -34,6 +34,7 @@ def added_up(bench, request):
         "Tổng cộng",
         "कुल",
         "I alt",
+        "Gesamtausgaben",
         "",
     ],
 )
@@ -71,6 +72,8 @@ def test_a_total_is_set_aside_and_named_in_any_language(added_up, label):
         ("Day,Who,n / 2024-01-01,Ada,5 / 2024-01-02,Bo,8 / ,Total,13", 13),
         ("n,Item / 5,Tea / 8,Milk / 13,Total", 13),
         ("n / 5 / 8 / 4", 17),
+        ("Item,n / Debit,10 / Credit,-10 / Total,0", 0),
+        ("Land,Sex,n / FR,Total,22 / DE,Total,41 / FR,M,10 / DE,M,20 / FR,F,12 / DE,F,21", 63),
         (f"{COSTS} /  / Total,1000 / Figures are rounded /  / Source: our books", 1000),
         (f"{COSTS} / Total,1000 / Average,333.33", 1000),
         ("Item,n / Rent,900 / Power,TBD / Water,20 / Total,920", 920),
@@ -93,10 +96,13 @@ def test_totals_are_set_aside_wherever_they_stand(added_up, lines, total):
         ("Firm,n / BP,150 / Total,150 / Shell,200 / Eni,70", 570, "Kept as ordinary data"),
         ("Firm,n / BP,1 / Shell,2 / Total,4", 7, "Kept as ordinary data"),
         ("Name,n / Ada,1 / Bo,2 / Cy,3", 6, ""),
+        ("Name,Team,n,m / Ada,Red,6,67 / Bo,Red,10,20 / Cy,,16,30 / Di,Blue,5,8", 37, ""),
         ("Name,n / Ada,10 / Bo,20 / Cy,30", 60, ""),
         ("Name,Team,n / Ada,Red,1 / Bo,Blue,2 / Cy,,3", 6, ""),
-        ("Team,Name,n / Red,Ada,14 / ,Bo,14 / ,Cy,28 / Blue,Di,5 / ,Ed,9", 70, ""),
+        ("Team,Name,n / Red,Ada,14 / ,Bo,14 / ,Cy,28 / Blue,Di,5 / ,Ed,9", 70, "may belong to the label above"),
         ("Name,n,Remark / Ada,15,new / Bo,22,old / Cy,37, / Di,4,", 78, ""),
+        ("Item,n / A,100 / B,200 / Zzz,300", 600, "In doubt"),
+        (f"{COSTS} / Total,1000 / Largest,900", 1900, "below the last total and may come from it: “Largest, 900”"),
         (f"{COSTS} / Zzz,1000", 2000, "In doubt: “Zzz” (n 1000)"),
         ("Item,n / North,310 / A,110 / B,200 / South,120 / C,50 / D,70", 860, "In doubt: “North” (n 310) and “South”"),
     ],
@@ -115,6 +121,14 @@ def test_a_formula_marks_a_total_whatever_its_label(bench, kind, formula):
     )
 
     assert bench.rows("SELECT * FROM t") == [["Ada", 1], ["Bo", 2]]
+
+
+def test_rows_keep_a_label_that_only_their_subtotal_had(bench):
+    rows = grid("Region,Shop,n / North,,300 / ,A,100 / ,B,200 / South,,120 / ,C,50 / ,D,70 / Total,,420")
+
+    bench.upload("t.csv", workbook("csv", rows))
+
+    assert bench.rows("SELECT Region, sum(n) FROM t GROUP BY 1") == [["North", 300], ["South", 120]]
 
 
 def test_formulas_across_a_row_make_a_total_column_and_no_total_row(bench):

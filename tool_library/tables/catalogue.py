@@ -94,18 +94,18 @@ def without_advice(note: str) -> str:
 
 
 def described(tables: Sequence[TableInfo]) -> str:
-    """With samples if they fit, then without, then by name alone."""
+    """With samples if they fit, then without, then without notes, which each query brings, then by name alone."""
 
-    def whole(table: TableInfo, with_samples: bool) -> str:
+    def whole(table: TableInfo, with_samples: bool, with_notes: bool) -> str:
         columns = (
             f"{written(c.name)} {c.type}".strip() + (f" ({', '.join(c.samples)})" if with_samples and c.samples else "")
             for c in table.columns
         )
-        notes = (f"\n  Note: {without_advice(note)}" for note in [*table.links, *table.notes])
+        notes = (f"\n  Note: {without_advice(note)}" for note in [*table.links, *table.notes * with_notes])
         return f"Table {written(table.name)}, {count(table.rows, 'row')}: {', '.join(columns)}{''.join(notes)}"
 
-    for with_samples in (True, False):
-        if len(text := "\n".join(whole(table, with_samples) for table in tables)) <= _LONGEST_DESCRIPTION:
+    for detail in ((True, True), (False, True), (False, False)):
+        if len(text := "\n".join(whole(table, *detail) for table in tables)) <= _LONGEST_DESCRIPTION:
             return text
     names = one_line(", ".join(written(table.name) for table in tables), _LONGEST_DESCRIPTION)
     return f"Tables: {names}\nSee a table's columns with PRAGMA table_info(name)."

@@ -94,8 +94,12 @@ class Column:
         return next(iter(UNIT.findall(cell)), None) if isinstance(cell, str) else meaning(code or "").unit or None
 
     def converted(self, cells: Sequence[Any], formats: Formats) -> list[Any]:
+        if self.kind == "text" and "\xa0" in "".join(cells if self._separator else map(str, cells)):
+            cells = [c.replace("\xa0", " ") if type(c) is str else c for c in cells]  # A query has ordinary spaces.
         if self.kind == "text" and formats:
             return [c or None if type(c) is str else shown(c, f or "") for c, f in zip(cells, formats, strict=True)]
+        if self._separator and (self.kind == "text" or self.kind in self._tally.plain - {"number_comma"}):
+            return [cell or None for cell in cells]
         if self.kind == "text":
             return [cell or None if type(cell) is str else text(cell) for cell in cells]
         if self.kind in self._tally.plain and not (self._typed and self.kind != "number"):

@@ -56,7 +56,7 @@ def names_in(top: list[Row], header: Header, spans: Spans) -> list[str]:
             cells[place] = cells[place] or (cells[place - 1] if is_covered or is_open else "")
         edges |= starts
         for name, cell in zip(names, cells, strict=True):
-            name += [cell] if cell and cell not in name else []
+            name += [cell] if cell and cell not in name and not (name and cell in "-–—") else []
     return [" ".join(name) for name in names]
 
 
@@ -155,8 +155,8 @@ def _is_filter(row: Row) -> bool:
 def _continues(top: list[Row], number: int, spans: Spans) -> bool:
     """Whether this row, under the names, holds more of them: the parts of a group, years or units."""
     upper, row, below = top[number - 1], top[number], [row for row in top[number + 1 :] if filled(row)][:5]
-    places = [place for place, cell in enumerate(row) if cell != ""]
-    if not (places and below) or any(sort_of(row[p]) in ("number", "") or is_placeholder(text(row[p])) for p in places):
+    places = [place for place, cell in enumerate(row) if sort_of(cell)]
+    if not (places and below) or any(sort_of(row[p]) == "number" or is_placeholder(text(row[p])) for p in places):
         return False
     usual = {place: _usual_sort(below, place) for place in places}
     stands_out = {place for place in places if usual[place] in _FIGURES and sort_of(row[place]) != usual[place]}

@@ -16,9 +16,9 @@ def _words(text: str) -> frozenset[str]:
 
 _TOTALS = _words("""
     total totals subtotal subtotals grandtotal tot ttl sum sums overall combined altogether aggregate Σ ∑
-    totale totali subtotale totales totais totaux totaal subtotaal eindtotaal totalt totalen totalsum somme somma soma
-    suma summa summe summen sumă som delsumma delsum gesamt insgesamt zusammen gesamtsumme zwischensumme endsumme
-    gesamtbetrag gesamtergebnis ergebnis gesamtkosten gesamtumsatz ensemble cumul ialt sammenlagt samtals alls
+    totale totali subtotale totales totais totaux totaal totalt totalen totalsum somme somma soma
+    suma summa summe summen sumă som delsumma delsum gesamt insgesamt zusammen ergebnis teilergebnis
+    ensemble cumul ialt sammenlagt samtals alls
     yhteensä kaikkiaan välisumma kokku kopā viso razem ogółem łącznie celkem součet mezisoučet spolu celkom súčet
     összesen összeg mindösszesen részösszeg végösszeg ukupno skupaj svega gjithsej toplam toplamı cəmi jami jumlah
     jumla kabuuan tổng cyfanswm iomlán guztira σύνολο σύνολα υποσύνολο άθροισμα итого итог итоги подытог всего сумма
@@ -30,6 +30,7 @@ _UNSPACED_TOTAL = re.compile(
     "[合总總総小共累][计計]|[总總総][额額和数數]|汇总|匯總|集計|(?m:^[计計계]$)|[합총소누]계|총합|총액|รวม|សរុប"
 )
 _TOTAL_PHRASE = re.compile(r"\bi alt\b|^(?:all|alle|tous|toutes|todos|todas|tutti|все)\b(?: \w+)?$")
+_IN_COMPOUNDS = ("gesamt", "totaal", "summe", "summa")
 _HINTS = _TOTALS | _words("alt all alle tous toutes todos todas tutti все")
 _AVERAGES = _words("""
     average averages avg mean durchschnitt mittelwert moyenne promedio media média gemiddelde średnia среднее 平均 평균
@@ -42,6 +43,7 @@ _GROUPS = _words("""
     year yr fy quarter month week day period order invoice group class grade room floor level team batch round number
     jahr monat année mois año mes ano anno jaar rok год месяц 年 年份 年度 月
 """)
+_DATES = _words("date day datum fecha data дата 日期 日付 born dob")
 _AMOUNTS = _words("total sum amount value cost costs price fee balance qty quantity count of per sales revenue")
 _PLACEHOLDER = re.compile(r"tb[acd]|pending|unknown|missing|not \w+|no data|nil|n\.?/?[adk]\.?|x+|[?.…*:]+|#.+", re.I)
 _NOTE = re.compile(
@@ -59,7 +61,8 @@ def _tokens(text: str) -> list[str]:
 def may_hold_total(text: str) -> bool:
     """A quick test of many labels at once, with a line for each."""
     is_unspaced = not text.isascii() and _UNSPACED_TOTAL.search(re.sub("[ \u3000]", "", text))
-    return bool(is_unspaced or not _HINTS.isdisjoint(_tokens(text)))
+    has_compound = any(part in text.lower() for part in _IN_COMPOUNDS)
+    return bool(is_unspaced or has_compound or not _HINTS.isdisjoint(_tokens(text)))
 
 
 def is_total(label: str) -> bool:
@@ -67,7 +70,8 @@ def is_total(label: str) -> bool:
     if len(words) > _MOST_WORDS:
         return words[0] in _TOTALS
     is_phrase = _TOTAL_PHRASE.search(" ".join(words)) or _UNSPACED_TOTAL.search(re.sub(r"\s", "", label))
-    return bool(is_phrase or not _TOTALS.isdisjoint(words))
+    is_compound = any(word.startswith(_IN_COMPOUNDS[:2]) or word.endswith(_IN_COMPOUNDS) for word in words)
+    return bool(is_phrase or is_compound or not _TOTALS.isdisjoint(words))
 
 
 def is_bare_total(label: str) -> bool:
@@ -89,6 +93,10 @@ def names_groups(name: str) -> bool:
     """Whether the numbers in a column of this name are labels, as years are, and not amounts."""
     words = _tokens(name)
     return names_codes(name) or (bool(words) and words[-1] in _GROUPS and _AMOUNTS.isdisjoint(words))
+
+
+def names_dates(name: str) -> bool:
+    return not _DATES.isdisjoint(_tokens(name))
 
 
 def is_placeholder(text: str) -> bool:

@@ -3,7 +3,7 @@
 import itertools
 import operator
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from tool_library.tables.columns import Column
@@ -12,7 +12,7 @@ from tool_library.tables.layout import Batch, Layout
 from tool_library.tables.sheet import text
 from tool_library.tables.spool import Spool
 from tool_library.tables.sums import Amounts
-from tool_library.tables.totals import Look
+from tool_library.tables.total_search import Look
 from tool_library.tables.values import NUMBERS
 
 _MOST_AMOUNTS = 4_000_000  # In a larger table, fewer columns are added up.
@@ -32,6 +32,16 @@ class Survey:
     breaks: set[int] = field(default_factory=set)
     headings: list[int] = field(default_factory=list)
     """Rows with a first label and nothing else."""
+    first_label: int | None = None
+    first_gaps: bytearray = field(default_factory=bytearray)
+    """The place of the first of several label columns, and whether it is empty in each row."""
+
+    def outline_rows(self, totals: Collection[int]) -> int:
+        """How many rows lack their first label, if that looks like a label written once for each group."""
+        if not self.first_gaps or self.first_gaps[0]:
+            return 0
+        rows = sum(row not in totals for row in itertools.compress(itertools.count(), self.first_gaps))
+        return rows * (4 * rows >= len(self.first_gaps) - len(totals))
 
 
 def survey(spool: Spool, columns: list[Column], layout: Layout) -> Survey:
@@ -41,18 +51,21 @@ def survey(spool: Spool, columns: list[Column], layout: Layout) -> Survey:
     places = places[-max(2, _MOST_AMOUNTS // max(1, spool.rows)) :]
     labels = [place for place in used if place not in places and (not places or place < places[-1])]
     labels = labels[:_LABEL_COLUMNS] or used[:1] * (len(used) > 1)
-    worded = [place for place in used if columns[place].kind not in NUMBERS or columns[place].strays]
+    worded = [place for place in used if columns[place].kind == "text" or columns[place].strays]
     found = Survey(places, [array("d") for _ in places])
     gaps, words, formulas = {place: bytearray() for place in labels}, dict[int, str](), dict[int, bool]()
     after_gaps, formula_rows, first = set(layout.after_gaps), layout.sheet.markup.formula_rows, 0
     for batch in spool:
         for place, amounts in zip(places, found.amounts, strict=True):
-            amounts.extend([float(value or 0) for value in columns[place].converted(batch.columns[place], None)])
+            values = columns[place].converted(batch.columns[place], None)
+            amounts.fromlist(list(map(float, values if all(values) else [value or 0 for value in values])))
         for place, empty in gaps.items():
             cells = batch.columns[place]
             empty.extend(map(operator.eq, cells, itertools.repeat("")) if "" in cells else bytes(len(cells)))
+        # In the middle of a long table, only the first labels are read, unless some are missing.
         is_end = not first or first + len(batch.numbers) + _LAST_ROWS > spool.rows
-        for place in worded[: None if is_end else max(1, _MOST_LABELS // spool.rows)][::-1]:
+        is_likely = is_end or any(empty.count(1, first) for empty in gaps.values())
+        for place in worded[: None if is_likely else max(1, _MOST_LABELS // spool.rows)][::-1]:
             words |= _labelled(batch, place, first, spool.rows)
         for row, number in enumerate(batch.numbers, first) if after_gaps or formula_rows else ():
             if number in after_gaps:
@@ -64,6 +77,8 @@ def survey(spool: Spool, columns: list[Column], layout: Layout) -> Survey:
         first += len(batch.numbers)
     if len(places) > 1 and places[0] == used[0] and _is_numbering(found.amounts[0]):
         del found.places[0], found.amounts[0]  # Ranks 1, 2, 3 add up, and mean nothing by it.
+    if len(labels) > 1 and labels[0] == used[0]:
+        found.first_label, found.first_gaps = used[0], gaps[used[0]]
     found.headings = [row for row in found.headings if row not in words]
     found.breaks.update(found.headings)
     if 2 * len(found.breaks) > spool.rows:  # It is double-spaced.
@@ -79,7 +94,7 @@ def survey(spool: Spool, columns: list[Column], layout: Layout) -> Survey:
 
 def _labelled(batch: Batch, place: int, first: int, size: int) -> dict[int, str]:
     cells = batch.columns[place]
-    texts = [cell for cell in set(cells) if isinstance(cell, str) and len(cell) < 200]
+    texts = [cell for cell in set(cells) if type(cell) is str and not cell.isdecimal() and len(cell) < 200]
     labels = set(filter(is_total, texts)) if may_hold_total("\n".join(texts)) else set()
     rows = {row: text(cell) for row, cell in enumerate(cells, first) if cell in labels} if labels else {}
     for row in range(max(first, size - _LAST_ROWS), first + len(cells)):

@@ -61,7 +61,10 @@ def shown(value: float | date | time | timedelta, code: str) -> str:
     """With English names and separators, since a file does not say which its reader has."""
     if not isinstance(value, int | float):
         return _clock(value, _sections(code)[0])
+    if code and not code.strip("0") and 0 <= value < 1e15 and value % 1 == 0:  # A column of codes can be long.
+        return f"{value:0{len(code)}.0f}"
     tokens, has_sign = _section_for(value, _sections(code))
+    tokens = ("General",) if any(map(_CLOCK.fullmatch, tokens)) else tokens  # No date has this number.
     body = _number(Decimal(f"{abs(value):.15g}"), tokens).strip()
     return "-" * (has_sign and bool(re.search("[1-9]", body))) + body
 

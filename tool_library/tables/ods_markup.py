@@ -71,7 +71,7 @@ def _read(cell: Any, rows: range, columns: range, markup: Markup, superscripts: 
         if (is_summary := summarises(plain, columns[0])) is not None:
             markup.formula_rows[rows[0]] = is_summary or markup.formula_rows.get(rows[0], False)
     is_error = formula and text.startswith(("#", "Err:"))
-    if text and (has_raised or is_error or (as_shown and kind != "string")):
+    if text and (has_raised or is_error or text in ("TRUE", "FALSE") or (as_shown and kind != "string")):
         for row in rows:
             markup.texts[row].update(dict.fromkeys(columns, text))
     elif kind in ("float", "percentage", "currency") and (code := _format(cell.get(f"{_OFFICE}value"), kind, text)):
@@ -90,7 +90,9 @@ def _format(value: str | None, kind: str, text: str) -> str:
         return re.sub(r"\d", "0", re.sub(r"\D+", r'"\g<0>"', text))
     before_point = re.sub(r"[.,]\d\d?$", "", figure[0])
     whole, decimals = int(re.sub(r"\D", "", before_point)), ".00"[: len(figure[0]) - len(before_point)]
-    scales = (n for n in (1, 2, 3) if whole and "E" not in figure[0] and abs(number / 1000**n - whole) < 1)
+    scales = (
+        n for n in (1, 2, 3) if 0 < 100 * whole < number and "E" not in figure[0] and abs(number / 1000**n - whole) < 1
+    )
     commas = "," * next(scales, 0)
     before, after = text[: figure.start()].strip("-−( "), text[figure.end() :].strip("-) ")
     has_unit = (before or after) and not re.search(r"[\d/]", after)

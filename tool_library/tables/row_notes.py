@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.tool import count, one_line
 from tool_library.tables.columns import Column
-from tool_library.tables.labels import is_total
+from tool_library.tables.labels import is_total, names_dates
 from tool_library.tables.layout import Layout
 from tool_library.tables.looks import Survey
 from tool_library.tables.sheet import CORRECTABLE, Row, filled, listed, quotation, text
@@ -63,14 +63,28 @@ def shape_notes(found: Survey, totals: Totals, spool: Spool, columns: Sequence[C
         )
     last_total = max(totals.found, default=-1)  # A later total shows that the rows before it belong together.
     rows = sorted(row for row in found.breaks.difference(found.headings) if row > last_total)
-    if 0 < len(rows) <= 3:
+    if below := [row for row in totals.trailing if row not in totals.found]:
+        labels = [quotation([row], 40) for _, row in spool.picked(below).values()]
+        notes.append(f"Kept as data, though they stand below the last total and may come from it: {listed(labels)}.")
+    elif 0 < len(rows) <= 3:
         labels = [quotation([row], 40) for _, row in spool.picked(rows).values()]
         notes.append(f"The table was taken to go on after a blank row, with {listed(labels)}.")
+    for place, column in enumerate(columns):
+        if column.kind in NUMBERS and names_dates(column.name) and spool.rows:
+            day = column.converted(spool.picked([0])[0][1][place : place + 1], None)[0]
+            if day and 25_000 < float(day) < 60_000:
+                notes.append(f"“{column.name}” may hold day numbers. As a date, one is date(number + 2415018.5).")
     used = [place for place, column in enumerate(columns) if not column.is_empty]
     for place in range(used[0] + 2, used[-1] - 1) if used else ():
         if columns[place].is_empty and not layout.named[place] and place + 1 in used:
             notes.append(f"From “{columns[place + 1].name}” on, the columns stand apart, and may be another table.")
     return notes
+
+
+def outline_note(name: str, rows: int, is_filled: bool) -> str:
+    if is_filled:
+        return f"“{name}” is written once for each group, and was repeated in the rows below."
+    return f"“{name}” is empty in {count(rows, 'row')}, which may belong to the label above them."
 
 
 def hidden_notes(rows: Sequence[int], are_kept: bool, spool: Spool) -> list[str]:

@@ -12,7 +12,7 @@ from tool_library.tables.corrections import Corrections
 from tool_library.tables.headers import distinct
 from tool_library.tables.layout import Batch, Layout
 from tool_library.tables.looks import survey
-from tool_library.tables.row_notes import hidden_notes, shape_notes, total_notes
+from tool_library.tables.row_notes import hidden_notes, outline_note, shape_notes, total_notes
 from tool_library.tables.sheet import listed, text
 from tool_library.tables.spool import Spool
 from tool_library.tables.totals import find_totals
@@ -48,7 +48,12 @@ def store(
             *layout.notes,
             *shape_notes(found, totals, spool, columns, layout),
         ]
-        if left_out := aside.union(() if keeps_hidden else hidden):  # A label such as Total is no stray word.
+        if found.first_label is not None and (rows := found.outline_rows(totals.found)):
+            is_sure = len(totals.found) > 1  # Subtotals show that the rows come in groups.
+            spool.filled_down = found.first_label if is_sure else None
+            table.notes.append(outline_note(columns[found.first_label].name, rows, is_sure))
+        left_out = aside.union(() if keeps_hidden else hidden)
+        if left_out or spool.filled_down is not None:  # A label such as Total is no stray word.
             columns = _columns(spool.without(left_out), layout, corrections.types.get(key, {}))
         writer = _Writer(columns, layout)
         table.columns = writer.infos

@@ -6,13 +6,15 @@ from collections.abc import Collection, Iterator
 from typing import IO
 
 from tool_library.tables.layout import Batch
-from tool_library.tables.sheet import Row
+from tool_library.tables.sheet import Cell, Row
 
 
 class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._sizes = file, list[tuple[int, int]]()
         self.rows = 0
+        self.filled_down: int | None = None
+        """The column, if any, whose empty cells stand for the label above them."""
 
     def add(self, batch: Batch) -> None:
         size = self._file.write(marshal.dumps(tuple(batch), 2))  # Later versions look for repeats, which is slow.
@@ -24,7 +26,10 @@ class Spool:
 
     def without(self, rows: Collection[int]) -> Iterator[Batch]:
         """Rows count from 0 among the table's own."""
+        label: Cell = ""
         for own, batch in self._batches(None):
+            if (place := self.filled_down) is not None:
+                batch.columns[place] = [label := cell or label for cell in batch.columns[place]]
             if rows and not all(kept := [row not in rows for row in own]):
                 numbers = list(itertools.compress(batch.numbers, kept))
                 batch = Batch(numbers, [list(itertools.compress(cells, kept)) for cells in batch.columns])

@@ -17,14 +17,20 @@ class Fit:
     parts: int
     """How many figures were added."""
     sums: tuple[float, ...]
-    """Of the columns that add up. The others hold averages, shares or the like."""
+    """Of the columns that add up. The others may hold averages or shares."""
+    is_partial: bool
+    """Some of the row's figures are no sums."""
     is_trivial: bool
-    """As 1, 2, 3 and 10, 20, 30 are."""
+    """As 1, 2, 3 and 10, 20, 30 are, or one column in many."""
 
     @property
     def digits(self) -> int:
         """The more there are, the less likely it is to be chance."""
         return sum(map(len, {f"{abs(total):.12g}".replace(".", "").strip("0") for total in self.sums}))
+
+    @property
+    def size(self) -> float:
+        return max(map(abs, self.sums))
 
     @property
     def is_telling(self) -> bool:
@@ -47,8 +53,8 @@ def fit_of(amounts: Amounts, row: int, rows: range, sums: Sequence[float], may_b
     if sum(not _is_summary(_parts(column, rows), column[row]) for column in others) > len(matched):
         return None
     parts = [_parts(column, rows) for column in matched]
-    is_trivial = all(len(own) < 3 and (sum(map(abs, own)) < 10 or max(own) == 2 * min(own)) for own in parts if own)
-    return Fit(max(map(len, parts)), tuple(column[row] for column in matched), is_trivial)
+    is_trivial = len(others) > 2 * len(matched) or all(map(_is_trivial, parts))
+    return Fit(max(map(len, parts)), tuple(column[row] for column in matched), bool(others), is_trivial)
 
 
 def is_mean(amounts: Amounts, row: int) -> bool:
@@ -91,6 +97,11 @@ def summed_columns(amounts: Amounts) -> Iterator[tuple[int, range]]:
 
 def _parts(column: "array[float]", rows: range) -> list[float]:
     return list(filter(None, column[rows.start : rows.stop]))
+
+
+def _is_trivial(parts: list[float]) -> bool:
+    size = sum(map(abs, parts))
+    return len(parts) < 3 and (size < 10 or (size <= 30 and max(parts) == 2 * min(parts)))
 
 
 def _is_summary(parts: list[float], figure: float) -> bool:

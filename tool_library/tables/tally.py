@@ -98,7 +98,7 @@ class Tally:
             self.examples.setdefault("code" if _CODE.fullmatch(value) else "word", value)
             return ()
         sorts = [sort for sort, pattern in _EXAMPLES.items() if sort not in self.examples and pattern.match(bare)]
-        sorts += ["marked"] * (bare != value) + list(read) * (len(read) == 1)
+        sorts += ["marked"] * (len(bare) < len(value)) + list(read) * (len(read) == 1)
         if len(set(read.values())) > 1:
             sorts.append("two_numbers" if "number" in read else "two_dates")
         for sort in sorts:

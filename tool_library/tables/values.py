@@ -17,6 +17,7 @@ PIVOT_YEAR = 30
 """Two-digit years below it are in this century, as in Excel."""
 _MARK = re.compile(r"(?<=[^\s(])\s*(?:[*†‡§⁰¹²³⁴-⁹ᵃ-ᶻ⁽⁾]+|\(\w\)|\[\w\w?\])$")
 _POWER_OF_TEN = re.compile(r"10[⁰¹²³⁴-⁹]+")
+_NARROW = str.maketrans("０１２３４５６７８９．，－＋％＄／：（）", "0123456789.,-+%$/:()")
 _RAISED = str.maketrans("0123456789()-abcdep", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻ᵃᵇᶜᵈᵉᵖ")
 MONTHS = ["january", "february", "march", "april", "may", "june", "july"]
 MONTHS += ["august", "september", "october", "november", "december"]
@@ -94,8 +95,8 @@ TITLES = {
 
 
 def unmarked(text: str) -> str:
-    """Without a footnote's mark, as in 500¹ or 500 (a)."""
-    return text if _POWER_OF_TEN.fullmatch(text) else _MARK.sub("", text)
+    """Without a footnote's mark, as in 500¹ or 500 (a), and with full-width digits as ordinary ones."""
+    return text if _POWER_OF_TEN.fullmatch(text) else _MARK.sub("", text.translate(_NARROW))
 
 
 def raised(text: str) -> str:

@@ -10,7 +10,7 @@ from engine.records import Collection, Upload
 from engine.tool import ToolError
 from engine.wording import count
 from tool_library.support.encodings import NAMES
-from tool_library.tables.catalogue import TableInfo, without_advice, quoted
+from tool_library.tables.catalogue import TableInfo, quoted, without_advice
 from tool_library.tables.corrections import Corrections, sheet_of
 from tool_library.tables.headers import MOST_HEADER_ROWS
 from tool_library.tables.load import tables_of
