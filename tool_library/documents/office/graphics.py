@@ -1,13 +1,18 @@
 """The charts, diagrams and pictures that Word and PowerPoint share."""
 
+import math
+import re
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import Any
 
 from tool_library.documents.blocks import Block, ListItem, Paragraph, Table, unread
 from tool_library.documents.office.parts import A, Part, R, number_in
+from tool_library.tables.number_formats import shown
 
 _C = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
 _DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}"
+_DAY_ZERO = date(1899, 12, 30)
 _SMALLEST_PICTURE = 720_000  # Two centimetres. Smaller ones are icons.
 
 
@@ -53,7 +58,13 @@ def _points(series: Any, *kinds: str) -> dict[int, str]:
 
 
 def _shown(text: str, code: str) -> str:
-    return text
+    try:
+        value = float(text)
+    except ValueError:
+        return text
+    # A date is stored as a count of days.
+    is_date = re.search("[dy]", re.sub(r'"[^"]*"|\[[^]]*]', "", code), re.IGNORECASE) and 0 < value < 100_000
+    return shown(_DAY_ZERO + timedelta(value) if is_date else value, code) if math.isfinite(value) else text
 
 
 def _words(element: Any) -> str:

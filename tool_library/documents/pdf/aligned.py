@@ -33,6 +33,14 @@ def columns_of(lines: Sequence[Line]) -> list[Box]:
     """The fullest lines show the columns best, so they go first."""
     columns: list[Box] = []
     parted = [line for line in lines if len(line.phrases) > 1]
+    for line in parted[1:]:
+        _widen(columns, line)
+    if parted and len({len(line.phrases) for line in parted} | {len(columns)}) == 1:
+        # With no cell empty, each name is its column's, however far to one side it is set.
+        named = [around(pair) for pair in zip(columns, parted[0].phrases, strict=True)]
+        if all(one.right < other.left for one, other in pairwise(named)):
+            return named
+    columns = []
     for line in sorted(parted, key=lambda line: -len(line.phrases)):
         _widen(columns, line)
     kept = columns[:1]
@@ -115,8 +123,10 @@ def _end(lines: Sequence[Line], start: int) -> int:
             end, rows, widest = at + 1, rows + 1, max(widest, white)
         elif len(met[0]) > 1 and (line.width > 0.6 * around(columns).width or is_set_off or rows < 2):
             break
-        elif at == end and len(met[0]) < 2 and white < 0.6 and _is_wrapped(line, columns):
+        elif at == end and len(met[0]) < 2 and white < 0.6 and _is_wrapped(line, before, columns):
             end = at + 1
+        elif len(met[0]) < 2 and white < -0.2 and line.overlap(before) < 0:  # A cell that is centred beside another.
+            end, rows = at + 1, rows + 1
     return end
 
 
@@ -127,8 +137,9 @@ def _is_new_header(line: Line, before: Line, fits: bool, is_set_off: bool) -> bo
     return (turns_bold and (is_set_off or not fits)) or (not fits and is_set_off)
 
 
-def _is_wrapped(line: Line, columns: Sequence[Box]) -> bool:
-    return line.left > columns[0].left + 0.5 * line.size or line.phrases[0].text[0].islower()
+def _is_wrapped(line: Line, before: Line, columns: Sequence[Box]) -> bool:
+    is_among = before.phrases[0].last < line.phrases[0].first < before.phrases[-1].first
+    return is_among or line.left > columns[0].left + 0.5 * line.size or line.phrases[0].text[0].islower()
 
 
 def _is_table(lines: Sequence[Line]) -> bool:
@@ -151,6 +162,8 @@ def _is_table(lines: Sequence[Line]) -> bool:
 
 def _heads(line: Line, below: Line, columns: Sequence[Box], across: Sequence[Box]) -> bool:
     """Whether a lone phrase is the top of the header: a name's first line, or one over several columns."""
+    if below.top < line.bottom - 0.2 * line.size and not any(phrase.overlap(line) > 0 for phrase in below.phrases):
+        return True
     if len(line.phrases) > 1 or line.left < columns[0].right or line.right > columns[-1].right + 2 * line.size:
         return False
     between = [rule for rule in across if line.y < rule.y < below.y and rule.overlap(line) > 0]

@@ -25,20 +25,20 @@ class Artwork:
     fills: list[tuple[int, Box]] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     painted: dict[int, int] = field(default_factory=dict)
-    """When each text object is painted, by its address. A fill has the same number."""
+    """How many text objects are painted before each, by its address. A fill has the same number."""
     curves: int = 0
 
 
 def artwork_on(page: Any, turns: int) -> Artwork:
     art = Artwork()
     children = (pdfium.FPDFPage_GetObject(page.raw, at) for at in range(pdfium.FPDFPage_CountObjects(page.raw)))
-    for number, (kind, item, placing) in enumerate(_objects(children, PdfMatrix(), 0)):
+    for kind, item, placing in _objects(children, PdfMatrix(), 0):
         if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            art.painted[address_of(item)] = number
+            art.painted[address_of(item)] = len(art.painted)
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             art.pictures.append(Box(*upright(turns, *_matrix(item).multiply(placing).on_rect(0, 0, 1, 1))))
         elif kind == pdfium.FPDF_PAGEOBJ_PATH:
-            _add_path(art, item, _matrix(item).multiply(placing), turns, number)
+            _add_path(art, item, _matrix(item).multiply(placing), turns, len(art.painted))
     art.across = _joined(art.across)
     art.down = [_flipped(rule) for rule in _joined([_flipped(rule) for rule in art.down])]
     return art

@@ -34,19 +34,23 @@ def ruled_grid(box: Box, phrases: list[Phrase], art: Artwork) -> Grid:
     usual = [x for x in edges if 3 * sum(any(abs(x - wall) <= 3 for wall in walls) for walls in walls_at) >= len(lines)]
     columns = [column for left, right in pairwise(edges) for column in _within(Box(left, 0, right, 0), phrases)]
     floors, middles, placed = distinct(rule.y for rule in across), [column.x for column in columns], []
+    by_band = {
+        band: list(own) for band, own in groupby(sorted(phrases, key=lambda p: p.y), lambda p: bisect(floors, p.y))
+    }
     for line, walls in zip(lines, walls_at, strict=True):
         entries = []
         # Text that is too long for its cell runs on over the next.
         for room, together in groupby(line.phrases, key=lambda phrase: bisect(walls, min(phrase.x, phrase.left + 4))):
             left, right = [box.left, *walls][room], [*walls, box.right + 1][room]
             whole, held = range(bisect(middles, left), bisect(middles, right)), list(together)
-            is_merged = len(held) == 1 and all(columns[at].left in usual for at in whole[1:])
+            others = (p for p in by_band.get(bisect(floors, line.y), ()) if left < p.x < right)
+            is_alone = len(held) == 1 and (len(whole) < 2 or all(p.overlap(held[0]) > 0 for p in others))
+            is_merged = is_alone and all(columns[at].left in usual for at in whole[1:])
             for phrase in held:
-                own = _under(phrase, columns)
+                own = columns_under(phrase, columns)
                 span = whole if is_merged else range(max(own.start, whole.start), min(own.stop, whole.stop))
-                is_group = (
-                    len(held) == 1 and not is_figure(phrase.text) and abs(phrase.x - (left + right) / 2) < phrase.size
-                )
+                is_centred = left > box.left + 3 and abs(phrase.x - (left + right) / 2) < phrase.size
+                is_group = len(held) == 1 and is_centred and not is_figure(phrase.text)
                 entries.append(
                     Entry(
                         phrase, (whole if is_group else span) or own, bisect(floors, phrase.y), is_figure(phrase.text)
@@ -62,13 +66,13 @@ def aligned_grid(lines: Sequence[Line], art: Artwork) -> Grid:
     floors = distinct(rule.y for rule in across if rule.overlap(box) > 0.7 * box.width)
     placed = [
         [
-            Entry(p, _under(p, columns), bisect(floors, line.y), is_figure(p.text))
+            Entry(p, columns_under(p, columns), bisect(floors, line.y), is_figure(p.text))
             for p in parted_at(line, columns).phrases
         ]
         for line in lines
     ]
     for upper, lower in pairwise(placed[: header_lines(placed)]):
-        _spread_names(upper, lower, columns, across)
+        spread_names(upper, lower, columns, across)
     return _grid(placed, columns, {})
 
 
@@ -83,13 +87,13 @@ def _within(strip: Box, phrases: Sequence[Phrase]) -> list[Box]:
     return [Box(left, 0, right, 0) for left, right in pairwise(edges)]
 
 
-def _under(phrase: Phrase, columns: Sequence[Box]) -> range:
+def columns_under(phrase: Phrase, columns: Sequence[Box]) -> range:
     overlaps = [column.overlap(phrase) for column in columns]
     met = [at for at, overlap in enumerate(overlaps) if overlap > 2] or [overlaps.index(max(overlaps))]
     return range(met[0], met[-1] + 1)
 
 
-def _spread_names(upper: Entries, lower: Entries, columns: Sequence[Box], across: Sequence[Box]) -> None:
+def spread_names(upper: Entries, lower: Entries, columns: Sequence[Box], across: Sequence[Box]) -> None:
     """A name over several columns is seldom as wide as they are."""
     groups = [entry for entry in upper if entry.columns.start]
     named = [entry for entry in lower if entry.columns.start]
@@ -118,9 +122,9 @@ def _merged_down(
     merged: dict[Entry, range] = {}
     for at, entries in by_column.items():
         ruled = [rule.y for rule in across if rule.left < columns[at].x < rule.right]
-        cell_of = {band: sum(y <= floors[band - 1] + 3 for y in ruled) if band else 0 for band in bands}
-        for cell, together in groupby(entries, key=lambda entry: cell_of[entry.band]):
-            held, covered = list(together), [band for band in bands if cell_of[band] == cell]
+        place_of = {band: sum(y <= floors[band - 1] + 3 for y in ruled) if band else 0 for band in bands}
+        for cell, together in groupby(entries, key=lambda entry: place_of[entry.band]):
+            held, covered = list(together), [band for band in bands if place_of[band] == cell]
             is_one = all(
                 b.phrase.first - a.phrase.last == 1 and b.phrase.top - a.phrase.bottom < 0.6 * a.phrase.size
                 for a, b in pairwise(held)
@@ -135,23 +139,32 @@ def _grid(lines: list[Entries], columns: list[Box], merged: dict[Entry, range]) 
     if not own:
         own, merged = lines, {}
     depth = header_lines(own)
-    rows = [*own[:depth], *rows_of(own[depth:], columns)]
-    grid = [_row(entries, len(columns), is_header=number < depth) for number, entries in enumerate(rows)]
+    header: list[Entries] = []
+    for line in own[:depth]:
+        # Alone in a row, a line of the first column's name would pass for a label.
+        is_part = header and 1 in (line[-1].columns.stop, max(entry.columns.stop for entry in header[-1]))
+        header.append([*header.pop(), *line] if is_part else line)
+    rows = [*header, *rows_of(own[depth:], columns)]
+    grid = [row_of(entries, len(columns), is_header=number < len(header)) for number, entries in enumerate(rows)]
     for (bands, _), together in groupby(merged, key=lambda entry: (merged[entry], entry.columns.start)):
         held = list(together)
-        cell = _cell(held, is_header=False)
+        cell = cell_of([entry.phrase for entry in held], is_header=False)
         covered = [number for number, entries in enumerate(rows) if entries[0].band in bands]
         if not covered or any(grid[number][held[0].columns.start].text for number in covered):
             return _grid(lines, columns, {})
-        cell.is_header |= covered[-1] < depth
+        cell.is_header |= covered[-1] < len(header)
         for number in covered:
             grid[number][held[0].columns.start : held[0].columns.stop] = [cell] * len(held[0].columns)
-    pairs = [pair for line in own[depth:] for pair in pairwise(line)]
-    is_crowded = any(a.columns.stop > b.columns.start and a.is_figure and b.is_figure for a, b in pairs)
+    is_crowded = any(
+        row[one.columns.start] is row[other.columns.start] and (one.is_figure or other.is_figure)
+        for row, entries in zip(grid[len(header) :], rows[len(header) :], strict=True)
+        for one, other in pairwise(entries)
+        if other.phrase.left > one.phrase.right and abs(other.phrase.y - one.phrase.y) < 2
+    )
     return Grid(grid, columns, _CROWDED * is_crowded)
 
 
-def _row(entries: Entries, width: int, is_header: bool) -> Row:
+def row_of(entries: Entries, width: int, is_header: bool) -> Row:
     row = [Cell() for _ in range(width)]
     cells: list[tuple[range, Entries]] = []
     for entry in sorted(entries, key=lambda entry: entry.columns.start):
@@ -160,10 +173,10 @@ def _row(entries: Entries, width: int, is_header: bool) -> Row:
     for span, held in cells:
         is_label = len(cells) == 1 and span.start == 0 and len(span) > 1 and not is_header
         span = range(width) if is_label else span
-        row[span.start : span.stop] = [_cell(held, is_header)] * len(span)
+        row[span.start : span.stop] = [cell_of([entry.phrase for entry in held], is_header)] * len(span)
     return row
 
 
-def _cell(entries: Entries, is_header: bool) -> Cell:
-    texts = [line.text.replace(" | ", "; ") for line in lines_of([entry.phrase for entry in entries])]
-    return Cell(unwrapped(texts), is_header or all(entry.phrase.is_bold for entry in entries))
+def cell_of(phrases: Sequence[Phrase], is_header: bool) -> Cell:
+    texts = [line.text.replace(" | ", "; ") for line in lines_of(phrases)]
+    return Cell(unwrapped(texts), is_header or all(phrase.is_bold for phrase in phrases))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tool_library.documents.grid import Cell, Row, header_depth
+from tool_library.documents.grid import Cell, Row, header_depth, is_figure
 from tool_library.documents.pdf.cells import Grid
 from tool_library.documents.pdf.geometry import Box
 from tool_library.documents.pdf.page import Part
@@ -36,6 +36,8 @@ class Continuation:
     def _under_header(self, grid: Grid) -> Grid | None:
         first, names = [cell.text for cell in grid.rows[0]], [cell.text for cell in self.header[0]]
         has_own = all(cell.is_header for cell in grid.rows[0] if cell.text) and header_depth(grid.rows)
+        figures = [any(is_figure(cell.text) for cell in row) for row in grid.rows[:4]]
+        has_own = has_own or (len(figures) > 1 and all(figures[1:]) and not figures[0] and all(first))
         places = [self._place_of(column) for column in grid.columns]
         if first == names or has_own or None in places or len(set(places)) < max(len(places), len(self.columns) / 2):
             return None
@@ -58,7 +60,8 @@ def _as_row(part: Part) -> Grid | None:
 
 
 def _is_margin(parts: Sequence[Part]) -> bool:
-    """No more than a running head or foot, and in type no larger than text."""
+    """No more than a running head or foot: no sentence, and no heading."""
     texts = [part for part in parts if isinstance(part, Text)]
     lines = sum(len(text.lines) for text in texts)
-    return len(texts) == len(parts) and lines <= _MOST_MARGIN_LINES and all(text.size < 13 for text in texts)
+    is_small = all(text.size < 13 and not (text.text.endswith(".") and text.text.count(" ") > 3) for text in texts)
+    return len(texts) == len(parts) and lines <= _MOST_MARGIN_LINES and is_small

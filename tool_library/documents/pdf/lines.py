@@ -81,7 +81,7 @@ def line_of(phrases: list[Phrase]) -> Line:
 
 def phrases_in(words: Sequence[Word], down: Sequence[Box]) -> list[Phrase]:
     """`down` are the page's vertical rules."""
-    has_spaces = sum(word.follows_space and word.pen is before.pen for before, word in pairwise(words)) > 1
+    has_spaces = sum(word.follows_space for word in words) > max(1, len(words) / 50)
     down = sorted(down, key=lambda rule: rule.x)
     places, phrases = [rule.x for rule in down], []
 
@@ -96,9 +96,8 @@ def phrases_in(words: Sequence[Word], down: Sequence[Box]) -> list[Phrase]:
         for word in level[1:]:
             if word.text == held[-1].text and abs(word.left - held[-1].left) < 0.1 * word.pen.size:
                 continue  # Drawn twice, to look bold.
-            is_apart = _is_gap(held[-1], word, has_spaces) and not (
-                len(held) == 1 and _leads(held[0], word, starts_line)
-            )
+            is_led = len(held) == 1 and held[0].pen.cell is word.pen.cell and _leads(held[0], word, starts_line)
+            is_apart = not is_led and _is_gap(held[-1], word, has_spaces)
             if is_apart or (down and is_ruled(held[-1], word)):
                 phrases.append(phrase_of(held))
                 held, starts_line = [], word.order - held[-1].order > 40
@@ -146,12 +145,15 @@ def _baseline(phrase: Phrase) -> float:
 
 def _is_gap(before: Word, word: Word, has_spaces: bool) -> bool:
     gap = (word.left - before.right) / max(word.pen.size, before.pen.size)
-    if gap < 0.2:
+    if word.pen.cell and before.pen.cell and word.pen.cell is not before.pen.cell:
+        return True
+    if gap < (0.2 if word.pen.content == before.pen.content or word.style or before.style else 0.12):
         return False
     if word.pen is before.pen and word.follows_space:  # Justified text stretches its spaces.
         return gap > 1.7 or (gap > 1.1 and word.text[-1].isdigit())
     is_next = abs(word.order - before.order) < 2
-    return gap > (0.95 if is_next else 0.45) or (has_spaces and not word.follows_space and word.pen is not before.pen)
+    is_unspaced = has_spaces and not word.follows_space and not RIGHT_TO_LEFT.search(word.text + before.text)
+    return gap > (0.95 if is_next else 0.45) or (is_unspaced and word.pen is not before.pen)
 
 
 def _leads(sign: Word, word: Word, starts_line: bool) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from tool_library.documents.pdf.aligned import tables_among
@@ -15,6 +15,7 @@ from tool_library.documents.pdf.lines import Line, Phrase, line_of, phrases_in, 
 from tool_library.documents.pdf.paragraphs import Text, goes_on, paragraphs_of
 from tool_library.documents.pdf.reading_order import Inset, in_reading_order
 from tool_library.documents.pdf.ruled import ruled_insets
+from tool_library.documents.pdf.tagged_tables import tagged_grid, tagged_insets
 from tool_library.documents.pdf.visibility import strike_out, visible
 from tool_library.documents.pdf.words import SLANTED, UNKNOWN, Word, words_on
 from tool_library.documents.pdf.wrapping import unwrapped
@@ -40,8 +41,9 @@ class Page:
 
 
 def read_page(page: Any) -> Page:
-    drawn, turns = words_on(page.get_textpage())
+    drawn, turns = words_on(page)
     art, frame = artwork_on(page, turns), Box(*upright(turns, *page.get_bbox()))
+    _note_lone_spaces(drawn, art)
     words = visible(drawn, page, turns, art)
     read = Page(has_hidden_text=len(words) < len(drawn))
     read.is_recognised = 2 * sum(word.pen.is_invisible for word in words) > len(words)
@@ -63,6 +65,8 @@ def read_page(page: Any) -> Page:
         *(p for p in turned if p.words[0].pen.turns != SLANTED),
     ]
     insets, free = ruled_insets(level, art)
+    tagged, free = tagged_insets(free)
+    insets += tagged
     insets += [] if read.is_picture else _pictures(art, frame, words)
     for part in _parts([phrase for phrase in free if not phrase.words[0].is_turned], insets, art):
         if read.parts and isinstance(last := read.parts[-1], Text) and isinstance(part, Text) and goes_on(last, part):
@@ -72,6 +76,14 @@ def read_page(page: Any) -> Page:
     placed = {phrase for inset in insets for phrase in inset.phrases}
     read.parts += [Text(phrase.text, [line_of([phrase])]) for phrase in turned if phrase not in placed]
     return read
+
+
+def _note_lone_spaces(words: Sequence[Word], art: Artwork) -> None:
+    """PDFium passes over a text object that holds only a space."""
+    for before, word in pairwise(words):
+        if not word.follows_space and word.pen is not before.pen:
+            last = art.painted.get(before.pen.last or before.pen.address, 0)
+            word.follows_space = abs(art.painted.get(word.pen.address, 0) - last) == 2
 
 
 def _with_values(words: list[Word], values: list[Word]) -> list[Word]:
@@ -90,8 +102,10 @@ def _parts(phrases: Sequence[Phrase], insets: Sequence[Inset], art: Artwork) -> 
             together = list(rows)
             yield from _text_and_tables([row for row in together if isinstance(row, Line)], art) if is_text else ()
             for inset in (row for row in together if isinstance(row, Inset)):
-                if inset.is_table:
+                if inset.table == "ruled":
                     yield ruled_grid(inset, inset.phrases, art)
+                elif inset.table == "tagged":
+                    yield tagged_grid(inset.phrases, art)
                 else:
                     yield from _parts(inset.phrases, [], art) if inset.phrases else [around([inset])]
 

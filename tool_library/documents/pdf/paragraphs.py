@@ -70,6 +70,8 @@ def _starts_paragraph(held: list[list[Line]], line: Line, usual: float, is_short
         return True
     if _is_bold(line) != _is_bold(before) and (is_short or has_ended) and not line.text[0].islower():
         return True
+    if is_short and line.left - before.left > 1.5 * line.size + 2 * line.size * bool(_marker(before)):
+        return True
     is_indented = 0.7 * line.size < line.left - before.left < 4 * line.size and not _marker(held[0][0])
     return has_ended and (is_short or is_indented)
 

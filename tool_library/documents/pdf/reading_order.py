@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
+from typing import Literal
 
 from tool_library.documents.pdf.geometry import Box
 from tool_library.documents.pdf.lines import RIGHT_TO_LEFT, Line, Phrase, lines_of
@@ -16,10 +17,10 @@ _MOST_GUTTERS = 12
 
 @dataclass(eq=False, slots=True)
 class Inset(Box):
-    """A part of the page that is read as a whole: a ruled table, a ruled column of text, or a picture."""
+    """A part of the page that is read as a whole: a table, a ruled column of text, or a picture."""
 
     phrases: list[Phrase]
-    is_table: bool = False
+    table: Literal["ruled", "tagged"] | None = None
 
 
 Row = Line | Inset
@@ -28,9 +29,7 @@ Row = Line | Inset
 def in_reading_order(phrases: Sequence[Phrase], insets: Sequence[Inset], depth: int = 0) -> Iterator[list[Row]]:
     """Each column of text, from its top down."""
     rows: list[Row] = sorted([*lines_of(phrases), *insets], key=lambda row: (row.top, row.left))
-    found = (
-        [(x, run) for x in _gutters(rows) for run in _runs(rows, x) if _has_columns(run, x)] if depth < _DEEPEST else []
-    )
+    found = [(x, run) for x in _gutters(rows) for run in _runs(rows, x)] if depth < _DEEPEST else []
     if not found:
         yield from [rows] if rows else []
         return
@@ -73,7 +72,7 @@ def _gutters(rows: Sequence[Row]) -> list[float]:
 
 
 def _runs(rows: Sequence[Row], x: float) -> Iterator[list[Row]]:
-    """The stretches in which nothing crosses `x`, and no table's rows reach over it."""
+    """The stretches that `x` parts into columns. Nothing crosses it there, and no table's rows reach over it."""
     bound = [isinstance(row, Line) and _is_bound(row, x) for row in rows]
     is_table = [
         here and (above or below)
@@ -81,8 +80,22 @@ def _runs(rows: Sequence[Row], x: float) -> Iterator[list[Row]]:
     ]
     is_clear = [not any(item.left < x < item.right for item in _items([row])) for row in rows]
     for is_open, places in groupby(range(len(rows)), key=lambda at: is_clear[at] and not is_table[at]):
-        if is_open:
-            yield [rows[at] for at in places]
+        own = list(places)
+        run, around = [rows[at] for at in own], is_table[max(0, own[0] - 1) : own[-1] + 2]
+        run = _without_sequel(run, x) if is_open else run
+        if is_open and _has_columns(run, x, touches_table=any(around)):
+            yield run
+
+
+def _without_sequel(run: list[Row], x: float) -> list[Row]:
+    """Short lines that follow the columns do not cross the gutter either, but they are drawn after both."""
+    rights, before = list[int](), 0
+    for at, row in enumerate(run):
+        left, right = _beside(row, x) if isinstance(row, Line) else (None, None)
+        if left and not right and len(rights) > 2 and before < rights[-3] <= rights[-1] < left.first:
+            return run[:at]
+        rights, before = rights + ([right.first] if right else []), left.first if left else before
+    return run
 
 
 def _beside(line: Line, x: float) -> tuple[Phrase | None, Phrase | None]:
@@ -98,7 +111,7 @@ def _is_bound(line: Line, x: float) -> bool:
     return is_next and min(left.length, right.length) < _WORDY - 1
 
 
-def _has_columns(run: Sequence[Row], x: float) -> bool:
+def _has_columns(run: Sequence[Row], x: float, touches_table: bool) -> bool:
     lines = [row for row in run if isinstance(row, Line)]
     pairs = [_beside(line, x) for line in lines]
     left, right = [pair[0] for pair in pairs if pair[0]], [pair[1] for pair in pairs if pair[1]]
@@ -112,8 +125,11 @@ def _has_columns(run: Sequence[Row], x: float) -> bool:
     if crossings > min(5, len(lines) // 6 + 1):
         # Drawn across the page: line by line it may be prose, but cell by cell it is a table.
         return flows(left) and flows(right) and crossings > 1.4 * min(len(left), len(right))
-    if flows(left) or flows(right):
+    if flows(left) != flows(right):
+        # Or it is a table's column of long cells.
+        if touches_table or crossings > 1 + 2 * (len(lines) > 15) or min(len(left), len(right)) < 2:
+            return False
         other = right if flows(left) else left
         side = [phrase for phrase in phrases if (phrase.x < x) == (other is left)]
         return max(phrase.right for phrase in side) - min(phrase.left for phrase in side) > 7 * other[0].size
-    return min(median(phrase.length for phrase in side) for side in (left, right, phrases)) >= _WORDY
+    return flows(left) or min(median(phrase.length for phrase in side) for side in (left, right, phrases)) >= _WORDY

@@ -36,6 +36,8 @@ def header_lines(lines: Sequence[Entries]) -> int:
     is_ruled_off = banded <= wordy and (max(bands.values()) > 2 or (is_stepped and banded > 1))
     depth = max(bold, banded if is_ruled_off or (bold and banded <= wordy) else 0, 2 * is_stepped)
     while depth and lines[depth - 1][-1].columns.stop == 1 and lines[depth - 1][0].band == lines[depth][0].band:
+        if depth > 1 and _interleave(lines[depth - 2], lines[depth - 1]):
+            break
         depth -= 1  # That is the label of the first rows.
     return depth
 
@@ -44,6 +46,8 @@ def rows_of(lines: Sequence[Entries], columns: Sequence[Box]) -> list[Entries]:
     bands = Counter(line[0].band for line in lines)
     is_ruled = len(bands) > 2 or (len(bands) == 2 and max(bands.values()) < 5)
     is_by_cell = len(lines) < 3 or not _interleave(lines[0], lines[-1])
+    is_by_cell |= len(lines) < 5 and any(len(line) < len(lines[0]) for line in lines)  # They may all be one row.
+    wraps_by_cell = is_by_cell and any(_interleave(above, line) for above, line in pairwise(lines))
     pitches = [_pitch(above, line) for above, line in pairwise(lines)]
     tight = min((pitch for pitch in pitches if pitch > 0.8), default=1)
     is_padded = 4 * sum(pitch > 1.12 * tight for pitch in pitches) > len(pitches)
@@ -56,8 +60,12 @@ def rows_of(lines: Sequence[Entries], columns: Sequence[Box]) -> list[Entries]:
         if (is_by_cell and _interleave(row, line)) or (pitch < 0.8 and not stacked):
             return True
         is_partial = len(line) < len(above) and not any(entry.is_figure for entry in line)
-        if is_ruled and (line[0].columns.start or len(line) == 1):
+        is_next = [upper.phrase.last + 1 == lower.phrase.first for upper, lower in stacked]
+        is_one_cell = len(stacked) == len(line) == 1 and (line[0].columns.start or line[0].phrase.text[0].islower())
+        if is_by_cell and all(is_next) and (is_ruled or is_one_cell):
             return True
+        if wraps_by_cell and not all(is_next):
+            return False
         if pitch > 1.12 * tight or pitch > 1.7 or (line[0].phrase.is_bold != row[0].phrase.is_bold and len(line) == 1):
             return False
         if is_padded and is_partial:
@@ -79,6 +87,8 @@ def _has_figures(line: Entries) -> bool:
 def _is_stepped(upper: Entries, lower: Entries, body: Sequence[Entries]) -> bool:
     """Names over groups of columns, or the second lines of names, where what is below is figures."""
     figures = {entry.columns.start for line in body for entry in line if entry.is_figure}
+    if any(entry.phrase.length > 4 for entry in lower):
+        return False
     is_named = 2 * len(figures & {entry.columns.start for entry in lower}) > len(figures) > 0
     return is_named and (upper[0].columns.start > 0) + (lower[0].columns.start > 0) + (len(upper) < len(lower)) > 0
 

@@ -49,15 +49,25 @@ def _stretches(across: list[Box], down: list[Box], phrases: Sequence[Phrase]) ->
     frame = around([*across, *down])
     inner = [wall for wall in down if frame.left + _TOUCHING < wall.x < frame.right - _TOUCHING]
     inside = [phrase for phrase in phrases if frame.holds(phrase)]
+    bands = list(pairwise(distinct([frame.top, frame.bottom, *(rule.y for rule in across)]) if inner else []))
+    walled = [[wall.x for wall in inner if wall.top < (top + bottom) / 2 < wall.bottom] for top, bottom in bands]
     box, walls = None, list[float]()
-    for top, bottom in pairwise(distinct([frame.top, frame.bottom, *(rule.y for rule in across)]) if inner else []):
-        here = [wall.x for wall in inner if wall.top < (top + bottom) / 2 < wall.bottom]
+    for (top, bottom), here, below in zip(bands, walled, [*walled[1:], []], strict=False):
+        own = [] if here else [phrase for phrase in inside if top < phrase.y < bottom]
+        # Some styles leave the rules out of the header, or out of every second row.
+        here = here or next((some for some in (walls, below) if len(_strips_of(own, sorted(some))) > 1), [])
         if box and any(abs(x - other) < _TOUCHING for x in here for other in walls):
             box.bottom, walls = bottom, distinct([*walls, *here])
-        elif here or len(lines_of([phrase for phrase in inside if top < phrase.y < bottom])) > 1:
+        elif here or len(lines_of(own)) > 1:
             yield from [(box, walls)] if box else []
             box, walls = Box(frame.left, top, frame.right, bottom) if here else None, distinct(here)
     yield from [(box, walls)] if box else []
+
+
+def _strips_of(phrases: Sequence[Phrase], walls: list[float]) -> set[int]:
+    """The strips between the walls that they stand in. None, if any reaches over a wall."""
+    places = {(bisect(walls, phrase.left + 1), bisect(walls, phrase.right - 1)) for phrase in phrases}
+    return {first for first, _ in places} if all(first == last for first, last in places) else set()
 
 
 def _insets(
@@ -73,7 +83,7 @@ def _insets(
             yield from [Inset(left, box.top, right, box.bottom, strip)] if strip else []
     elif len(bands) > 1 or any(is_figure(phrase.text) for phrase in inside):  # Or only a table's header is ruled.
         names = _names_above(box, walls, free)
-        yield Inset(box.left, around([box, *names]).top, box.right, box.bottom, [*names, *inside], is_table=True)
+        yield Inset(box.left, around([box, *names]).top, box.right, box.bottom, [*names, *inside], "ruled")
 
 
 def _are_independent(strips: Sequence[list[Phrase]]) -> bool:
@@ -94,6 +104,4 @@ def _are_independent(strips: Sequence[list[Phrase]]) -> bool:
 def _names_above(box: Box, walls: list[float], free: Sequence[Phrase]) -> list[Phrase]:
     """A header may stand outside the rules."""
     near = [p for p in free if box.top - 1.5 * p.size < p.y < box.top and box.left <= p.x <= box.right]
-    places = [{bisect(walls, phrase.left + 1), bisect(walls, phrase.right - 1)} for phrase in near]
-    is_one_each = all(len(place) == 1 for place in places) and len(set[int]().union(*places)) == len(near)
-    return near if is_one_each and len(near) >= max(2, len(walls)) else []
+    return near if len(_strips_of(near, walls)) == len(near) >= max(2, len(walls)) else []

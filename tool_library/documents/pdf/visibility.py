@@ -34,8 +34,8 @@ def visible(words: list[Word], page: Any, turns: int, art: Artwork) -> list[Word
 
     blank: dict[Word, bytes] = {}
     for word in words:
-        ink = ink_under(word) if frame.holds(word) and word.pen.size >= _SMALLEST else b""
-        if not ink or (max(ink) - min(ink) < _FAINTEST and (word.text[0].isalnum() or len(word.text) > 2)):
+        ink = ink_under(word) if frame.overlap(word) > 0 and word.pen.size >= _SMALLEST else b""
+        if not ink or (max(ink) - min(ink) < _FAINTEST and any(map(str.isalnum, word.text))):
             blank[word] = ink
     inked = {word.pen.font for word in words if word not in blank and word.text[0].isalnum()}
     hidden = {word for word, ink in blank.items() if not ink or word.pen.font in inked or _can_draw(word)}
@@ -59,7 +59,7 @@ def _written_over(words: list[Word], art: Artwork) -> set[Word]:
         level = by_height[bisect_left(heights, fill.top) : bisect_right(heights, fill.bottom)]
         under = [word for word in level if art.painted.get(word.pen.address, 0) < painted and fill.holds(word)]
         over = (
-            [word for word in level if art.painted.get(word.pen.address, 0) > painted] if 0 < len(under) < 200 else []
+            [word for word in level if art.painted.get(word.pen.address, 0) >= painted] if 0 < len(under) < 200 else []
         )
         covered |= {word for word in under if any(word.holds(other) or other.holds(word) for other in over)}
     return covered

@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 
 from tool_library.documents.inline import Style
 from tool_library.documents.pdf.geometry import Box, upright
+from tool_library.documents.pdf.tags import TaggedCell, tagged_cells
 
 UNKNOWN = "\ufffd"
 SLANTED = 4
@@ -36,6 +37,11 @@ class Pen:
     is_embedded: bool = False
     is_bold: bool = False
     is_invisible: bool = False
+    cell: TaggedCell | None = None
+    content: int = -1
+    """In a tagged PDF, the stretch of content that it is part of."""
+    last: int = 0
+    """Where each letter is an object, one pen stands for several. This is the address of the last."""
 
 
 @dataclass(eq=False, slots=True)
@@ -54,9 +60,10 @@ class Word(Box):
 Drawn = tuple[str, Pen, list[float], bool]
 
 
-def words_on(text_page: Any) -> tuple[list[Word], int]:
+def words_on(page: Any) -> tuple[list[Word], int]:
     """With the quarter turns of most of the text."""
-    drawn = _drawn(text_page.raw)
+    text_page = page.get_textpage()
+    drawn = _drawn(text_page.raw, tagged_cells(page))
     lengths: Counter[int] = Counter()
     for text, pen, _, _ in drawn:
         lengths[pen.turns % SLANTED] += len(text)
@@ -77,16 +84,12 @@ def words_on(text_page: Any) -> tuple[list[Word], int]:
     return words, turns
 
 
-def _drawn(page: Any) -> list[Drawn]:
+def _drawn(page: Any, cells: dict[int, TaggedCell]) -> list[Drawn]:
     """This loop meets every character, so it calls as little as it can."""
     found: list[Drawn] = []
-    pens: dict[bytes, Pen] = {}
-    code_at, object_at, box_at = (
-        pdfium.FPDFText_GetUnicode,
-        pdfium.FPDFText_GetTextObject,
-        pdfium.FPDFText_GetLooseCharBox,
-    )
-    box, text, edges, key = pdfium.FS_RECTF(), "", [0.0] * 4, b""
+    code_at, object_at = pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetTextObject
+    box_at, box = pdfium.FPDFText_GetLooseCharBox, pdfium.FS_RECTF()
+    text, edges, key, letters = "", [0.0] * 4, b"", 0
     pen, is_spaced, follows_space = Pen(0, 0, 0, (0, 0)), False, False
     for index in range(pdfium.FPDFText_CountChars(page)):
         if (code := code_at(page, index)) in _SPACES:
@@ -95,36 +98,48 @@ def _drawn(page: Any) -> list[Drawn]:
             continue
         box_at(page, index, box)
         left, bottom, right, top = box.left, box.bottom, box.right, box.top
-        drawn_by = object_at(page, index)
-        is_same = bytes(drawn_by) == key
-        if text and is_same:
-            reach = 0.6 * pen.size
-            if pen.turns in (1, 3):
-                is_same = bottom - edges[3] < reach > edges[1] - top
-            else:
-                is_same = left - edges[2] < reach > edges[0] - right
+        if pen.turns in (1, 3):
+            gap = max(bottom - edges[3], edges[1] - top)
+        else:
+            gap = left - edges[2] if left > edges[0] else edges[0] - right
+        own, letters = pen, letters + 1
+        if bytes(drawn_by := object_at(page, index)) != key:
+            if not drawn_by:
+                continue
+            own = _pen(page, index, drawn_by, cells)
+            # Some programs draw each letter by itself.
+            is_next = letters < 3 and gap < (1.7 if is_spaced else 0.1) * pen.size and _is_alike(own, pen)
+            pen.last = own.address if is_next else pen.last
+            own, key, letters = pen if is_next else own, bytes(drawn_by), 0
         character = chr(code) if code < 0x110000 else UNKNOWN
-        if text and is_same:
-            text += character
+        if text and own is pen and gap < 0.6 * pen.size:
+            # PDFium turns a right-to-left word round only if it was drawn whole.
+            text = (
+                character + text if 0x590 <= code < 0x780 and left > edges[0] + 0.1 and pen.last else text + character
+            )
             edges = [
                 left if left < edges[0] else edges[0],
                 bottom if bottom < edges[1] else edges[1],
                 right if right > edges[2] else edges[2],
                 top if top > edges[3] else edges[3],
             ]
-        elif drawn_by:
+        else:
             found += [(text, pen, edges, follows_space)] if text else []
-            key = bytes(drawn_by)
-            pen = pens.get(key) or pens.setdefault(key, _pen(page, index, drawn_by))
-            text, edges, follows_space, is_spaced = character, [left, bottom, right, top], is_spaced, False
+            text, pen, edges, follows_space, is_spaced = character, own, [left, bottom, right, top], is_spaced, False
     return [*found, (text, pen, edges, follows_space)] if text else found
+
+
+def _is_alike(one: Pen, other: Pen) -> bool:
+    across = 1 - one.turns % 2
+    looks = [(pen.font, pen.size, pen.turns, pen.is_invisible, pen.content) for pen in (one, other)]
+    return looks[0] == looks[1] and abs(one.origin[across] - other.origin[across]) < 0.1
 
 
 def address_of(page_object: Any) -> int:
     return ctypes.cast(page_object, ctypes.c_void_p).value or 0
 
 
-def _pen(page: Any, index: int, text_object: Any) -> Pen:
+def _pen(page: Any, index: int, text_object: Any, cells: dict[int, TaggedCell]) -> Pen:
     matrix, x, y, font = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
     pdfium.FPDFText_GetMatrix(page, index, matrix)
     pdfium.FPDFText_GetCharOrigin(page, index, x, y)
@@ -135,6 +150,7 @@ def _pen(page: Any, index: int, text_object: Any) -> Pen:
     mode = pdfium.FPDFTextObj_GetTextRenderMode(text_object)
     is_bold = bool(_BOLD.search(font.value)) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
     is_embedded = pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(text_object)) == 1
+    content = pdfium.FPDFPageObj_GetMarkedContentID(text_object)
     is_invisible = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
     return Pen(
         address_of(text_object),
@@ -145,4 +161,6 @@ def _pen(page: Any, index: int, text_object: Any) -> Pen:
         is_embedded,
         is_bold,
         is_invisible,
+        cells.get(content),
+        content,
     )

@@ -7,7 +7,7 @@ Look = Literal["", "hidden", "struck", "raised", "lowered"]
 
 _BY_TAG: dict[str, Look] = {"sup": "raised", "sub": "lowered", "del": "struck", "s": "struck", "strike": "struck"}
 _DECLARATION = re.compile(
-    r"(?<![\w-])(display|visibility|opacity|font-size|text-decoration(?:-line)?|vertical-align|list-style(?:-type)?)\s*:\s*([^;!]*)"
+    r"(?<![\w-])(display|visibility|opacity|color|font-size|text-decoration(?:-line)?|vertical-align|list-style(?:-type)?)\s*:\s*([^;!]*)"
 )
 _SELECTOR = re.compile(r"\w*[.#][\w-]+|\w+")
 _FIRSTS = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
@@ -18,6 +18,8 @@ class Looks:
     def __init__(self, page: Any) -> None:
         self._rules: dict[str, dict[str, str]] = {}
         self._shown_later: set[str] = set()
+        backgrounds = "//link|//*[@bgcolor or @background or contains(@style, 'background')]"
+        self._is_white = not page.xpath(f"{backgrounds}|//style[contains(., 'background')]")
         for sheet in page.xpath("//style[not(@media='print')]/text()"):
             self._read(re.sub(r"/\*.*?(?:\*/|\Z)", "", sheet, flags=re.DOTALL))
 
@@ -28,7 +30,8 @@ class Looks:
         is_gone = declared.get("display") == "none" or declared.get("visibility") in ("hidden", "collapse")
         if is_gone or element.get("hidden") is not None or declared.get("opacity") == "0":
             return "hidden"
-        if declared.get("font-size") in ("0", "0px", "0pt") and not len(element):
+        is_white = self._is_white and declared.get("color") in ("white", "#fff", "#ffffff")
+        if (is_white or declared.get("font-size") in ("0", "0px", "0pt")) and not len(element):
             return "hidden"
         if "line-through" in declared.get("text-decoration", "") + declared.get("text-decoration-line", ""):
             return "struck"
