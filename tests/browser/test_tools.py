@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
-from tests.support.files import pdf
+from tests.support.files import PICTURE, pdf
 from tests.support.stand_in import call
 
 GUIDE = pdf(["# Hours", "The shop opens at nine."], ["# Leave", "Staff get 27 days of annual leave."])
@@ -38,7 +38,7 @@ def test_dropped_files_turn_their_tools_on_and_come_back_as_sources_and_tables(s
         call("run_sql", sql="SELECT town, total FROM sales"),
         "Staff get 27 days of annual leave.",
     )
-    upload(studio, guide_pdf=GUIDE, sales_csv=SALES.encode(), scan_pdf=pdf([]))
+    upload(studio, guide_pdf=GUIDE, sales_csv=SALES.encode(), scan_pdf=pdf(PICTURE))
     studio.sees("The agent now reads them with Spreadsheets and Search documents")
     studio.sees("looks scanned")
 
@@ -48,6 +48,33 @@ def test_dropped_files_turn_their_tools_on_and_come_back_as_sources_and_tables(s
     expect(studio.timeline.locator(".chart")).to_be_visible()
     studio.ending.get_by_role("button", name="guide.pdf, page 2").click()
     expect(studio.page.locator(".source .chosen")).to_have_text("Staff get 27 days of annual leave.")
+    studio.page.locator(".source").get_by_role("button", name="Close").click()
+    studio.timeline.get_by_role("button", name="sales.csv").click()
+    expect(studio.page.locator(".source").get_by_role("heading")).to_have_text("sales.csv")
+    expect(studio.page.locator(".source").get_by_role("row")).to_have_text(["towntotal", "Oslo1.5", "<img src=/leak>4"])
+
+
+def test_a_document_is_previewed_and_a_tables_source_opens_on_ask(stand_in, app, new_tab, workspace, bench):
+    bench.upload("guide.txt", "Tromsø <img src=/leak>\n\nTown\tBerths\tFee\nOslo\t\t4".encode("cp1252"))
+    bench.upload("sales.csv", SALES)
+    tools = [{"use": "run_sql", "collections": ["Mine"]}]
+    workspace.agents.publish(workspace.agents.save(AgentSpec(name="Clerk", tools=tools)))
+    stand_in.script(call("run_sql", sql="SELECT town FROM sales LIMIT 1"), "Oslo.")
+    tab = new_tab(app, "/tools")
+    open_tab(tab, "Your files")
+
+    tab.button("Preview").first.click()
+    dialog = tab.page.get_by_role("dialog")
+    expect(dialog.get_by_role("cell")).to_have_text(["Oslo", "", "4"])
+    tab.choose("Encoding", "Cyrillic (Windows-1251)")
+    tab.press("Apply")
+    expect(dialog).to_contain_text("Tromsш <img src=/leak>")
+
+    tab = new_tab(app, "/ask")
+    tab.page.get_by_test_id("stChatInputTextArea").fill("Which town?")
+    tab.page.keyboard.press("Enter")
+    tab.page.get_by_role("button", name="sales.csv").click()
+    expect(tab.page.get_by_role("dialog").get_by_role("cell")).to_have_text(["Oslo", "1.5", "<img src=/leak>", "4"])
 
 
 def test_a_written_file_downloads_with_its_formulas_as_text(stand_in, app, new_tab):

@@ -83,7 +83,8 @@ def test_clauses_have_the_numbers_that_word_shows(bench):
     numbering = f'<w:abstractNum w:abstractNumId="0">{numbering}</w:abstractNum>' + "".join(
         f'<w:num w:numId="{id}"><w:abstractNumId w:val="0"/>{own}</w:num>' for id, own in ((1, ""), (2, restart))
     )
-    styles = '<w:style w:styleId="H"><w:name w:val="heading 1"/><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
+    numbered = '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>'
+    styles = f'<w:style w:styleId="H"><w:name w:val="heading 1"/>{numbered}</w:style>'
     heading = paragraph("Payment", settings='<w:pStyle w:val="H"/>')
     body = [heading, clause("Due", 1), clause("Late", 1), clause("a", 2), clause("b", 2), clause("c", 3)]
     body += [clause("Ending", 0), clause("Notice", 1), clause("Annex", 0, list=2)]
@@ -149,8 +150,8 @@ def test_labels_and_values_have_no_header(bench):
 
 def test_a_small_file_that_unpacks_to_a_huge_one_is_refused(bench):
     with zipfile.ZipFile(output := BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("word/document.xml", "w") as part:
-            part.writelines([bytes(1_000_000)] * 401)
+        for number in range(41):
+            archive.writestr(f"word/{number}.xml", bytes(10_000_000))
 
     with pytest.raises(UserError, match="unpacks to over 400 MB"):
         bench.upload("a.docx", output.getvalue())
