@@ -47,9 +47,8 @@ def main(sizes):
                 goes = range(3 if pages < 5_000 else 1)
                 runs = [[cpu_to_read(tree, path, pages) for tree in (before, PROJECT)] for _ in goes]
                 old, new = map(min, zip(*runs, strict=True))
-                print(
-                    f"{page.__name__}, {pages:,} pages: {new:.1f} s, {new / old:.1f} times the {old:.1f} s of {BASELINE}"
-                )
+                ratio = f"{new / old:.1f} times the {old:.1f} s of {BASELINE}"
+                print(f"{page.__name__}, {pages:,} pages: {new:.1f} s, {ratio}", flush=True)
 
 
 def cpu_to_read(tree, path, pages):

@@ -91,18 +91,18 @@ def main():
 
 
 def reusing_replies(workspace):
-    runs, known, send = workspace.runs, {}, model_call.send
+    runs, known, send = workspace.runs, {}, model_call.Sending.send
     for run in workspace.history.newest(10_000):
         events = runs.events(run.id)
         hashes = {event.path: event.hash for event in events if isinstance(event, Request)}
         known |= {hashes[event.path]: event for event in events if isinstance(event, Reply)}
 
-    async def send_unless_known(log, model, request, body, split):
-        if request.hash in known:
+    async def send_unless_known(sending):
+        if (request := sending.request).hash in known:
             return known[request.hash].model_copy(update={"path": request.path, "step": request.step})
-        return await send(log, model, request, body, split)
+        return await send(sending)
 
-    return mock.patch.object(model_call, "send", send_unless_known)
+    return mock.patch.object(model_call.Sending, "send", send_unless_known)
 
 
 def score(runs, agent, cases, show_all):
