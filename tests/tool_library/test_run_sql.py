@@ -123,6 +123,7 @@ def test_notes_come_before_the_rows_and_leave_room_for_them(bench):
         ("at BETWEEN '2024-03-01' AND '2024-03-31'", 3),
         ("t.\"at\" <= '2024-03-31'", 3),
         ("at = '2024-03-31'", 2),
+        ("at BETWEEN '2024-03-01 00:00:00' AND '2024-03-31 23:59:59'", 3),
         ("'2024-03-31' >= at", 3),
         ("at > '2024-03-31'", 1),
         ("at >= '2024-03-31' AND at < '2024-04-01'", 2),
@@ -131,7 +132,7 @@ def test_notes_come_before_the_rows_and_leave_room_for_them(bench):
     ],
 )
 def test_a_date_stands_for_its_whole_day(bench, name, condition, found):
-    times = ["2024-03-01 00:00:00", "2024-03-31 09:30:00", "2024-03-31 23:00:00", "2024-04-01 00:00:00"]
+    times = ["2024-03-01", "2024-03-31 09:30:00", "2024-03-31 23:00:00", "2024-04-01 00:00:00"]
     script = "CREATE TABLE t (at DATETIME);" + "".join(f"INSERT INTO t VALUES ('{time}');" for time in times)
     bench.upload(name, sqlite(script) if name == "t.db" else "\n".join(["at", *times]))
 

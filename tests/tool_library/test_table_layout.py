@@ -147,6 +147,13 @@ def test_corrections_name_rows_and_columns_as_the_file_does(bench, settings, col
     assert (table.columns, table.rows[0]) == (columns, first)
 
 
+def test_a_sheet_of_very_many_tables_says_where_it_stopped_splitting_them(bench):
+    bench.upload("t.csv", "\n".join(f"Week {n}\nItem,Cost\nTea,5\nMilk,7\n" for n in range(52)))
+
+    assert bench.rows("SELECT sum(Cost) FROM t_49") == [[12]]
+    assert "mixed into this one" in bench.call("run_sql", sql="SELECT * FROM t_50").text
+
+
 def test_real_files_have_the_rows_that_a_person_counts(bench, outside_data):
     for name in ("Datagov_FY10_EDU_recp_by_State.csv", "pivots.xlsx", "test.xls", "date.ods"):
         bench.upload(name, (outside_data / "documents" / name).read_bytes())

@@ -11,11 +11,17 @@ _DAY = re.compile(r"'\d{4}-\d\d-\d\d'")
 # With >= and <, a bare date already means the start of its day.
 _BEFORE = re.compile(r"(?:<=|(?<!>)=|>|\bbetween\s+\S+\s+and)\s*\(?\s*$", re.IGNORECASE)
 _AFTER = re.compile(r"\s*(?:>=|=|!=|<(?!=)|between\b)", re.IGNORECASE)
+_FROM_MIDNIGHT = re.compile(r"((?:>=|<|\bbetween)\s*'\d{4}-\d\d-\d\d)[ T]00:00(?::00)?'", re.IGNORECASE)
 _OTHER_WAYS = r"[`\]]?\s*(?:(?:not\s+)?in\s*\(|(?:<=|=|>|between\s.{1,60}?\sand)\s*(?:date\s*\(|current_date))"
 
 
 def compare_days(first: str, second: str) -> int:
     return (first[:10] > second[:10]) - (first[:10] < second[:10])
+
+
+def without_midnight(sql: str) -> str:
+    """As text, a bare date is before its own midnight, so a range that began there would lose it."""
+    return _FROM_MIDNIGHT.sub(r"\1'", sql)
 
 
 def by_whole_days(sql: str, infos: Sequence[TableInfo], tokens: re.Pattern[str]) -> str:

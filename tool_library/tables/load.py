@@ -106,12 +106,12 @@ def _layouts(file: StoredFile, sheet: Sheet, corrections: Corrections) -> Iterat
     for number in itertools.count(1):
         if start is None:
             return
-        if number > _MOST_TABLES_IN_SHEET:
-            raise ToolError(f"There are over {_MOST_TABLES_IN_SHEET} tables in {subject}. Join them, or split it up.")
         key = sheet.name + f"/{number}" * (number > 1)
         row, depth = corrections.header_rows.get(key), corrections.header_depths.get(key, 1)
-        may_end_early = not corrections.unsplit.get(sheet.name)
+        may_end_early = number < _MOST_TABLES_IN_SHEET and not corrections.unsplit.get(sheet.name)
         layout = Layout(sheet, subject, row and max(0, row), depth=depth, start=start, may_end_early=may_end_early)
+        if number == _MOST_TABLES_IN_SHEET:
+            layout.notes.append(f"A sheet gives at most {number} tables, so any further ones are mixed into this one.")
         if not layout.is_empty:
             yield f"_{number}" * (number > 1), key, layout
         start = layout.next_start

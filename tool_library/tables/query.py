@@ -12,7 +12,7 @@ from typing import Any
 from engine.tool import Result, Table, ToolError, count, one_line
 from tool_library.support import derived
 from tool_library.tables.catalogue import TableInfo, quoted, written
-from tool_library.tables.days import BY_DAY, by_whole_days, compare_days, day_warning
+from tool_library.tables.days import BY_DAY, by_whole_days, compare_days, day_warning, without_midnight
 from tool_library.tables.delimited import LONGEST_CELL
 from tool_library.tables.load import Tables
 from tool_library.tables.query_notes import Reads, notes_on, tables_read
@@ -27,7 +27,7 @@ _READ_ONLY = "The tables are read-only, and only SELECT can be used."
 
 
 def run_query(tables: Tables, sql: str, most_rows: int, seconds: float) -> Result:
-    sql = re.sub(r"^```(?:sql)?|```$", "", sql.strip())
+    sql = without_midnight(re.sub(r"^```(?:sql)?|```$", "", sql.strip()))
     # SQLite takes a misspelt "name" for text. A `name` is only ever a name.
     sql = _rewritten(sql, lambda token: _in_backticks(token) if token[0] == '"' else token)
     infos, deadline, reads = tables.infos, time.monotonic() + seconds, Reads()
