@@ -67,6 +67,8 @@ class Embedder:
         """Raises `ToolError` if the model cannot do it. One that has crashed is started again, once."""
         import httpx2
 
+        if not WEIGHTS.installed and self.installation and self.installation.state == "working":
+            raise ToolError("The model for search by meaning is still being downloaded.")
         cut = [text.encode(errors="ignore")[:_LONGEST_TEXT].decode(errors="ignore") or " " for text in texts]
         for _ in range(2):
             with self._serving() as (process, service):

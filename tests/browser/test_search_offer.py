@@ -1,5 +1,6 @@
 """The offer of search by meaning."""
 
+import re
 import threading
 
 import pytest
@@ -7,10 +8,12 @@ from playwright.sync_api import expect
 
 from engine.errors import UserError
 from engine.models.embeddings import EMBEDDER, WEIGHTS
+from tests.support.app_server import shared_server
 from tests.support.hub import serve_unloadable_embedding_model
 from tests.support.stand_in import call
+from tests.support.studio import Studio
 
-QUESTION, ACCEPT = "Search your documents by meaning too?", "Download (220 MB) and turn on"
+QUESTION, ACCEPT = "Search by meaning too?", "Download (220 MB)"
 
 
 def add(tab, name="guide.txt", content=b"Park behind the shop.\n\nStaff get 27 days of annual leave."):
@@ -71,6 +74,24 @@ def test_whoever_had_it_on_without_this_model_is_offered_it(app, new_tab, worksp
 
     tab.sees("Search by meaning needs its new model")
     expect(tab.button(ACCEPT)).to_be_visible()
+
+
+def test_a_member_of_a_shared_server_is_not_offered_it(workspace, browser):
+    server, owner, member = shared_server(), Studio(browser.new_page()), Studio(browser.new_page())
+    try:
+        owner.page.goto(re.search(r"http\S+/enter/\S+", server.output)[0])
+        member.page.goto(owner.page.locator("code", has_text="http").first.inner_text())
+        member.page.get_by_label("Your name").fill("Ada")
+        member.press("Join")
+        member.page.get_by_text("Continue").click()
+        for tab, offers in ((member, 0), (owner, 1)):
+            tab.go("Studio")
+            add(tab)
+            expect(tab.page.get_by_text(QUESTION)).to_have_count(offers)
+    finally:
+        owner.page.close()
+        member.page.close()
+        server.stop()
 
 
 @pytest.mark.real_model

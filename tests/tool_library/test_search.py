@@ -95,6 +95,7 @@ def test_a_word_is_found_in_another_form_among_all_the_languages(bench, together
         ("Jeder hat 28 Urlaubstage.", "Urlaub"),
         ("Jahresurlaub: 30 Tage", "Urlaub"),
         ("Der Urlaub beträgt 28 Tage.", "Jahresurlaub"),
+        ("Die Arbeitszeit beträgt acht Stunden.", "Zeit"),
         ("Das Badezimmer wird täglich gereinigt.", "Bad"),
         ("Werknemers hebben 25 vakantiedagen per jaar.", "vakantie"),
         ("Anställda har 25 semesterdagar per år.", "semester"),

@@ -117,18 +117,18 @@ def _forms_in(database: sqlite3.Connection, word: str, language: str) -> Iterato
 
     if languages.is_left_out(word, language):
         return
-    is_stop_word = languages.is_stop_word(word, language)
+    weight = _STOP_WORD if languages.is_stop_word(word, language) else 1
     for stem in languages.query_stems(word, language):
-        yield from ((term, _STOP_WORD if is_stop_word else 1) for term in known("term = ?", stem))
-    for stem in languages.stems(word, language):
-        if language in languages.COMPOUNDING and not is_stop_word and len(stem) >= _SHORTEST_PART - 1:
-            # Three letters turn up inside any word, so they count only at its start or its end.
-            shapes = [f"*{stem}*"] if len(stem) >= _SHORTEST_PART else [f"{stem}????*", f"*????{stem}"]
-            yield from ((term, _COMPOUND) for shape in shapes for term in known("term GLOB ?", shape))
-            sizes = range(_SHORTEST_PART, len(stem) - 2)
-            parts = [part for size in sizes for part in (stem[:size], stem[-size:])]
-            found = known(f"term IN ({', '.join('?' * len(parts))})", *parts)
-            yield from ((term, _PART) for term in found if not languages.is_stop_word(term, language))
+        yield from ((term, weight) for term in known("term = ?", stem))
+    if language not in languages.COMPOUNDING or (weight < 1 and len(word) < _SHORTEST_PART):
+        return
+    for stem in (stem for stem in languages.stems(word, language) if len(stem) >= _SHORTEST_PART - 1):
+        # Three letters turn up inside any word, so they count only at its start or its end.
+        shapes = [f"*{stem}*"] if len(stem) >= _SHORTEST_PART else [f"{stem}????*", f"*????{stem}"]
+        yield from ((term, weight * _COMPOUND) for shape in shapes for term in known("term GLOB ?", shape))
+        parts = [part for size in range(_SHORTEST_PART, len(stem) - 2) for part in (stem[:size], stem[-size:])]
+        found = known(f"term IN ({', '.join('?' * len(parts))})", *parts)
+        yield from ((term, _PART) for term in found if weight == 1 and not languages.is_stop_word(term, language))
 
 
 def _telling(database: sqlite3.Connection, wanted: Sequence[Forms]) -> Iterator[Forms]:

@@ -69,13 +69,13 @@ def offer() -> None:
 
 def _question() -> str:
     if not workspace().kit.connections.services.by_meaning:
-        return "Search your documents by meaning too?"
+        return "Search by meaning too?"
     need = "has a model that does not work" if WEIGHTS.installed else "needs its new model"
     return f"Search by meaning {need}. Only keywords are searched for now."
 
 
 def _accept_button() -> None:
-    label = "Turn it on" if _is_ready() else f"Download ({file_size(DOWNLOAD_SIZE)}) and turn on"
+    label = "Turn it on" if _is_ready() else f"Download ({file_size(DOWNLOAD_SIZE)})"
     st.button(label, key="meaning_accept", on_click=st.session_state.__setitem__, args=[_STEP, "accepted"])
 
 
