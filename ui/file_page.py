@@ -10,11 +10,12 @@ from ui import messages
 
 
 def show(load: Callable[[int | None], Json], key: str) -> None:
-    """`load` is given the page that the person has turned to, if they have."""
+    """`load` is given the page that the person has turned to, if they have. Until then, only what was found shows."""
     page = load(st.session_state.get(key))
     if page["notes"]:
         st.warning("  \n".join(map(messages.as_typed, page["notes"][:12])))
-    passages = "".join(map(_passage, page["passages"])) or "<p>There is no text on this page.</p>"
+    found = [] if key in st.session_state else [passage for passage in page["passages"] if passage.get("found")]
+    passages = "".join(map(_passage, found or page["passages"])) or "<p>There is no text on this page.</p>"
     st.html(f'<div class="file-page" tabindex="0" role="region" aria-label="The page">{passages}</div>')
 
     def turn(label: str, to: int, is_there: bool = True) -> None:
@@ -30,6 +31,8 @@ def show(load: Callable[[int | None], Json], key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if "now" in page:
             turn("See the page as it reads now", page["now"])
+        elif found:
+            turn("See the whole page", page["page"])
         elif page["pages"] > 1:
             turn("‹ Back", page["page"] - 1, page["page"] > 1)
             st.caption(f"Page {page['page']:,} of {page['pages']:,}", width="content")
