@@ -136,7 +136,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _test_options(test: argparse.ArgumentParser) -> None:
-    test.add_argument("cases", metavar="TASKS_FILE", help="CSV, XLSX or JSONL, with task and expected")
+    test.add_argument("cases", metavar="TASKS_FILE", help="CSV, Excel, ODS or JSONL, with task and expected")
     test.add_argument("--json", action="store_true", help="print a line for each run, and the totals last")
     test.add_argument("--grade", choices=["contains", "exact", "number", "tools", "judge"], default="contains")
     test.add_argument("--tolerance", type=float, default=0, metavar="X", help="how far off a number may be")

@@ -69,6 +69,17 @@ def test_any_table_keeps_its_rows_and_its_empty_and_wrapped_cells(bench, seed):
     assert PROSE[0] in text and PROSE[1] in text
 
 
+@pytest.mark.parametrize("dots", [" " + "." * 40 + " ", "." * 40, " ." * 20 + " "])
+def test_leading_dots_part_a_name_from_its_figure(bench, dots):
+    rows = [["Espresso", "2.40"], ["Green tea", "3.10"], ["7 Up", "2.00"]]
+
+    def page(canvas):
+        for number, row in enumerate(rows):
+            canvas.drawRightString(400, 700 - 16 * number, dots.join(row))
+
+    assert rows_in(read(bench, "a.pdf", drawn(page))) == lines_of(rows)
+
+
 def test_merged_cells_stand_in_each_place_and_a_figure_says_so(bench):
     rows = [["Grade", "City", "2024", ""], ["", "", "Hotel", "Meals"], ["Senior", "Oslo", "210", "55"]]
     rows += [["", "Rome", "", "45"], ["Junior", "Oslo", "Not offered", ""]]

@@ -1,5 +1,6 @@
 """Choosing a file's reader. Each is imported when it is first needed. Call these through `isolated`."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from engine.tool import Progress, StoredFile, ToolError
@@ -49,8 +50,7 @@ def _read(file: StoredFile, progress: Progress) -> Document:
     if suffix in (".html", ".htm"):
         from tool_library.documents.web.page import read_html
 
-        page = read_html(text)[1]
-        return Document(page.blocks, page.notes, guesses)
+        return replace(read_html(text)[1], doubts=guesses)
     from tool_library.documents.plain import text_blocks
 
     return Document(list(text_blocks(text, is_markdown=suffix in (".md", ".markdown"))), doubts=guesses)

@@ -50,7 +50,7 @@ def _add_typed(set_id: str) -> None:
 
 def _from_file(set_id: str) -> None:
     for file in uploads.dropped(
-        "Or upload CSV, XLSX or JSONL, with the columns task and expected", _PLACE, max_upload_size=50
+        "Or upload CSV, Excel, ODS or JSONL, with the columns task and expected", _PLACE, max_upload_size=50
     )[:1]:
         with messages.problems_at(_PLACE):
             ways = {True: read_cases(file.name, file.getvalue())}  # By whether it has a row of names.

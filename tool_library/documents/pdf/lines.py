@@ -15,7 +15,7 @@ BULLET = re.compile(rf"[-–•·▪◦‣●○■□➢►*o{UNKNOWN}]")
 NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d{1,2}(?:\.\d{1,2}){1,4}\.?")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
-_LEADER = re.compile(r"\s*(?:[.…_·] ?){4,}\s*")
+_FIXED_WIDTH = re.compile(rb"courier|mono|consol", re.IGNORECASE)
 
 
 @dataclass(eq=False, slots=True)
@@ -67,7 +67,6 @@ def phrase_of(words: list[Word]) -> Phrase:
             runs.append((" ", ""))  # One is printed over the other.
         runs.append((word.text, word.style))
     box, orders, text = around(words), [word.order for word in words], inline.joined(runs)
-    text = _LEADER.sub(" ", text).strip() or text[:1]
     size = max(words, key=lambda word: (not word.style, len(word.text))).pen.size
     return Phrase(box.left, box.top, box.right, box.bottom, words, text, size, min(orders), max(orders))
 
@@ -150,7 +149,7 @@ def _is_gap(before: Word, word: Word, has_spaces: bool) -> bool:
     if gap < (0.2 if word.pen.content == before.pen.content or word.style or before.style else 0.12):
         return False
     if word.pen is before.pen and word.follows_space:  # Justified text stretches its spaces.
-        return gap > 1.7 or (gap > 1.1 and word.text[-1].isdigit())
+        return gap > 1.7 or (gap > 1.1 and bool(word.text[-1].isdigit() or _FIXED_WIDTH.search(word.pen.font)))
     is_next = abs(word.order - before.order) < 2
     is_unspaced = has_spaces and not word.follows_space and not RIGHT_TO_LEFT.search(word.text + before.text)
     return gap > (0.95 if is_next else 0.45) or (is_unspaced and word.pen is not before.pen)

@@ -11,6 +11,7 @@ from tool_library.documents.pdf.annotations import annotations_on
 from tool_library.documents.pdf.artwork import Artwork, artwork_on
 from tool_library.documents.pdf.cells import Grid, aligned_grid, ruled_grid
 from tool_library.documents.pdf.geometry import Box, around, upright
+from tool_library.documents.pdf.leaders import without_leaders
 from tool_library.documents.pdf.lines import Line, Phrase, line_of, phrases_in, turned_phrases
 from tool_library.documents.pdf.paragraphs import Text, goes_on, paragraphs_of
 from tool_library.documents.pdf.reading_order import Inset, in_reading_order
@@ -59,6 +60,7 @@ def read_page(page: Any) -> Page:
     values, strokes = annotations_on(page, turns, words)
     strike_out(words, strokes)
     art.across = strike_out(words, art.across)
+    words = list(without_leaders(words))
     turned = turned_phrases(words)
     level = [
         *phrases_in(_with_values(words, values), art.down),
@@ -87,11 +89,11 @@ def _note_lone_spaces(words: Sequence[Word], art: Artwork) -> None:
 
 
 def _with_values(words: list[Word], values: list[Word]) -> list[Word]:
-    """A value takes the place of the line or the empty box that it was written on."""
+    """A value takes the place of the empty box that it was written on."""
     blanks = {
         w
         for w in words
-        if values and not w.text.strip("_.…☐□") and any(v.overlap(w) > 0 and abs(v.y - w.y) < w.height for v in values)
+        if values and not w.text.strip("☐□") and any(v.overlap(w) > 0 and abs(v.y - w.y) < w.height for v in values)
     }
     return [*(word for word in words if word not in blanks), *values]
 

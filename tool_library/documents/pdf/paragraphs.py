@@ -20,7 +20,8 @@ class Text:
 
     @property
     def size(self) -> float:
-        return round(self.lines[0].size * 2) / 2
+        """Text that is turned, such as a watermark, is never a heading."""
+        return 0 if self.lines[0].phrases[0].words[0].is_turned else round(self.lines[0].size * 2) / 2
 
     @property
     def is_bold(self) -> bool:
@@ -41,7 +42,7 @@ def paragraphs_of(lines: Sequence[Line]) -> Iterator[Text]:
         if _starts_paragraph(held, line, usual, is_short):
             yield _text(held)
             held = [[line]]
-        elif (is_short and not line.text[0].islower()) or (
+        elif ((is_short or before.text[-1].isdigit()) and not line.text[0].islower()) or (
             len(line.phrases) + len(before.phrases) > 2 and " | " in line.text + before.text
         ):
             held.append([line])

@@ -59,6 +59,9 @@ def rows_of(lines: Sequence[Entries], columns: Sequence[Box]) -> list[Entries]:
             return False
         if (is_by_cell and _interleave(row, line)) or (pitch < 0.8 and not stacked):
             return True
+        has_figures = any(entry.is_figure and entry.columns.start for entry in row)
+        if len(above) > 1 and line[0].columns.start and not has_figures and any(entry.is_figure for entry in line):
+            return pitch <= 1.12 * tight and is_padded  # As on a bank statement, the figures stand on its last line.
         is_partial = len(line) < len(above) and not any(entry.is_figure for entry in line)
         is_next = [upper.phrase.last + 1 == lower.phrase.first for upper, lower in stacked]
         is_one_cell = len(stacked) == len(line) == 1 and (line[0].columns.start or line[0].phrase.text[0].islower())

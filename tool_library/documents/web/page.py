@@ -45,7 +45,9 @@ def read_html(text: str, links_from: str = "") -> tuple[str, Document]:
             element.drop_tree()
     root = next(iter(page.xpath("//main|//*[@role='main']") or page.xpath("//body")), page)
     blocks = list(reader.blocks(root))
-    return title, Document(blocks, [HIDDEN_TEXT] * reader.has_hidden_text)
+    is_cut = any(error.level_name == "FATAL" for error in parser.error_log)
+    gaps = ["Its tags are nested too deeply, so its end could not be read."] * is_cut
+    return title, Document(blocks, [HIDDEN_TEXT] * reader.has_hidden_text, gaps=gaps)
 
 
 @dataclass(frozen=True)
