@@ -3,7 +3,6 @@
 import heapq
 import math
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,13 +47,16 @@ class Keywords:
             distinct = {frozenset(forms): forms for forms in wanted if forms}
             telling = _telling(database, list(distinct.values()))
             by_word = {frozenset(forms): _scores(database, forms, passages) for forms in telling}
-        totals: dict[int, float] = defaultdict(float)
+        totals: dict[int, float] = {}
         for scores in by_word.values():
-            for id, score in scores.items():
-                totals[id] += score
+            sums = {id: totals[id] + scores[id] for id in totals.keys() & scores.keys()}
+            totals |= scores
+            totals |= sums
+        least = min(heapq.nlargest(most, totals.values()), default=0)
+        best = sorted((-score, id) for id, score in totals.items() if score >= least)[:most]
         return [
             Match(divmod(id, _PER_DOCUMENT), totals[id], {word for word, scores in by_word.items() if id in scores})
-            for id in heapq.nlargest(most, sorted(totals), key=totals.__getitem__)
+            for _, id in best
         ]
 
     def in_text(self, match: Match, text: str) -> set[frozenset[str]]:
@@ -148,6 +150,8 @@ def _telling(database: sqlite3.Connection, wanted: Sequence[Forms]) -> Iterator[
 def _scores(database: sqlite3.Connection, forms: Forms, passages: int) -> dict[int, float]:
     """A word counts once, and is as rare as all its forms together. So a rare compound does not outrank the word."""
     found = {term: database.execute("SELECT rowid, -rank FROM keywords(?)", [f'"{term}"']).fetchall() for term in forms}
+    if list(forms.values()) == [1]:  # The usual case, which needs no second pass.
+        return dict(*found.values())
     own = {id for term, rows in found.items() if forms[term] != _PART for id, _ in rows}
     scores: dict[int, float] = {}
     for term, rows in found.items():

@@ -1,7 +1,7 @@
 """The terms that one document is found by, worked out once and kept."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from engine.tool import Progress, Supplies
@@ -12,10 +12,11 @@ from tool_library.search.words import script_of, words
 from tool_library.support import derived
 from tool_library.support.isolation import isolated
 
-VERSION = f"{stored.VERSION}-1"
+VERSION = f"{stored.VERSION}-2"
 """Its last part is raised whenever a passage would give other terms."""
 
 _SAMPLED_PASSAGES, _SAMPLED_WORDS = 40, 60
+_PLAINLY_ENGLISH = frozenset({"and", "from", "of", "that", "the", "which", "with"})
 
 
 def terms_of(document: stored.StoredDocument, supplies: Supplies) -> Path:
@@ -33,7 +34,7 @@ def _write(source: Path, target: Path, name: str, is_sample: bool, progress: Pro
     passages = stored.searchable_in(source)
     # The samples are in English. Telling so would hold up a first run by a second.
     main = {"LATIN": ["english"]} if is_sample else _main_languages(passages)
-    vocabulary: dict[str, set[str]] = defaultdict(set)
+    vocabulary = _Vocabulary()
     with derived.writing(target) as database:
         database.executescript("""
             CREATE TABLE passages(number INTEGER PRIMARY KEY, terms);
@@ -47,12 +48,11 @@ def _write(source: Path, target: Path, name: str, is_sample: bool, progress: Pro
             for script, found in _by_script(words(passage.words)).items():
                 if script in languages.LANGUAGES:
                     spoken = main.get(script, [])
-                    terms += _stems(found, spoken if is_sample and spoken else _own(script, found, spoken), vocabulary)
+                    terms += vocabulary.terms(found, spoken if is_sample and spoken else _own(script, found, spoken))
                 else:
                     terms += found
             database.execute("INSERT INTO passages VALUES (?, ?)", (passage.number, " ".join(terms)))
-        rows = ((language, term) for language, terms in vocabulary.items() for term in terms)
-        database.executemany("INSERT INTO vocabulary VALUES (?, ?)", rows)
+        database.executemany("INSERT INTO vocabulary VALUES (?, ?)", vocabulary.stems)
         database.execute("COMMIT")
 
 
@@ -65,19 +65,27 @@ def _main_languages(passages: Sequence[Passage]) -> dict[str, list[str]]:
 
 def _own(script: str, found: Sequence[str], main: list[str]) -> list[str]:
     """A passage is in its document's language, and also in another if it plainly looks so."""
+    if "english" in main and len(_PLAINLY_ENGLISH.intersection(found)) > 1:  # Far quicker than asking the detector.
+        return main
     plausible = languages.plausible(script, found[:_SAMPLED_WORDS])
     return main if set(main) & set(plausible) else [*main, *plausible]
 
 
-def _stems(found: Sequence[str], spoken: Sequence[str], vocabulary: dict[str, set[str]]) -> list[str]:
-    terms: list[str] = []
-    for word in found:
-        if not any(languages.is_left_out(word, language) for language in spoken):
-            stems = {language: languages.stems(word, language) for language in spoken}
-            terms += set().union(*stems.values())
-            for language in spoken:
-                vocabulary[language] |= stems[language]
-    return terms
+class _Vocabulary:
+    """Each word's terms, and the language in which each term is a stem."""
+
+    def __init__(self) -> None:
+        self.stems: set[tuple[str, str]] = set()
+        self._terms: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+
+    def terms(self, found: Sequence[str], spoken: Sequence[str]) -> Iterator[str]:
+        known = self._terms[tuple(spoken)]
+        for word in set(found).difference(known):
+            is_left_out = any(languages.is_left_out(word, language) for language in spoken)
+            stems = [] if is_left_out else [(name, stem) for name in spoken for stem in languages.stems(word, name)]
+            self.stems.update(stems)
+            known[word] = " ".join({stem for _, stem in stems})
+        return filter(None, map(known.__getitem__, found))
 
 
 def _by_script(found: Iterable[str]) -> dict[str, list[str]]:
