@@ -6,17 +6,15 @@ and a row of totals. Each load is a process of its own, and counts the CPU time 
 ready, that of child processes included. The best of three is given, or at a million rows a single one.
 """
 
-import io
 import random
 import subprocess
 import sys
-import tarfile
 import tempfile
 from datetime import date, timedelta
 from pathlib import Path
 
-BASELINE = "13c784e"
-PROJECT = Path(__file__).resolve().parents[1]
+from benchmarks.baseline import BASELINE, PROJECT, check_out_baseline
+
 NAMES = ["id", "day", "code", "town", "customer", "count", "price", "note"]
 
 # It runs in either checkout, so it uses only what both have.
@@ -45,9 +43,7 @@ with TemporaryDirectory(ignore_cleanup_errors=True) as home:
 
 def main(sizes):
     with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", BASELINE], cwd=PROJECT, capture_output=True, check=True).stdout
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(before := Path(folder) / "before")
+        before = check_out_baseline(folder)
         for style in ("workbook", "plain", "European"):
             for rows in sizes:
                 path = Path(folder) / ("orders.xlsx" if style == "workbook" else "orders.csv")
