@@ -4,9 +4,7 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
-from engine.errors import UserError
 from engine.records import Collection, Upload
-from engine.tool import ToolError
 from tool_library.documents.read import PACKED
 from tool_library.documents.stored import StoredDocument
 from tool_library.support.encodings import NAMES
@@ -18,19 +16,7 @@ from ui.view.file_pages import document_page
 _MANY_PAGES = 5
 
 
-@st.dialog("Preview", width="large", on_dismiss="rerun")
-def dialog(collection_id: str, name: str) -> None:
-    with messages.problems_at("preview"):
-        collection = workspace().kit.collections.find(collection_id)
-        if upload := collection.file(name):
-            try:
-                _show(collection, upload)
-            except ToolError as error:
-                raise UserError(str(error)) from error
-    messages.show_problem("preview")
-
-
-def _show(collection: Collection, upload: Upload) -> None:
+def show(collection: Collection, upload: Upload) -> None:
     kit, key = workspace().kit, f"preview_page_{upload.sha256}"
     document = StoredDocument(kit.blobs.file(upload.pinned()), kit.supplies())
     messages.quiet(f"{upload.name}, as the model gets it. A search finds one passage at a time.", "preview")

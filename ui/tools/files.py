@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.errors import UserError
 from engine.records import Collection, Upload
+from engine.tool import ToolError
 from engine.wording import count, file_size
 from ui import menus, messages
 from ui.binding import Form
@@ -17,7 +18,7 @@ from ui.tools import document_preview, meaning_switch, table_settings, uploads
 _PLACE = "collection"
 _MOST_SHOWN = 20
 _FIRST_NAME = "My files"
-_PREVIEWS = {"run_sql": table_settings.dialog, "search_docs": document_preview.dialog}
+_PREVIEWS = {"run_sql": table_settings.show, "search_docs": document_preview.show}
 
 
 def show() -> None:
@@ -100,7 +101,7 @@ def _file(collection: Collection, file: Upload, key: str) -> None:
             messages.title(file.name, f"file_{key}")
             messages.quiet(f"{file.summary} · {file_size(file.size)} · {messages.when(file.added_at)}", f"file_{key}")
         if kind.id in _PREVIEWS and st.button("Preview", key=f"preview_{key}"):
-            _PREVIEWS[kind.id](collection.id, file.name)
+            _preview(collection.id, file.name, _PREVIEWS[kind.id])
         if st.button("Replace", key=f"replace_{key}", type="tertiary"):
             _replace(collection, file)
         content = kit.blobs.path(file.sha256).read_bytes
@@ -116,6 +117,18 @@ def _file(collection: Collection, file: Upload, key: str) -> None:
             _confirm(f"“{file.name}”", collection, file)
     if file.notes:
         st.warning("  \n".join(map(messages.as_typed, file.notes[:12])))
+
+
+@st.dialog("Preview", width="large", on_dismiss="rerun")
+def _preview(collection_id: str, name: str, show: Callable[[Collection, Upload], None]) -> None:
+    with messages.problems_at("preview"):
+        collection = workspace().kit.collections.find(collection_id)
+        if upload := collection.file(name):
+            try:
+                show(collection, upload)
+            except ToolError as error:
+                raise UserError(str(error)) from error
+    messages.show_problem("preview")
 
 
 @st.dialog("Collection")

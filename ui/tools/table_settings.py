@@ -5,9 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.errors import UserError
 from engine.records import Collection, Upload
-from engine.tool import ToolError
 from engine.wording import count
 from tool_library.support.encodings import NAMES
 from tool_library.tables.catalogue import TableInfo, quoted, without_advice
@@ -23,19 +21,7 @@ from ui.tools import preview, uploads
 _ROWS_SHOWN = 30
 
 
-@st.dialog("Preview", width="large", on_dismiss="rerun")
-def dialog(collection_id: str, name: str) -> None:
-    with messages.problems_at("preview"):
-        collection = workspace().kit.collections.find(collection_id)
-        if upload := collection.file(name):
-            try:
-                _show(collection, upload)
-            except ToolError as error:
-                raise UserError(str(error)) from error
-    messages.show_problem("preview")
-
-
-def _show(collection: Collection, upload: Upload) -> None:
+def show(collection: Collection, upload: Upload) -> None:
     kit = workspace().kit
     tables = tables_of([kit.blobs.file(upload.pinned())], kit.supplies())
     infos = {table.name: table for table in tables.infos}
