@@ -58,7 +58,7 @@ def _example(task: str, thought: str, sql: str, result: str, answer: str) -> Exa
 RUN_SQL = ToolKind(
     id="run_sql",
     title="Spreadsheets",
-    summary="Answers questions about your CSV, Excel, ODS and SQLite files by querying them in SQL. It cannot change them. "
+    summary="Answers questions about your CSV, Excel, ODS and SQLite files, in SQL. It cannot change them. "
     "Until you give it files, it has a sample shop.",
     build=_build,
     options=Settings,
