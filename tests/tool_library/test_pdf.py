@@ -101,8 +101,7 @@ def test_every_passage_of_a_long_table_has_its_header_on_any_page(bench, rules):
 
     found = bench.call("search_docs", query="B113 paid")
 
-    assert found.text.startswith("| Berth | Paid | Due |\n| --- | --- | --- |\n")
-    assert "Berth: Berth B113; Paid: 4181; Due: (empty)" in found.text
+    assert found.text.startswith("Berth: Berth B113; Paid: 4181; Due: (empty)\n| Berth | Paid | Due |\n| --- |")
     assert [source.page for source in found.sources] == [5]
 
 

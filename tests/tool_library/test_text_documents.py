@@ -77,7 +77,7 @@ def test_a_table_is_cut_only_between_rows_and_each_piece_has_the_header(bench, c
 
     for row in (rows[0], rows[-1]):
         found = bench.call("search_docs", query=row[0]).text
-        assert found.startswith("| Key | One | Two |\n")
+        assert "| Key | One | Two |\n" in found
         assert lines_of([row])[0] in found
 
 

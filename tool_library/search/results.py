@@ -56,7 +56,7 @@ def _cited(hit: Hit, query: str) -> str:
         if len(row) == len(header) and (len(row) > _NARROW or "" in row)
     ]
     spelt_out = "".join(f"{_spelt_out(header, row)}\n" for row in asked if len(asked) <= _MOST_SPELT_OUT)
-    return f"{heading}{passage.text}{gap}{spelt_out}[{hit.document.source(passage, passage).title}]"
+    return f"{heading}{spelt_out}{passage.text}{gap}[{hit.document.source(passage, passage).title}]"
 
 
 def _spelt_out(header: list[str], row: list[str]) -> str:
