@@ -84,8 +84,9 @@ def _listing(collection: Collection) -> None:
 
 def _as_read_now(collection: Collection, file: Upload) -> Upload:
     """What is stored about a file may be what an earlier Loopglass made of it. A tab checks once."""
+    kind = workspace().kit.collections.kind_for(file.name)
     checked: set[tuple[str, str, str]] = st.session_state.setdefault("checked_files", set())
-    if (key := (collection.id, file.name, file.sha256)) not in checked:
+    if (key := (collection.id, file.name, file.sha256)) not in checked and kind.id in _PREVIEWS:
         with uploads.progress_bar() as progress:
             file = workspace().kit.collections.read_again(collection, file, progress)
         checked.add(key)

@@ -1,16 +1,12 @@
-"""A table's phrases, put in their cells."""
+"""From a table's entries to its rows of cells."""
 
-from bisect import bisect
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from tool_library.documents.grid import Cell, Row, is_figure
-from tool_library.documents.pdf.aligned import columns_of, parted_at
-from tool_library.documents.pdf.artwork import Artwork
-from tool_library.documents.pdf.geometry import Box, around, distinct
-from tool_library.documents.pdf.lines import Line, Phrase, lines_of
+from tool_library.documents.grid import Cell, Row
+from tool_library.documents.pdf.geometry import Box
+from tool_library.documents.pdf.lines import Phrase, lines_of
 from tool_library.documents.pdf.rows import Entries, Entry, header_lines, rows_of
 from tool_library.documents.pdf.wrapping import unwrapped
 
@@ -24,117 +20,13 @@ class Grid:
     doubt: str = ""
 
 
-def ruled_grid(box: Box, phrases: list[Phrase], art: Artwork) -> Grid:
-    down = [
-        rule for rule in art.down if rule.overlap(box) > -2 and rule.top < box.bottom - 2 and rule.bottom > box.top + 2
-    ]
-    across = [rule for rule in art.across if rule.overlap(box) > 3 and box.top - 2 < rule.y < box.bottom + 2]
-    lines, edges = lines_of(phrases), distinct([box.left, box.right, *(rule.x for rule in down)])
-    walls_at = [sorted(rule.x for rule in down if rule.top - 1 < line.y < rule.bottom + 1) for line in lines]
-    usual = [x for x in edges if 3 * sum(any(abs(x - wall) <= 3 for wall in walls) for walls in walls_at) >= len(lines)]
-    columns = [column for left, right in pairwise(edges) for column in _within(Box(left, 0, right, 0), phrases)]
-    floors, middles, placed = distinct(rule.y for rule in across), [column.x for column in columns], []
-    by_band = {
-        band: list(own) for band, own in groupby(sorted(phrases, key=lambda p: p.y), lambda p: bisect(floors, p.y))
-    }
-    for line, walls in zip(lines, walls_at, strict=True):
-        entries = []
-        # Text that is too long for its cell runs on over the next.
-        for room, together in groupby(line.phrases, key=lambda phrase: bisect(walls, min(phrase.x, phrase.left + 4))):
-            left, right = [box.left, *walls][room], [*walls, box.right + 1][room]
-            whole, held = range(bisect(middles, left), bisect(middles, right)), list(together)
-            others = (p for p in by_band.get(bisect(floors, line.y), ()) if left < p.x < right)
-            is_alone = len(held) == 1 and (len(whole) < 2 or all(p.overlap(held[0]) > 0 for p in others))
-            is_merged = is_alone and all(columns[at].left in usual for at in whole[1:])
-            for phrase in held:
-                own = columns_under(phrase, columns)
-                span = whole if is_merged else range(max(own.start, whole.start), min(own.stop, whole.stop))
-                is_centred = left > box.left + 3 and abs(phrase.x - (left + right) / 2) < phrase.size
-                is_group = len(held) == 1 and is_centred and not is_figure(phrase.text)
-                entries.append(
-                    Entry(
-                        phrase, (whole if is_group else span) or own, bisect(floors, phrase.y), is_figure(phrase.text)
-                    )
-                )
-        placed.append(entries)
-    return _grid(placed, columns, _merged_down(placed, columns, floors, across))
-
-
-def aligned_grid(lines: Sequence[Line], art: Artwork) -> Grid:
-    columns, box = columns_of(lines), around(lines)
-    across = [rule for rule in art.across if rule.overlap(box) > 0 and box.top < rule.y < box.bottom]
-    floors = distinct(rule.y for rule in across if rule.overlap(box) > 0.7 * box.width)
-    placed = [
-        [
-            Entry(p, columns_under(p, columns), bisect(floors, line.y), is_figure(p.text))
-            for p in parted_at(line, columns).phrases
-        ]
-        for line in lines
-    ]
-    for upper, lower in pairwise(placed[: header_lines(placed)]):
-        spread_names(upper, lower, columns, across)
-    return _grid(placed, columns, {})
-
-
-def _within(strip: Box, phrases: Sequence[Phrase]) -> list[Box]:
-    """A table may have rules only between groups of its columns."""
-    lines = lines_of(
-        [phrase for phrase in phrases if strip.left - 2 <= phrase.left and phrase.right <= strip.right + 2]
-    )
-    parted = sum(len(line.phrases) > 1 for line in lines)
-    inner = columns_of(lines) if parted > 2 and 2 * parted > len(lines) else []
-    edges = [strip.left, *((one.right + other.left) / 2 for one, other in pairwise(inner)), strip.right]
-    return [Box(left, 0, right, 0) for left, right in pairwise(edges)]
-
-
 def columns_under(phrase: Phrase, columns: Sequence[Box]) -> range:
     overlaps = [column.overlap(phrase) for column in columns]
     met = [at for at, overlap in enumerate(overlaps) if overlap > 2] or [overlaps.index(max(overlaps))]
     return range(met[0], met[-1] + 1)
 
 
-def spread_names(upper: Entries, lower: Entries, columns: Sequence[Box], across: Sequence[Box]) -> None:
-    """A name over several columns is seldom as wide as they are."""
-    groups = [entry for entry in upper if entry.columns.start]
-    named = [entry for entry in lower if entry.columns.start]
-    texts = [entry.phrase.text for entry in named]
-    for entry in groups:
-        phrase = entry.phrase
-        rules = [rule for rule in across if phrase.y < rule.y < lower[0].phrase.y and rule.left < phrase.x < rule.right]
-        covered = [at for at, column in enumerate(columns) if rules and rules[0].left < column.x < rules[0].right]
-        if covered and sum(rules[0].overlap(other.phrase) > 0 for other in upper) == 1 and covered[0]:
-            entry.columns = range(covered[0], covered[-1] + 1)
-    repeated = [at for at, text in enumerate(texts) if texts.count(text) == len(groups) > 1]
-    if len(repeated) > len(groups) and repeated[-1] - repeated[0] + 1 == len(repeated):
-        size = len(repeated) // len(groups)
-        for entry, start in zip(groups, repeated[::size], strict=False):
-            entry.columns = range(named[start].columns.start, named[start + size - 1].columns.stop)
-
-
-def _merged_down(
-    lines: list[Entries], columns: Sequence[Box], floors: list[float], across: Sequence[Box]
-) -> dict[Entry, range]:
-    """The bands that an entry stands for, where the rule between them stops short of its column."""
-    bands = sorted({entry.band for line in lines for entry in line})
-    by_column: dict[int, Entries] = defaultdict(list)
-    for entry in (entry for line in lines for entry in line):
-        by_column[entry.columns.start].append(entry)
-    merged: dict[Entry, range] = {}
-    for at, entries in by_column.items():
-        ruled = [rule.y for rule in across if rule.left < columns[at].x < rule.right]
-        place_of = {band: sum(y <= floors[band - 1] + 3 for y in ruled) if band else 0 for band in bands}
-        for cell, together in groupby(entries, key=lambda entry: place_of[entry.band]):
-            held, covered = list(together), [band for band in bands if place_of[band] == cell]
-            is_one = all(
-                b.phrase.first - a.phrase.last == 1 and b.phrase.top - a.phrase.bottom < 0.6 * a.phrase.size
-                for a, b in pairwise(held)
-            )
-            if len(covered) > 1 and is_one and sum(entry.is_figure for entry in held) < 2:
-                merged |= dict.fromkeys(held, range(covered[0], covered[-1] + 1))
-    return merged
-
-
-def _grid(lines: list[Entries], columns: list[Box], merged: dict[Entry, range]) -> Grid:
+def grid_of(lines: list[Entries], columns: list[Box], merged: dict[Entry, range]) -> Grid:
     own = [kept for line in lines if (kept := [entry for entry in line if entry not in merged])]
     if not own:
         own, merged = lines, {}
@@ -151,7 +43,7 @@ def _grid(lines: list[Entries], columns: list[Box], merged: dict[Entry, range]) 
         cell = cell_of([entry.phrase for entry in held], is_header=False)
         covered = [number for number, entries in enumerate(rows) if entries[0].band in bands]
         if not covered or any(grid[number][held[0].columns.start].text for number in covered):
-            return _grid(lines, columns, {})
+            return grid_of(lines, columns, {})
         cell.is_header |= covered[-1] < len(header)
         for number in covered:
             grid[number][held[0].columns.start : held[0].columns.stop] = [cell] * len(held[0].columns)

@@ -115,7 +115,7 @@ def turned_phrases(words: Sequence[Word]) -> list[Phrase]:
             last and last.pen.turns == word.pen.turns and word.order == last.order + 1 and gap < 0.6 * word.pen.size
         )
         groups += [] if goes_on else [[]]
-        if (goes_on and gap > 0.13 * word.pen.size) or (goes_on and word.follows_space):
+        if goes_on and (gap > 0.13 * word.pen.size or word.follows_space):
             word.text = f" {word.text}"
         groups[-1].append(word)
     phrases = []

@@ -7,15 +7,17 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from tool_library.documents.pdf.aligned import tables_among
+from tool_library.documents.pdf.aligned_cells import aligned_grid
 from tool_library.documents.pdf.annotations import annotations_on
 from tool_library.documents.pdf.artwork import Artwork, artwork_on
-from tool_library.documents.pdf.cells import Grid, aligned_grid, ruled_grid
+from tool_library.documents.pdf.cells import Grid
 from tool_library.documents.pdf.geometry import Box, around, upright
 from tool_library.documents.pdf.leaders import without_leaders
 from tool_library.documents.pdf.lines import Line, Phrase, line_of, phrases_in, turned_phrases
 from tool_library.documents.pdf.paragraphs import Text, goes_on, paragraphs_of
 from tool_library.documents.pdf.reading_order import Inset, in_reading_order
 from tool_library.documents.pdf.ruled import ruled_insets
+from tool_library.documents.pdf.ruled_cells import ruled_grid
 from tool_library.documents.pdf.tagged_tables import tagged_grid, tagged_insets
 from tool_library.documents.pdf.visibility import strike_out, visible
 from tool_library.documents.pdf.words import SLANTED, UNKNOWN, Word, words_on

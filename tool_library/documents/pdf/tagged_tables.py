@@ -6,8 +6,9 @@ from itertools import pairwise, product
 
 from tool_library.documents.grid import is_figure
 from tool_library.documents.pdf.aligned import columns_of
+from tool_library.documents.pdf.aligned_cells import spread_names
 from tool_library.documents.pdf.artwork import Artwork
-from tool_library.documents.pdf.cells import Grid, cell_of, columns_under, row_of, spread_names
+from tool_library.documents.pdf.cells import Grid, cell_of, columns_under, row_of
 from tool_library.documents.pdf.geometry import around
 from tool_library.documents.pdf.lines import Line, Phrase, line_of
 from tool_library.documents.pdf.reading_order import Inset
