@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from engine.lessons.format import Lesson, read_lesson, write_lesson
+from engine.lessons.format import Lesson, write_lesson
 from engine.lessons.shelf import left_to_do
 from engine.wording import file_stem
 from ui import messages
 from ui.download_button import download_button
-from ui.learn import editor, glossary, place, talk
+from ui.learn import editor, glossary, importing, place, talk
 from ui.services import workspace
 
 
@@ -54,7 +54,7 @@ def _own(passed: dict[str, set[int]]) -> None:
             with st.container(horizontal=True):
                 _own_buttons(id, lesson)
     if st.button("Import a lesson"):
-        _import()
+        importing.import_lesson()
 
 
 def _row(id: str, title: str, lesson: Lesson, passed: set[int], is_next: bool = False) -> None:
@@ -93,18 +93,3 @@ def _confirm(id: str, lesson: Lesson) -> None:
     if st.button("Yes, delete", type="primary"):
         workspace().lessons.delete(id)
         st.rerun()
-
-
-@st.dialog("Import a lesson")
-def _import() -> None:
-    from ui.view.drawing import check_drawable
-
-    if file := st.file_uploader("A lesson file (YAML or JSON)", max_upload_size=5):
-        with messages.problems_at("lesson_file"):
-            lesson = read_lesson(file.getvalue())
-            for events in lesson.carried.values():
-                check_drawable(events)
-            workspace().lessons.save(lesson)
-            messages.toast(f"Imported “{lesson.title}”.")
-            st.rerun()
-    messages.show_problem("lesson_file")

@@ -1,0 +1,22 @@
+"""Importing a lesson file."""
+
+import streamlit as st
+
+from engine.lessons.format import read_lesson
+from ui import messages
+from ui.services import workspace
+
+
+@st.dialog("Import a lesson")
+def import_lesson() -> None:
+    from ui.view.drawing import check_drawable
+
+    if file := st.file_uploader("A lesson file (YAML or JSON)", max_upload_size=5):
+        with messages.problems_at("lesson_file"):
+            lesson = read_lesson(file.getvalue())
+            for events in lesson.carried.values():
+                check_drawable(events)
+            workspace().lessons.save(lesson)
+            messages.toast(f"Imported “{lesson.title}”.")
+            st.rerun()
+    messages.show_problem("lesson_file")
