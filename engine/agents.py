@@ -35,15 +35,24 @@ class Agents:
         return self._store.versions(agent_id)
 
     def find(self, name: str) -> tuple[AgentSpec, SavedAgent | None]:
-        """The saved agent with this name, or failing that the example."""
+        """The saved agent with this name, or failing that the example, or the agent that was renamed from it."""
         name = " ".join(name.split())
         if saved := self._store.named(name):
             return saved.spec, saved
         for example in example_agents():
             if example.name.casefold() == name.casefold():
                 return example, None
+        if saved := self.formerly_named(name):
+            return saved.spec, saved
         names = dict.fromkeys([*(agent.spec.name for agent in self.saved()), *(e.name for e in example_agents())])
         raise UserError(f"There is no agent called “{name}”. {choices_hint(name, names)}")
+
+    def formerly_named(self, name: str) -> SavedAgent | None:
+        """The agent that was renamed from this name. None if another has had it too, even one that is deleted."""
+        name = " ".join(name.split())
+        ids = self._store.ever_named(name)
+        agent = self.get(ids.pop()) if len(ids) == 1 else None
+        return agent if agent and agent.spec.name.casefold() != name.casefold() else None
 
     def team(self, spec: AgentSpec, saved: SavedAgent | None = None) -> Team:
         return gather(spec, saved.id if saved else None, self._look_up)

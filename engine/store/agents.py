@@ -34,6 +34,12 @@ class AgentStore:
     def named(self, name: str) -> SavedAgent | None:
         return next(iter(self._latest(AgentRow.name_key == name.casefold())), None)
 
+    def ever_named(self, name: str) -> set[str]:
+        """The ids of the agents, deleted ones too, that had this name in any version."""
+        query = select(VersionRow.agent_id, VersionRow.spec).join(AgentRow).where(AgentRow.owner_id == self._owner)
+        with self._database.session() as session:
+            return {id for id, spec in session.exec(query) if json.loads(spec)["name"].casefold() == name.casefold()}
+
     def versions(self, agent_id: str) -> list[SavedAgent]:
         """Newest first."""
         return self._versions(AgentRow.id == agent_id)
