@@ -20,7 +20,7 @@ _preparing = threading.Thread(target=services.prepare, name="prepare", daemon=Tr
 def main() -> None:
     if _preparing.is_alive():
         _preparing.join()
-    from pages import agents, ask, classroom, compare, learn, runs, settings, studio, tests, tools
+    from pages import agents, ask, classroom, compare, learn, runs, settings, studio, tests, tools, waiting
 
     frame.show(
         [
@@ -34,6 +34,7 @@ def main() -> None:
             st.Page(learn.show, title="Learn", url_path="learn"),
             *[st.Page(classroom.show, title="Class", url_path="class")] * services.hosting.is_shared,
             st.Page(settings.show, title="Settings", url_path="settings"),
+            st.Page(waiting.show, title="Waiting for you", url_path="waiting", visibility="hidden"),
         ]
     )
 

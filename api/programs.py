@@ -6,8 +6,6 @@ import logging
 import os
 import re
 import secrets
-import time
-from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
@@ -18,25 +16,22 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from api import shapes
-from engine.errors import NotAllowed, StorageError, UserError
+from api.admission import Busy, admitted
+from engine.errors import CapReached, NotAllowed, StorageError, UserError
 from engine.events import AnyEvent, End
 from engine.machine_faults import explained
 from engine.records import GOING, OWNER, SavedAgent
 from engine.spec import MAX_TEXT, AgentSpec
-from engine.spending import CapReached
 from engine.together import within
 from engine.validation import checked
 from engine.workspace import Workspace
 from ui.services import owners_workspace
 
 LARGEST_BODY = 1_000_000
-STARTS_A_MINUTE, MOST_GOING = 120, 64
 _FRAME_SECONDS, _POLL_SECONDS = 0.05, 0.3
 _RUN = re.compile(r"runs/([^/]+)(/events|/stop)?")
 
 logger = logging.getLogger(__name__)
-_starts: dict[str, deque[float]] = defaultdict(partial(deque, maxlen=STARTS_A_MINUTE))
-"""By member."""
 
 
 class Refusal(Exception):
@@ -52,6 +47,8 @@ async def handle(request: Request) -> Response:
         return await _route(space, request, request.path_params["rest"].rstrip("/"))
     except Refusal as refusal:
         return refusal.response
+    except Busy as busy:
+        return Refusal(429, str(busy), {"Retry-After": str(busy.seconds)}).response
     except CapReached as error:
         return Refusal(429, str(error), {"Retry-After": "3600"}).response
     except NotAllowed as error:
@@ -138,16 +135,8 @@ def _start(space: Workspace, asked: shapes.NewRun) -> str:
         raise Refusal(413, f"The task is over {MAX_TEXT:,} characters. Give the agent long texts as files.")
     spec, saved = _agent(space, asked)
     after = asked.after and _run(space, asked.after).id
-    starts = _starts[space.member]
-    if len(starts) == STARTS_A_MINUTE and (wait := starts[0] + 60 - time.monotonic()) > 0:
-        raise Refusal(
-            429, f"At most {STARTS_A_MINUTE} runs can start in a minute.", {"Retry-After": str(int(wait) + 1)}
-        )
-    if space.runs.count_going() >= MOST_GOING:
-        raise Refusal(429, f"{MOST_GOING} runs are going. Wait for one, or stop it.", {"Retry-After": "5"})
-    run_id = space.runs.start(spec, asked.task, saved, after, origin="api").id
-    starts.append(time.monotonic())
-    return run_id
+    with admitted(space):
+        return space.runs.start(spec, asked.task, saved, after, origin="api").id
 
 
 def _agent(space: Workspace, asked: shapes.NewRun) -> tuple[AgentSpec, SavedAgent | None]:
@@ -179,7 +168,9 @@ def _run(space: Workspace, run_id: str) -> shapes.Run:
         id=found.id, agent=found.agent_name, version=found.agent_version, task=found.task, status=found.status
     )
     if found.status == "waiting":
-        run.why = "".join(f"{question.text} Answer at /?run={run.id}" for question in runs.questions(run.id)[:1])
+        for question in runs.questions(run.id)[:1]:
+            own = f"{question.text} Answer at /?run={run.id}"
+            run.why = "It is waiting for the owner's approval." if question.for_owner else own
     elif found.status != "running" and isinstance(end := runs.events(run.id)[-1], End):
         totals = end.model_dump(include={"reason", "answer", "steps", "tokens", "cost_usd"})
         return run.model_copy(update={**totals, "why": f"{end.why} {end.advice}".strip() or None})

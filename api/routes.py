@@ -5,7 +5,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from api import door, view
-from engine.errors import StorageError
+from api.guard import member_of
+from engine.errors import StorageError, UserError
 from ui import services
 
 
@@ -23,6 +24,14 @@ def _health(request: Request) -> Response:
         return JSONResponse({"status": "The database is not answering."}, 503)
 
 
+def _waiting(request: Request) -> Response:
+    try:
+        waiting = services.owners_workspace().of(member_of(request.scope)).inbox.all()
+    except UserError as error:
+        return JSONResponse({"error": str(error)}, 503)
+    return JSONResponse({"count": len(waiting)}, headers={"Cache-Control": "no-store"})
+
+
 async def _press(request: Request) -> Response:
     """A click has begun. A class's clicks would leave the model no time, and are drawn on other computers."""
     from engine.models.local.server import SERVER
@@ -36,6 +45,7 @@ ROUTES = [
     *view.ROUTES,
     *door.ROUTES,
     Route("/health", _health),
+    Route("/view/waiting", _waiting),
     Route("/view/press", _press, methods=["POST"]),
     Route("/api/{rest:path}", _api, methods=["GET", "POST", "PUT", "PATCH", "DELETE"]),
 ]

@@ -91,18 +91,18 @@ def main():
 
 
 def reusing_replies(workspace):
-    runs, known, send = workspace.runs, {}, model_call.Sending.send
+    runs, known, send = workspace.runs, {}, model_call.ModelCall.send
     for run in workspace.history.newest(10_000):
         events = runs.events(run.id)
         hashes = {event.path: event.hash for event in events if isinstance(event, Request)}
         known |= {hashes[event.path]: event for event in events if isinstance(event, Reply)}
 
-    async def send_unless_known(sending):
-        if (request := sending.request).hash in known:
+    async def send_unless_known(call, body):
+        if (request := call.request).hash in known:
             return known[request.hash].model_copy(update={"path": request.path, "step": request.step})
-        return await send(sending)
+        return await send(call, body)
 
-    return mock.patch.object(model_call.Sending, "send", send_unless_known)
+    return mock.patch.object(model_call.ModelCall, "send", send_unless_known)
 
 
 def score(runs, agent, cases, show_all):

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from cli.person import Person
 from cli.trace import JsonLines, Printer, Trace
-from engine.errors import StorageError
+from engine.errors import CapReached, StorageError
 from engine.events import AnyEvent, End
 from engine.records import GOING
 from engine.runner import LiveRun
@@ -48,6 +48,8 @@ def _exit_status(run: Begun, last: AnyEvent) -> int:
         end = run.finished.result() if isinstance(run, LiveRun) else last
     except StorageError as error:
         raise StorageError(f"{error} Finished steps are kept. Carry on with: loopglass resume {run.id}") from error
+    except CapReached as error:
+        raise CapReached(f"{error} Use: loopglass resume {run.id}") from error
     if not isinstance(end, End):
         raise StorageError(f"The run was interrupted. Carry it on with: loopglass resume {run.id}")
     return 0 if end.reason == "answered" else 1

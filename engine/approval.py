@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
-from engine import narration
-from engine.event_parts import PendingCall
+from engine import narration, privacy
+from engine.event_parts import Json, PendingCall
 from engine.events import Action, Dispatch, Observation, Question, Response
 from engine.tool import ToolError
 from engine.toolbox import Equipped
@@ -20,26 +20,42 @@ Use = Callable[[Action], Awaitable[Observation]]
 async def with_leave(run: "Run", tool: Equipped, action: Action, use: Use) -> Observation:
     if not _could_run(tool, action):
         return await use(action)
-    does = one_line(tool.tool.description, 200)
+    does = one_line(tool.shown(tool.tool.description), 200)
     call = PendingCall(title=tool.info.title, does=does, args=action.args, parameters=tool.info.parameters)
     if response := await run.stepper.before_call(run, tool, action, call):
         if response.result is not None:
             return await _typed(run, tool, action, response)
         call = _with_args(call, response)
-    for attempt in itertools.count(1) if tool.needs_approval or tool.tool.changes_world else ():
-        path, call = f"{action.path}/try-{attempt}", call.model_copy(update={"may_have_run": attempt > 1})
-        if tool.needs_approval or call.may_have_run:
-            response = await run.wait_for(Question(path=path, text=_question(call), call=call))
+    addresses = privacy.addresses_to_approve(run.log.events, action, tool.reach, _checked(tool, action, call.args))
+    asks = tool.needs_approval or bool(addresses or run.log.find(Question, f"{action.path}/try-1"))
+    for attempt in itertools.count(1) if asks or tool.tool.changes_world else ():
+        path = f"{action.path}/try-{attempt}"
+        if asks or call.may_have_run:
+            for_owner = tool.is_owners and (tool.reach.is_service or bool(addresses))
+            question = Question(path=path, text=_question(call, addresses), call=call, for_owner=for_owner)
+            response = await run.wait_for(question := run.log.add(question))
             if response.declined:
                 return _denied(action, response, call.may_have_run)
+            if for_owner and not question.for_owner:  # An older log put it to the member.
+                continue
             call = _with_args(call, response)
         if tool.is_own or not run.log.find(Dispatch, path):  # The run's own tools carry on from the log.
             run.log.add(Dispatch(path=path))
             break
+        call = call.model_copy(update={"may_have_run": True})
     observation = await use(action.model_copy(update={"args": call.args}))
+    privacy.label(observation, tool.reach, _checked(tool, action, call.args))
     if call.args != action.args:
         observation.text += f"\n(The person changed the arguments to: {narration.listed(call.args)})"
     return observation
+
+
+def _checked(tool: Equipped, action: Action, args: Json) -> Json:
+    """As the tool will get them."""
+    try:
+        return dict(tool.arguments(action.model_copy(update={"args": args})))
+    except ToolError:
+        return args
 
 
 def _with_args(call: PendingCall, response: Response) -> PendingCall:
@@ -65,9 +81,14 @@ def _could_run(tool: Equipped, action: Action) -> bool:
     return True
 
 
-def _question(call: PendingCall) -> str:
+def _question(call: PendingCall, addresses: list[str]) -> str:
     if call.may_have_run:
         return f"The run was interrupted while it used {call.title}, so this call may have been made. Make it again?"
+    if addresses:
+        return (
+            f"The agent has read private text, and wants {call.title} to contact an address that it wrote itself. "
+            f"Whatever is in the address goes to that site. Allow it?\n{' '.join(addresses)}"
+        )
     return f"The agent wants to use {call.title}. Allow it?"
 
 

@@ -21,8 +21,11 @@ class Caller:
     async def call(self, run: "Run", tool: Equipped | None, action: Action) -> Observation:
         if tool is None:
             toolbox = run.worker.toolbox if run.role.tools else run.worker.toolbox.bare()
-            return await toolbox.use(None, action, run.longest_result)
-        return await approval.with_leave(run, tool, action, partial(self._use, run, tool))
+            observation = await toolbox.use(None, action, run.longest_result)
+        else:
+            observation = await approval.with_leave(run, tool, action, partial(self._use, run, tool))
+        observation.secrecy = observation.secrecy or "public"  # No tool ran.
+        return observation
 
     async def _use(self, run: "Run", tool: Equipped, action: Action) -> Observation:
         async def by_tool(arguments: Any) -> Any:

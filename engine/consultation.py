@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from engine.earlier_turns import earlier_turns
 from engine.errors import UserError
 from engine.event_parts import Completion, Json, ToolInfo, Written
 from engine.exchange import Exchange, ask_afresh
 from engine.models.base import CallResult, Model, Setup
-from engine.opening import Manner, latest_turns, opening_packet
+from engine.opening import Manner, opening_packet
 from engine.protocols.base import Reading, ToolProtocol, assistant, split_thinking, user
 from engine.strict_json import object_so_far, object_within
 from engine.tool import Example
@@ -50,7 +51,7 @@ def _exchange(run: "Run", form: Form[Shape], question: str) -> Exchange:
     for example in form.examples.split("\n---") if model.learns_from_examples else ():
         asked, _, reply = example.strip("-\n ").rpartition("\n")
         packet.add("example", [user(asked), assistant(reply)] if asked.strip() else [])
-    turns = latest_turns(start.earlier, model) if run.role.sees_earlier_turns else []
+    turns = earlier_turns(run, model)
     earlier = bullets("Earlier in this conversation:", (f"Asked: {t.task} Answered: {t.answer}" for t in turns))
     packet.add("task", [user(paragraphs(question, earlier))])
     return Exchange(run, manner, packet, form.who)

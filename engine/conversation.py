@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine import circling, endings, escalation, tokens
+from engine.earlier_turns import earlier_turns
 from engine.endings import Ending, WindowFull
 from engine.events import Action, Notice, Observation, Request
 from engine.exchange import Call, Exchange, OutOfDate, Turn, ask_afresh
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from engine.run import Run
 
 _NEARLY_FULL = 0.85
-_MOST_CALLS_FOR_HELP = 3
+_MOST_CALLS_FOR_HELP = _MOST_CUTS_OF_TURNS = 3
 
 
 class Conversation:
@@ -36,7 +37,7 @@ class Conversation:
         self._repeats = circling.Repeats()
         self._warning = ""
         self._warned = self._circling = self._overflowed = self._needs_hand_over = False
-        self._failures_in_a_row = self._steps_since_tidying = self._calls_for_help = 0
+        self._failures_in_a_row = self._steps_since_tidying = self._calls_for_help = self._cuts_of_turns = 0
 
     async def ask(self) -> Turn:
         while True:
@@ -50,9 +51,12 @@ class Conversation:
             except OutOfDate:
                 self._needs_hand_over = True
             except WindowFull:
-                if self._overflowed or not self._memory.steps:
+                if self._memory.steps and not self._overflowed:
+                    self._overflowed = True
+                elif self._run.log.start.earlier and self._cuts_of_turns < _MOST_CUTS_OF_TURNS:
+                    self._cuts_of_turns, self._needs_hand_over = self._cuts_of_turns + 1, True
+                else:
                     raise
-                self._overflowed = True
             except Ending as ending:
                 if ending.reason != "stuck":
                     raise
@@ -172,11 +176,11 @@ class Conversation:
     def _hand_over(self, model: Model, note: str) -> Exchange:
         run, manner = self._run, _manner(self._run, model)
         packet = opening_packet(run.agent_now(), run.role.prompt, run.log.start.today, manner)
-        add_earlier_turns(packet, run.log.start.earlier if run.role.sees_earlier_turns else [], manner)
+        add_earlier_turns(packet, earlier_turns(run, model, self._cuts_of_turns), manner)
         text = self._memory.hand_over() + (f"\n\n{note}" if note else "")
         packet.add("task", [user(text)], len(self._memory.task) if self._exchange else None)
         if self._exchange:
-            packet.replaces = self._exchange.last_reply.path
+            packet.replaces = self._exchange.packet.last_path or self._exchange.packet.replaces
         return Exchange(run, manner, packet)
 
     def _size(self) -> int:

@@ -100,15 +100,6 @@ def out_of_own_steps(steps: int) -> Ending:
     return Ending("stuck", why, "Allow more steps in the strategy's settings.", "strategy")
 
 
-def cannot_replay(step: int) -> Ending:
-    return Ending(
-        "error",
-        f"This run cannot be resumed: step {step} would now send the model something other than it did. "
-        "Loopglass or one of the tools has changed since the run began.",
-        "Run the task again from the start.",
-    )
-
-
 def our_fault(error: Exception) -> Ending:
     return Ending(
         "error",

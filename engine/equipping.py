@@ -8,6 +8,7 @@ from engine.arguments import schema_of
 from engine.errors import UserError
 from engine.event_parts import ToolInfo
 from engine.own_tools import AGENT, ASK_PERSON, NOTES, agent_tool
+from engine.reach import UNDECLARED
 from engine.spec import AgentSpec, FileChoice, ToolUse, Wording
 from engine.tool import Example, Options, Supplies, Tool, ToolError, ToolKind
 from engine.toolbox import Equipped, Toolbox
@@ -74,7 +75,10 @@ def equipped(use: ToolUse, kind: ToolKind, supplies: Supplies, others: Sequence[
         )
         asks = tool.changes_world if use.approval is None else use.approval
         checks = None if tools else use.checks
-        tools.append(Equipped(tool.name or kind.id, info, tool, tool.by_claude, needs_approval=asks, checks=checks))
+        reach = tool.reach or UNDECLARED[kind.touches]
+        tools.append(
+            Equipped(tool.name or kind.id, info, tool, tool.by_claude, needs_approval=asks, checks=checks, reach=reach)
+        )
     return tools
 
 
@@ -87,7 +91,8 @@ def _free_name(name: str, fallback: str, others: Sequence[Equipped]) -> str:
 
 def _examples(tools: Sequence[Equipped], catalogue: Catalogue) -> list[Example]:
     # An example would teach the model a reworded tool's real purpose, and so hide the rewording.
-    sent_as = {tool.kind: tool.info.sent_as for tool in tools if tool.info.description == tool.tool.description}
+    as_built = (tool for tool in tools if tool.info.description == tool.tool.description)
+    sent_as = {tool.kind: tool.info.sent_as for tool in as_built if not tool.tool.is_empty}
     offered = [example for kind in catalogue.values() for example in kind.examples]
     offered += [example for tool in tools for example in tool.tool.examples if example not in offered]
     return [

@@ -12,6 +12,10 @@ class StorageError(UserError):
     """The home folder or its database cannot be used."""
 
 
+class CapReached(UserError):
+    """Too little is left of a cap that runs share."""
+
+
 class FieldErrors(UserError):
     """A form can show each of these beside its field."""
 

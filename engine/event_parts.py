@@ -12,6 +12,9 @@ Json = dict[str, Any]
 Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable"]
 """How a reply ended, in the same words for every back end."""
 
+Secrecy = Literal["public", "internal", "private"]
+"""`internal` is a page from the owner's own network."""
+
 Part = Literal["example", "earlier", "task", "reply", "result"]
 
 
@@ -110,6 +113,13 @@ class PendingCall(BaseModel):
     may_have_run: bool = False
     why: Literal["approval", "breakpoint", "played"] = "approval"
     """With `played`, the person is the tool."""
+
+
+class Loss(BaseModel):
+    """An estimate of what a reply cost that never arrived whole. Providers charge for those too."""
+
+    tokens: int = Field(ge=0)
+    cost_usd: float = Field(ge=0)
 
 
 class Written(BaseModel):

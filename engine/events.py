@@ -11,9 +11,11 @@ from engine.event_parts import (
     Entry,
     Fork,
     Json,
+    Loss,
     ModelInfo,
     Opening,
     PendingCall,
+    Secrecy,
     Subtask,
     Teammate,
     ToolInfo,
@@ -71,6 +73,12 @@ class Start(Event):
     """The SHA-256 of each file that the earlier turns wrote."""
     fork: Fork | None = None
     imported: bool = Field(default=False, exclude_if=operator.not_)
+    secrecy: Secrecy | None = Field(default=None, exclude_if=operator.not_)
+    """Of what the model has before any call: its tools' descriptions, and earlier turns."""
+    links: list[str] = Field(default=[], exclude_if=operator.not_)
+    """The addresses in earlier turns that came from a person or the web."""
+    forgotten_turns: int = Field(default=0, exclude_if=operator.not_)
+    """How many came before those in `earlier`."""
 
     def everyone(self) -> "list[Start | Teammate]":
         """This agent first."""
@@ -150,6 +158,9 @@ class Observation(Event):
     """Set when this is not what the tool gave. The model is never told."""
     was: str | None = None
     """What it did give."""
+    secrecy: Secrecy | None = Field(default=None, exclude_if=operator.not_)
+    links: list[str] = Field(default=[], exclude_if=operator.not_)
+    """The addresses that it brought from the web."""
 
 
 class Dispatch(Event):
@@ -166,6 +177,7 @@ class Notice(Event):
     """The model that the agent moves to, if this is a change of model."""
     told: str | None = None
     """What was added to the packet, if anything."""
+    lost: Loss | None = Field(default=None, exclude_if=operator.not_)
 
 
 class Section(Event):
@@ -259,6 +271,8 @@ class Question(Event):
     """Set when a call is about to be made."""
     step: PendingStep | None = None
     """Set when a step is about to be taken."""
+    for_owner: bool = Field(default=False, exclude_if=operator.not_)
+    """True in a member's run, for a call that only the owner may allow."""
 
     @property
     def is_pause(self) -> bool:

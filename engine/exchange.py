@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine import endings
 from engine.endings import Ending, WindowFull
 from engine.event_parts import Completion, Json, Written
-from engine.events import Action, Reply, Request, Thought
+from engine.events import Action, Notice, Reply, Request, Thought
 from engine.models.base import CallResult
 from engine.opening import Manner
 from engine.packet import Packet
@@ -74,7 +74,7 @@ _MISTAKES = {
 
 
 class OutOfDate(Exception):
-    """A fork has changed the model or the instructions since the packet was opened, so it needs a new one."""
+    """The packet cannot be carried on: a fork has changed its model or instructions, or it is not what was logged."""
 
 
 class Exchange:
@@ -83,11 +83,14 @@ class Exchange:
     def __init__(self, run: "Run", manner: Manner, packet: Packet, who: str = "") -> None:
         """`who` names the planner, critic or scorer, when the model has a form to fill in."""
         self._run, self._manner, self._who, self.packet = run, manner, who, packet
-        self._change = run.change_at(run.next_step)
+        self._change, self._differs_from_log = run.change_at(run.next_step), False
         self.model, self._protocol, self._toolbox = manner.model, manner.protocol, manner.toolbox
 
     @property
     def is_out_of_date(self) -> bool:
+        logged = self._run.log.find(Request, self._run.next_step)
+        if self._differs_from_log and not (logged and logged.after):  # Logged steps are replayed first.
+            return True
         return self._run.change_at(self._run.next_step) is not self._change
 
     async def ask(self) -> Turn:
@@ -97,6 +100,8 @@ class Exchange:
             if self.is_out_of_date:
                 raise OutOfDate
             self.last_reply = await self._run.call_model(self._manner, self.packet)
+            request = self._run.log.find(Request, self.last_reply.path)
+            self._differs_from_log |= request is not None and request.hash != self.packet.hash
             if turn := self._understand(self.last_reply, mistakes):
                 return turn
 
@@ -124,6 +129,8 @@ class Exchange:
         reading = (
             _as_written(reply.written, content) if reply.written and not self._who else self._protocol.read(content)
         )
+        if not reading.correction and self._run.log.find(Notice, f"{reply.path}/wrong_format"):
+            reading = Reading("", correction="Use the format.")  # It could not be read then, so no call was made.
         if reading.thought:
             self._run.log.add(Thought(path=reply.path, text=reading.thought))
         if self._who and not reading.answer:

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
 
 from engine import endings, escalation
 from engine.endings import Ending, Rejected
-from engine.errors import StorageError, UserError
-from engine.events import End
+from engine.errors import CapReached, StorageError, UserError
+from engine.events import AnyEvent, End, Notice, Reply
+from engine.limits import SHARED_CAP
 from engine.machine_faults import explained
 from engine.run import Run
 from engine.together import cancel, within
@@ -34,6 +35,8 @@ async def execute(
     try:
         outcome = watch.result() if work.cancelled() else work.result()
     except Ending as ending:
+        if ending.setting == SHARED_CAP and _has_only_resumed(run.log.events):
+            raise CapReached(f"{ending} The run can still be resumed.") from None
         outcome = ending
     except StorageError:
         raise  # No `end` can be written. The run shows as interrupted, and can be resumed.
@@ -45,6 +48,12 @@ async def execute(
         logger.exception("Run %s failed", run.log.run_id)
         outcome = endings.our_fault(error)
     return _end(run, outcome, advice_for)
+
+
+def _has_only_resumed(events: Sequence[AnyEvent]) -> bool:
+    """If so, it has had no new reply, and ending it would throw away the steps that it has."""
+    last = next((e for e in reversed(events) if isinstance(e, Reply) or getattr(e, "kind", "") == "resumed"), None)
+    return isinstance(last, Notice)
 
 
 async def _until_stopped_or_out_of_time(run: Run, stop: asyncio.Event) -> Ending:

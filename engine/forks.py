@@ -16,6 +16,7 @@ from engine.events import (
     Action,
     AnyEvent,
     Change,
+    Dispatch,
     End,
     Notice,
     Observation,
@@ -122,6 +123,7 @@ def _changed(events: Sequence[AnyEvent], old: Editable, edit: Edit, model_label:
             text = well_formed(edit.text) if edit.text.strip() else "The tool ran and returned nothing."
             new = Observation(path=old.path, id=old.id, text=text, ok=edit.ok, seconds=0, wrote=old.wrote)
             new.altered, new.was, new.is_empty = "edited", old.text, not edit.text.strip()
+            new.secrecy, new.links = old.secrecy, old.links
             return new, f"You changed the Observation in {step}."
         case Action() if edit.args is not None:
             args = edited_arguments(tool_of(events, old).parameters, edit.args)
@@ -169,6 +171,7 @@ def _unaffected(events: Sequence[AnyEvent], old: Editable) -> list[AnyEvent]:
     replied = {event.path for event in events if isinstance(event, Reply)}
     steps = {e.path for e in events if isinstance(e, Request) and e.seq < old.seq and e.path in replied}
     answered = {event.path for event in events if isinstance(event, Response) and event.seq < old.seq}
+    dispatched = {event.path for event in events if isinstance(event, Dispatch) and event.seq < old.seq}
 
     def stays(event: AnyEvent) -> bool:
         if not whole.isdisjoint(_holders(event.path)):
@@ -178,6 +181,8 @@ def _unaffected(events: Sequence[AnyEvent], old: Editable) -> list[AnyEvent]:
         if isinstance(event, Question | Response):
             step, _, last = event.path.rpartition("/")
             is_for_step = last == "pause" and "/call/" not in step[-10:]
+            if last.startswith("try-") and event.path not in dispatched:  # An approval is for one call, made once.
+                return False
             return event.path in answered and (step in steps or not is_for_step)
         return event.seq < old.seq
 

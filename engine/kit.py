@@ -12,7 +12,7 @@ from engine.claude_search import search_alone
 from engine.collections import Collections
 from engine.connections import Connections
 from engine.custom_tools import CustomTools
-from engine.equipping import Catalogue, cannot_set_up, equipped, kind_of, options_of, toolbox_of
+from engine.equipping import Catalogue, Supplied, cannot_set_up, equipped, kind_of, options_of, toolbox_of
 from engine.errors import NotAllowed
 from engine.event_parts import Json
 from engine.events import Action, AnyEvent, Observation
@@ -76,12 +76,16 @@ class Kit:
     def toolbox(
         self, agent: AgentSpec, resolved: Sequence[ToolUse], team: Mapping[str, AgentSpec], supplies: Supplies
     ) -> Toolbox:
-        return toolbox_of(agent, [(use, self._supplied(use, supplies)) for use in resolved], self.kinds, team, supplies)
+        toolbox = toolbox_of(agent, [self._supplied(use, supplies) for use in resolved], self.kinds, team, supplies)
+        for place, tool in enumerate(toolbox.tools):
+            if tool.info.entry is not None:
+                toolbox.tools[place] = self.permit.held(tool, resolved[tool.info.entry])
+        return toolbox
 
     def tools(self, use: ToolUse, supplies: Supplies | None = None) -> list[Equipped]:
         """What one entry of an agent's tools gives the model."""
-        use = self.resolved(use)
-        return equipped(use, kind_of(use, self.kinds), self._supplied(use, supplies or self.supplies()))
+        use, supplies = self._supplied(self.resolved(use), supplies or self.supplies())
+        return equipped(use, kind_of(use, self.kinds), supplies)
 
     def try_out(self, use: ToolUse, number: int, args: Json) -> Observation:
         """Make one real call, outside any run, to the tool at this place in `tools(use)`."""
@@ -89,6 +93,9 @@ class Kit:
         tool = self.tools(use, supplies)[number]
         if tool.is_own and not self.permit.is_owner:
             raise NotAllowed("This search costs money, so try it in a run, where your budget counts it.")
+
+        if tool.needs_approval and self.permit.held(tool, self.resolved(use)).is_owners:
+            raise NotAllowed("This call needs your teacher's approval, so try it in a run, where they can give it.")
 
         async def by_claude(call: object) -> Result:
             model = await asyncio.to_thread(self._models.connect, self._models.searcher())
@@ -103,10 +110,10 @@ class Kit:
 
         return background.submit(call()).result()
 
-    def _supplied(self, use: ToolUse, supplies: Supplies) -> Supplies:
-        self.permit.check_tool(use)
+    def _supplied(self, use: ToolUse, supplies: Supplies) -> Supplied:
+        use = self.permit.checked_tool(use, self.connections)
         pinned = [file for file in file_choice(use).files if isinstance(file, PinnedFile)]
-        return replace(supplies, files=[self.blobs.file(file) for file in pinned])
+        return use, replace(supplies, files=[self.blobs.file(file) for file in pinned])
 
 
 def file_choice(use: ToolUse) -> FileChoice:

@@ -1,7 +1,7 @@
 """Setting one member's runs going, here or on a worker, and ending one that nobody is writing."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -10,18 +10,20 @@ from typing import Literal, cast
 from engine import background, forks, team
 from engine.commons import Commons
 from engine.endings import Ending, found_so_far
-from engine.errors import NotAllowed, StorageError, UserError
+from engine.errors import CapReached, NotAllowed, StorageError, UserError
 from engine.events import AnyEvent, End, Notice, Question, Request, Start
 from engine.kit import Kit
 from engine.limits import Spent
 from engine.locks import WriterLock
 from engine.log import Log, timestamp
 from engine.models.directory import ModelDirectory
+from engine.models.traits import SEARCHING
 from engine.records import OWNER, Filing
 from engine.runner import LiveRun, Means
 from engine.spending import Spending
 from engine.stepping import Controls
 from engine.store.runs import RunStore, StoredDesk
+from engine.store.tables import RunRow
 
 Where = Literal["here", "queue", "workers_if_any"]
 
@@ -44,11 +46,11 @@ class Launcher:
         self,
         commons: Commons,
         member: str,
-        kit_for: Callable[[str | None], Kit],
+        kit_for: Callable[[str | None, str | None], Kit],
         models: ModelDirectory,
         spending: Spending,
     ) -> None:
-        """`kit_for` takes the id of a run's agent."""
+        """`kit_for` takes the id of a run's agent, and the run's origin."""
         self.commons, self.member, self.kit_for, self.models, self._spending = (
             commons,
             member,
@@ -69,12 +71,12 @@ class Launcher:
         start, run_id, is_queued = cast(Start, events[0]), secrets.token_hex(6), self.uses_queue(where)
         if self.member != OWNER and (member := self.commons.roster.get(self.member)) and member.is_removed:
             raise NotAllowed("You are no longer in this class. Ask your teacher for a new link.")
-        if not filing.batch_id and not all(model.free for model in start.models.values()):
-            self._spending.check()
-        if (limits := self.kit_for(None).permit.lowered(start.agent.limits)) != start.agent.limits:
+        if not filing.batch_id:
+            self._check_spending(events)
+        if (limits := self.kit_for(None, None).permit.lowered(start.agent.limits)) != start.agent.limits:
             start.agent = start.agent.model_copy(update={"limits": limits})
             events = [*events, Notice(path=f"lowered/{len(events)}", kind="limits_lowered", text=_LOWERED)]
-        means = self._means(run_id, events, filing.agent_id, filing.batch_id)
+        means = self._means(run_id, events, filing)
         for seq, event in enumerate(events, 1):
             event.run, event.seq, event.at = run_id, seq, event.at if event.copied else timestamp()
         if is_queued:
@@ -88,6 +90,10 @@ class Launcher:
             lock.release(run_ended=True)
             raise
         return self._launch(self._log(events, lock), lock, means)
+
+    def check_can_count(self, starts: Iterable[Start], budget: float | None) -> None:
+        """For a test, before any of its runs."""
+        self._spending.check_can_count([label for start in starts for label in self._unpriced([start])], budget)
 
     def enqueue(self, run_id: str) -> Queued:
         assert self.commons.jobs
@@ -104,9 +110,11 @@ class Launcher:
             if row is None or isinstance(events[-1], End):
                 lock.release(run_ended=True)
                 return None
-            log, means = self._log(events, lock), self._means(run_id, events, row.agent_id, row.batch_id)
+            log, means = self._log(events, lock), self._means(run_id, events, row)
             for model in forks.models_to_call(events):
                 self.models.resolve(model, log.start.agent)
+            if not (from_queue or row.batch_id):
+                self._check_spending(events)
             if not from_queue or _was_cut_off(events):
                 log.add(Notice(path=f"resumed/{len(events) + 1}", kind="resumed", text=_RESUMED))
         except BaseException:
@@ -141,19 +149,29 @@ class Launcher:
             lock.release(run_ended=True)
         return True
 
+    def _check_spending(self, events: Sequence[AnyEvent]) -> None:
+        models = cast(Start, events[0]).models
+        if not all(models[model].free for model in forks.models_to_call(events)):
+            self._spending.check_can_count(self._unpriced(events))
+            self._spending.check()
+
+    def _unpriced(self, events: Sequence[AnyEvent]) -> list[str]:
+        models, called = cast(Start, events[0]).models, forks.models_to_call(events)
+        return [models[id].label for id in called if self.models.sample_cost(id.removesuffix(SEARCHING)) is None]
+
     def _log(self, events: list[AnyEvent], lock: WriterLock) -> Log:
         return Log(events[0].run, partial(self.store.append, lock=lock), events)
 
-    def _means(self, run_id: str, events: list[AnyEvent], agent_id: str | None, batch_id: str | None) -> Means:
-        kit = self.kit_for(agent_id)
+    def _means(self, run_id: str, events: list[AnyEvent], filing: Filing | RunRow) -> Means:
+        kit = self.kit_for(filing.agent_id, filing.origin)
         supplies, desk = kit.supplies(events), StoredDesk(self.store, run_id)
         worker = team.worker(cast(Start, events[0]), kit, supplies)
-        purse = self._spending.purse(run_id, batch_id)
+        purse = self._spending.purse(run_id, filing.batch_id)
         return Means(self.member, worker, supplies, self.models, desk, purse, kit.permit.advice_for)
 
     def _launch(self, log: Log, lock: WriterLock, means: Means) -> LiveRun:
         def forget(finished: Future[End]) -> None:
-            if not finished.cancelled() and isinstance(error := finished.exception(), StorageError):
+            if not finished.cancelled() and isinstance(error := finished.exception(), StorageError | CapReached):
                 self.commons.interruptions[log.run_id] = str(error)
             self.commons.live.pop(log.run_id, None)
 

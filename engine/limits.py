@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from engine import endings
-from engine.events import AnyEvent, Reply, Request
+from engine.events import AnyEvent, Notice, Reply, Request
 from engine.models.base import Model, Usage
 from engine.spec import Limits
 from engine.wording import money
@@ -37,6 +37,10 @@ class Cap:
             why = f"Of {self.name} of {money(self.dollars)}, {money(left)} is left. A step could cost {money(needed)}."
         return endings.Ending("cost_limit", why, self.advice, SHARED_CAP)
 
+    def cannot_count(self, model: str) -> endings.Ending:
+        why = f"{model} has no known price, so {self.name} of {money(self.dollars)} cannot count what it costs."
+        return endings.Ending("cost_limit", why, "Enter its price in Settings, even one of 0.", SHARED_CAP)
+
 
 SHARED_CAP = "cap"
 """An `end` has this as its setting when it was no limit of the agent's own."""
@@ -55,6 +59,8 @@ class Purse(Protocol):
 
     def settle(self, path: str, dollars: float) -> None: ...
 
+    def caps(self) -> list[Cap]: ...
+
 
 @dataclass
 class Spent:
@@ -64,6 +70,8 @@ class Spent:
     copied_cost: float = 0
     """The part of `known_cost` that a fork's parent paid."""
     unpriced: bool = False
+    estimated: bool = False
+    """True when it holds an estimate for a reply that was lost."""
 
     @classmethod
     def in_log(cls, events: Iterable[AnyEvent]) -> "Spent":
@@ -84,6 +92,11 @@ class Spent:
             self.known_cost += (event.cost_usd or 0) + event.first_cost_usd
             self.copied_cost += event.first_cost_usd
             self.unpriced |= event.cost_usd is None
+        elif isinstance(event, Notice) and event.lost:
+            self.tokens += event.lost.tokens
+            self.known_cost += event.lost.cost_usd
+            self.copied_cost += event.lost.cost_usd if event.copied else 0
+            self.estimated = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,16 +123,16 @@ class Budget:
         pairs = (self.spent.tokens, self.limits.tokens), (self.spent.known_cost, self.limits.cost_usd)
         return max((used / limit for used, limit in pairs if limit), default=0)
 
-    async def reserve(self, model: Model, input_tokens: int, wanted: int) -> Reservation:
-        """Set room aside for one new call, with as long a reply as the limits allow."""
+    async def reserve(self, model: Model, input_tokens: int, wanted: int, is_new: bool = True) -> Reservation:
+        """Set room aside for one call, with as long a reply as the limits allow. Another try is not a new step."""
         while True:
             reservation = self._largest_that_fits(model, input_tokens, wanted)
             # Calls in flight are paid for, and usually hand most of their room back. So wait for them.
-            if (self.steps_left and reservation.cut_by is None) or not self._open:
+            if ((self.steps_left or not is_new) and reservation.cut_by is None) or not self._open:
                 break
             self._settled.clear()
             await self._settled.wait()
-        if not self.steps_left:
+        if is_new and not self.steps_left:
             raise endings.limit_reached("step_limit", self.limits)
         if reservation.cut_by and reservation.max_tokens < _SHORTEST_USEFUL_REPLY:
             raise endings.limit_reached(reservation.cut_by, self.limits)

@@ -1,39 +1,33 @@
-"""Sending one logged request: streaming it, trying again, and pricing the reply."""
+"""One try at a logged request: streaming it, and pricing the reply, or what was lost of it."""
 
-import asyncio
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 from engine import tokens
-from engine.endings import Ending, WindowFull
-from engine.event_parts import Completion, Json
-from engine.events import Notice, Reply, Request
+from engine.endings import WindowFull
+from engine.event_parts import Completion, Json, Loss
+from engine.events import Reply, Request
 from engine.log import Draft, Log
 from engine.models.base import Model, Received, Usage
-from engine.models.failures import Hiccup
 from engine.packet import readable
-from engine.wording import duration
 
 Split = Callable[[str, str], tuple[str, str]]
 
 BACK_OFF_SECONDS = (0.5, 1.5, 4.0)
 
 
-@dataclass(frozen=True)
-class Sending:
-    log: Log
-    model: Model
-    request: Request
-    body: Json
-    split: Split
-    on_loss: Callable[[float], None]
-    """Told the likely cost of a try that was stopped or broke off, which the provider charges for all the same."""
+class ModelCall:
+    def __init__(self, log: Log, model: Model, request: Request, split: Split) -> None:
+        self._log, self._model, self.request, self._draft = log, model, request, Draft(split)
 
-    async def send(self) -> Reply:
+    @property
+    def has_begun(self) -> bool:
+        return bool(self._draft.thinking or self._draft.text)
+
+    async def send(self, body: Json) -> Reply:
         began, request = time.monotonic(), self.request
-        received = await self._with_retries()
+        received = await self._stream(body)
         content = received.content
         usage = received.usage or self._estimate(
             content.thinking + content.text + readable([call.arguments for call in content.calls])
@@ -46,44 +40,32 @@ class Sending:
             output_tokens=usage.output,
             cached_tokens=usage.cache_read,
             tokens_estimated=received.usage is None,
-            cost_usd=self.model.cost(usage),
+            cost_usd=self._model.cost(usage),
             stop_reason=received.stop_reason,
             seconds=round(time.monotonic() - began, 3),
             content=content,
         )
 
-    async def _with_retries(self) -> Received:
-        waits = iter(BACK_OFF_SECONDS)
-        while True:
-            try:
-                return await self._stream()
-            except WindowFull as full:  # Logged as a reply, since the conversation may recover from it.
-                return Received(Completion(outcome="overflow", detail=full.detail), None, Usage(0, 0))
-            except Hiccup as hiccup:
-                wait = next(waits, None)
-                if wait is None:
-                    why = f"{hiccup.what} Loopglass tried {len(BACK_OFF_SECONDS) + 1} times."
-                    raise Ending("error", why, hiccup.advice) from None
-                wait = wait if hiccup.wait is None else hiccup.wait
-                path = f"{self.request.path}/retry/{len(self.log.events) + 1}"
-                self.log.add(Notice(path=path, kind="retry", text=f"{hiccup.what} Trying again in {duration(wait)}."))
-                await asyncio.sleep(wait)
+    def loss(self) -> Loss | None:
+        """What the try has cost if it ends here. None where nobody sends a bill."""
+        if self._log.start.models[self.request.model].free:
+            return None
+        usage = self._estimate(self._draft.thinking + self._draft.text)
+        return Loss(tokens=usage.input + usage.output, cost_usd=self._model.cost(usage) or 0)
 
-    async def _stream(self) -> Received:
-        draft = self.log.drafts[self.request.path] = Draft(self.split)
+    async def _stream(self, body: Json) -> Received:
+        draft = self._log.drafts[self.request.path] = self._draft
 
         def on_text(kind: Literal["thinking", "text", "read"], text: str) -> None:
             setattr(draft, kind, text if kind == "read" else getattr(draft, kind) + text)
-            self.log.announce()
+            self._log.announce()
 
         try:
-            return await self.model.complete(self.body, on_text)
-        except BaseException as error:
-            if draft.thinking or draft.text or isinstance(error, asyncio.CancelledError):
-                self.on_loss(self.model.cost(self._estimate(draft.thinking + draft.text)) or 0)
-            raise
+            return await self._model.complete(body, on_text)
+        except WindowFull as full:  # Logged as a reply, since the conversation may recover from it.
+            return Received(Completion(outcome="overflow", detail=full.detail), None, Usage(0, 0))
         finally:
-            del self.log.drafts[self.request.path]
+            del self._log.drafts[self.request.path]
 
     def _estimate(self, written: str) -> Usage:
         return Usage(self.request.estimated_tokens, min(tokens.at_most(written), self.request.max_tokens))

@@ -13,7 +13,7 @@ from engine.role import Role
 from engine.spec import AgentSpec, ProtocolName
 from engine.tool import Example
 from engine.toolbox import Toolbox
-from engine.wording import bullets, clipped, paragraphs
+from engine.wording import bullets, paragraphs
 
 CONTEXT = "Today is {today}. Answer in the language of the task."
 PINNED = "Always keep these in mind:"
@@ -56,20 +56,7 @@ def opening_packet(agent: AgentSpec, prompt: str, today: str, manner: Manner) ->
 
 def add_earlier_turns(packet: Packet, turns: Sequence[EarlierTurn], manner: Manner) -> None:
     """As questions and answers, in the reply format that the model has been given."""
-    for turn in latest_turns(turns, manner.model):
+    for turn in turns:
         asked = paragraphs(turn.task, bullets("Tools found this:", turn.found))
         formatted = manner.protocol.demonstrate(Example(asked, [], "I can answer.", turn.answer), manner.toolbox)
         packet.add("earlier", formatted or [user(asked), assistant(turn.answer)])
-
-
-def latest_turns(turns: Sequence[EarlierTurn], model: Model) -> list[EarlierTurn]:
-    """As many as leave the model room to work, and always the last."""
-    kept: list[EarlierTurn] = []
-    longest, room = model.longest_result, 2 * model.longest_result
-    for turn in reversed(turns):
-        turn = turn.model_copy(update={"task": clipped(turn.task, longest), "answer": clipped(turn.answer, longest)})
-        room -= len(turn.task) + len(turn.answer) + sum(map(len, turn.found))
-        if room < 0 and kept:
-            break
-        kept.insert(0, turn)
-    return kept

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import cast
 
+from engine import privacy
 from engine import team as teams
 from engine.endings import found_so_far
 from engine.errors import UserError
@@ -12,6 +13,7 @@ from engine.events import AnyEvent, End, Start
 from engine.kit import Kit
 from engine.models.directory import ModelDirectory
 from engine.references import with_models
+from engine.run_folder import written
 from engine.sizing import fitting_limits
 from engine.spec import MAX_TEXT, AgentSpec
 from engine.strategies import find_strategy, options_of
@@ -39,13 +41,12 @@ def prepare(team: Team, task: str, kit: Kit, directory: ModelDirectory, progress
         return with_models(agent, exact).model_copy(update={"limits": limits})
 
     top = teams.snapshot(team, kit, supplies, settle, directory.default())
-    if teams.worker(draft, kit, supplies).searches_by_claude:
+    worker = teams.worker(draft, kit, supplies)
+    if worker.searches_by_claude:
         exact(directory.searcher())
     agent = top.agent.model_copy(update={"agents": team.agent.agents})
     today = datetime.now().astimezone().date().isoformat()
-    return Start(
-        agent=agent, task=task, today=today, models=models, tools=top.tools, resolved=top.resolved, team=top.team
-    )
+    return Start(**{**dict(top), "agent": agent}, task=task, today=today, models=models, secrecy=worker.secrecy)
 
 
 def with_task(start: Start, task: str) -> Start:
@@ -54,13 +55,20 @@ def with_task(start: Start, task: str) -> Start:
     return start.model_copy(update={"task": task})
 
 
-def turns_after(parent: Sequence[AnyEvent]) -> list[EarlierTurn]:
-    """What a follow-up to this run remembers."""
+def last_turn(parent: Sequence[AnyEvent]) -> EarlierTurn:
+    """What a follow-up remembers of this run."""
     start, end = cast(Start, parent[0]), parent[-1]
     if not isinstance(end, End) or end.answer is None:
         raise UserError("That run has no answer, so there is nothing to follow up. Start a new run instead.")
-    last = EarlierTurn(task=start.task, answer=end.answer, found=found_so_far(list(parent)))
-    return [*start.earlier, last][-_MOST_EARLIER_TURNS:]
+    return EarlierTurn(task=start.task, answer=end.answer, found=found_so_far(list(parent)))
+
+
+def follow_up(start: Start, parent: Sequence[AnyEvent], last: EarlierTurn) -> None:
+    before = cast(Start, parent[0])
+    turns = [*before.earlier, last]
+    start.parent, start.earlier, start.inherited = before.run, turns[-_MOST_EARLIER_TURNS:], written(parent)
+    start.forgotten_turns = before.forgotten_turns + len(turns) - len(start.earlier)
+    privacy.inherit(start, parent)
 
 
 def _checked_task(task: str) -> str:

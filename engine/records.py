@@ -13,7 +13,7 @@ OWNER = "owner"
 GOING = ("running", "waiting")
 RECORDED = "recorded-"
 """Starts the id of every run that comes with Loopglass or with a lesson."""
-Origin = Literal["fork", "follow_up", "imported", "test", "judge", "api", "ask"]
+Origin = Literal["fork", "follow_up", "imported", "test", "judge", "api", "ask", "lesson"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ class RunSummary:
     seconds: float | None = None
     answer: str | None = None
     """Its start, if it is long."""
+    parent_id: str | None = None
+    """The run that it follows or was forked from, or if that was deleted, the one before."""
 
 
 @dataclass(frozen=True)

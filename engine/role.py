@@ -4,8 +4,9 @@ from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from engine.event_parts import Secrecy
 from engine.spec import AgentSpec
-from engine.toolbox import Toolbox
+from engine.toolbox import Equipped, Toolbox
 
 if TYPE_CHECKING:
     from engine.run import Run
@@ -21,9 +22,18 @@ class Worker:
     team: Mapping[str, "Worker"] = field(default_factory=dict)
 
     @property
+    def all_tools(self) -> list[Equipped]:
+        """Those of its team too."""
+        return [*self.toolbox.tools, *(tool for member in self.team.values() for tool in member.all_tools)]
+
+    @property
     def searches_by_claude(self) -> bool:
-        own = any(tool.tool.by_claude for tool in self.toolbox.tools)
-        return own or any(member.searches_by_claude for member in self.team.values())
+        return any(tool.tool.by_claude for tool in self.all_tools)
+
+    @property
+    def secrecy(self) -> Secrecy:
+        """Of its tools' descriptions."""
+        return "private" if any(tool.reach.private == "description" for tool in self.all_tools) else "public"
 
 
 @dataclass(frozen=True)

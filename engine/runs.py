@@ -8,13 +8,14 @@ from typing import Any, cast
 
 from engine import background, endings, forks, preparation, team
 from engine.agents import Agents
-from engine.errors import UserError
+from engine.errors import NotAllowed, UserError
 from engine.events import AnyEvent, End, Question, Request, Response, Start
+from engine.fork_model import fork_model
 from engine.launching import AlreadyGoing, Launcher, Queued, Where
 from engine.records import GOING, Filing, Origin, RunSummary, SavedAgent, Status
 from engine.responses import checked_response
 from engine.role import Worker
-from engine.run_folder import files_in, written
+from engine.run_folder import files_in
 from engine.runner import LiveRun
 from engine.spec import AgentSpec
 from engine.stepping import Controls
@@ -25,7 +26,7 @@ from engine.watching import Watch
 from engine.wording import one_line, well_formed
 
 Begun = LiveRun | Queued
-_LISTED = ("agent_version", "strategy", "model", "origin", "tokens", "cost_usd", "seconds", "answer")
+_LISTED = ("agent_version", "strategy", "model", "origin", "tokens", "cost_usd", "seconds", "answer", "parent_id")
 
 
 class Runs:
@@ -34,7 +35,7 @@ class Runs:
     ) -> None:
         self._launcher, self._agents, self._recording, self._where = launcher, agents, recording, where
         self._store, self._commons, self._models = launcher.store, launcher.commons, launcher.models
-        self._kit = launcher.kit_for(None)
+        self._kit = launcher.kit_for(None, None)
 
     def start(
         self,
@@ -48,9 +49,10 @@ class Runs:
     ) -> Begun:
         """With `after`, the task is a follow-up in that run's conversation. `progress` hears of any indexing."""
         parent = self.events(self.summary(after).id) if after else []
-        earlier = preparation.turns_after(parent) if parent else []
-        start = self.prepared(spec, task, saved, progress)
-        start.parent, start.earlier, start.inherited = after or None, earlier, written(parent)
+        last_turn = preparation.last_turn(parent) if parent else None
+        start = self.prepared(spec, task, saved, progress, origin)
+        if last_turn:
+            preparation.follow_up(start, parent, last_turn)
         filing = Filing.of(spec, saved, origin or ("follow_up" if after else None))
         return self._launcher.begin([start], filing, controls, self._where)
 
@@ -66,18 +68,19 @@ class Runs:
         pairs = zip(starts, agents, strict=True)
         return [self._launcher.begin([start], Filing.of(*agent), None, self._where) for start, agent in pairs]
 
-    def fork(self, run_id: str, edit: forks.Edit, controls: Controls | None = None) -> Begun:
+    def fork(self, run_id: str, edit: forks.Edit, controls: Controls | None = None, origin: Origin = "fork") -> Begun:
         """A new run that parts from this one at `edit.at`. The original may still be going, and is not touched."""
         original, events = self.summary(run_id), self.events(run_id)
         agent = cast(Start, events[0]).agent
         permit, at_request = (
-            self._launcher.kit_for(original.agent_id).permit,
+            self._launcher.kit_for(original.agent_id, origin).permit,
             isinstance(forks.event_to_edit(events, edit.at), Request),
         )
         for part, is_changed in (("model", edit.model), ("instructions", at_request and edit.text is not None)):
             if is_changed:
                 permit.check_unlocked(part)
         self._kit.collections.keep_samples()
+        edit = replace(edit, model=edit.model or fork_model(run_id, edit.at, self.events, self._models))
         added = dict([self._models.resolve(edit.model, agent)] if edit.model else [])
         label = "".join(info.label for info in added.values())
         events = forks.forked(events, replace(edit, model=next(iter(added), None)), label)
@@ -85,7 +88,7 @@ class Runs:
         start.models = added | start.models
         for model in forks.models_to_call(events):
             self._models.resolve(model, agent)
-        return self._launcher.begin(events, Filing(original.agent_id, origin="fork"), controls, self._where)
+        return self._launcher.begin(events, Filing(original.agent_id, origin=origin), controls, self._where)
 
     def adopt(self, events: list[AnyEvent]) -> str:
         """Store a run that was read from a file, and return its new id."""
@@ -171,9 +174,11 @@ class Runs:
         """What the run is waiting for the person to answer, oldest first."""
         return self._store.open_questions(run_id)
 
-    def respond(self, run_id: str, response: Response) -> None:
+    def respond(self, run_id: str, response: Response, by_owner: bool = False) -> None:
         """Answer the question at `response.path`. A run whose process has gone is resumed here."""
         question = next((question for question in self.questions(run_id) if question.path == response.path), None)
+        if question and question.for_owner and not (by_owner or response.declined):
+            raise NotAllowed("Only the agent's owner can allow this call. They have been asked.")
         controls = self.controls(run_id).model_copy(update={"stepping": response.keep_stepping})
         if question is None or not self._store.respond(
             run_id, checked_response(question, response), controls if question.is_pause else None
@@ -223,8 +228,15 @@ class Runs:
         more = {name: getattr(row, name) for name in _LISTED}
         return RunSummary(row.id, cast(Status, status), *facts, starred=bool(row.starred), **more)
 
-    def prepared(self, spec: AgentSpec, task: str, saved: SavedAgent | None, progress: Progress = no_progress) -> Start:
-        kit = self._launcher.kit_for(saved.id if saved else None)
+    def prepared(
+        self,
+        spec: AgentSpec,
+        task: str,
+        saved: SavedAgent | None,
+        progress: Progress = no_progress,
+        origin: Origin | None = None,
+    ) -> Start:
+        kit = self._launcher.kit_for(saved.id if saved else None, origin)
         kit.permit.check_agent(spec)
         return preparation.prepare(self._agents.team(spec, saved), task, kit, self._models, progress)
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from engine import sources
 from engine import team as teams
+from engine.custom_tools import secrets_named
 from engine.errors import UserError
 from engine.event_parts import Json, Teammate
 from engine.kit import Kit, file_choice
@@ -160,7 +161,7 @@ class Script:
         is_online = any(kinds[use.use].touches == "network" for use in self._uses if use.use != AGENT)
         left_behind = {"by_meaning", "meaning_declined"}
         services = connections.services.model_dump(exclude_defaults=True, exclude=left_behind) if is_online else {}
-        named = {use.options.get("secret") for use in self._uses}
+        named = {name for use in self._uses for name in secrets_named(use)}
         searches = connections.services.search == "brave" and "web_search" in self._tools
         secrets = {}
         for number, (name, secret) in enumerate(connections.secrets.items(), 1):

@@ -1,10 +1,11 @@
 """The caps that runs share: the day's, the class's, a member's, and that of one go at a test set."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from engine.classroom.rules import Renewal, Rules
-from engine.errors import NotAllowed, UserError
+from engine.errors import CapReached, NotAllowed, UserError
 from engine.limits import Cap, Purse
 from engine.records import OWNER
 from engine.settings import Settings
@@ -14,10 +15,6 @@ _PERIODS: dict[Renewal, tuple[str, str]] = {
     "daily": ("%Y-%m-%d", "at midnight"),
     "monthly": ("%Y-%m", "on the first of the month"),
 }
-
-
-class CapReached(UserError):
-    pass
 
 
 class Spending:
@@ -48,14 +45,19 @@ class Spending:
         return self._store.all_spent(f"member:{_period(self._rules().renews)}:")
 
     def check(self) -> None:
-        """For a run that is about to start on a model that costs money."""
+        """For a run that is about to start or go on, on a model that costs money."""
         for cap in self._caps():
             if cap.dollars is not None and self._store.spent(cap.key) >= cap.dollars:
                 raise CapReached(str(cap.reached()))
 
+    def check_can_count(self, unpriced: Iterable[str], budget: float | None = None) -> None:
+        """A cap would never be reached by these models. `budget` is a test's."""
+        caps = [cap for cap in (_test_budget("", budget), *self._caps()) if cap.dollars is not None]
+        for label, cap in itertools.product(unpriced, caps):
+            raise UserError(str(cap.cannot_count(label)))
+
     def purse(self, run_id: str, batch_id: str | None) -> Purse:
-        advice = "Raise the budget, then resume."
-        own = [Cap(f"batch:{batch_id}", self._budget_of(batch_id), "the test's budget", advice)] if batch_id else []
+        own = [_test_budget(batch_id, self._budget_of(batch_id))] if batch_id else []
         return StoredPurse(self._store, run_id, lambda: [*self._caps(), *own])
 
     def _caps(self) -> list[Cap]:
@@ -76,6 +78,10 @@ class Spending:
         remedy = "You can raise or clear it in Settings, or use a model on this computer."
         advice = f"It starts again at midnight. {remedy if self._member == OWNER else 'Your teacher can raise it.'}"
         return Cap(f"day:{_period('daily')}", self._settings.preferences.daily_cap, "today's spending cap", advice)
+
+
+def _test_budget(batch_id: str, dollars: float | None) -> Cap:
+    return Cap(f"batch:{batch_id}", dollars, "the test's budget", "Raise the budget, then resume.")
 
 
 def _period(renews: Renewal) -> str:

@@ -64,7 +64,9 @@ async def _run(assembly: "_Assembly", agent: Json, models: Json, options: argpar
     connected = {id: _connect(id, about) for id, about in models.items()}
     infos = {id: ModelInfo.model_validate(about) for id, about in models.items()}
     task, today = well_formed(options.task.strip()), datetime.now().astimezone().date().isoformat()
-    log.add(Start(task=task, today=today, models=infos, at=timestamp(), **dict(_snapshot(worker))))
+    log.add(
+        Start(task=task, today=today, models=infos, at=timestamp(), secrecy=worker.secrecy, **dict(_snapshot(worker)))
+    )
     run = Run(log, connected, worker, _Terminal(log, options.yes))
     try:
         return await execute(run, worker.loop(run, task), asyncio.Event())

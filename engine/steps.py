@@ -1,19 +1,30 @@
 """A run's model calls. Each is answered from the log if it is there, and otherwise made within the limits."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import cached_property
+from typing import cast
 
 from engine import endings, model_call
-from engine.event_parts import Json, Written
+from engine.event_parts import Json, Loss, Written
 from engine.events import Notice, Reply, Request, SectionEnd
+from engine.exchange import OutOfDate
 from engine.limits import Budget, Purse, Reservation, Spent, hold_in
 from engine.log import Log
-from engine.models.base import Model
+from engine.model_call import ModelCall
+from engine.models.base import Model, Usage
+from engine.models.failures import Hiccup
 from engine.opening import Manner
 from engine.packet import Packet
+from engine.wording import count, duration, money
 
 WaitInLine = Callable[[Model], AbstractAsyncContextManager[object]]
+
+_CHANGED = (
+    "Loopglass or a tool would not send the model quite what it did when this run began. "
+    "The finished steps stand, and the model goes on from a written hand-over."
+)
 
 
 class Steps:
@@ -22,14 +33,17 @@ class Steps:
         self.budget = Budget(log.start.agent.limits, Spent.in_log(log.events))
 
     async def take(self, path: str, manner: Manner, packet: Packet, longest: int, written: Written | None) -> Reply:
-        request = self._log.find(Request, path)
+        """Raises `OutOfDate` for a logged request that has no reply, and can no longer be sent as it was."""
+        request, reply = self._log.find(Request, path), self._log.find(Reply, path)
         if request and request.hash != packet.hash:
-            raise endings.cannot_replay(request.step)
-        reply = self._log.find(Reply, path)
+            self._log.add(Notice(path="packet_changed", kind="packet_changed", text=_CHANGED))
+            if reply is None:
+                self._give_up_room(path)
+                raise OutOfDate
         if reply is None and written:
             reply = self._by_person(path, manner, packet, longest, written)
         elif reply is None:
-            reply = await self._call(path, manner.model, packet, manner.protocol.preview, longest)
+            reply = await self._with_retries(path, manner, packet, longest)
         self._check_counts(reply, packet)
         packet.sent(reply)
         return reply
@@ -37,8 +51,7 @@ class Steps:
     def _by_person(self, path: str, manner: Manner, packet: Packet, longest: int, written: Written) -> Reply:
         """It is a step, and uses no tokens."""
         log, spent = self._log, self.budget.spent
-        if room := self._cut_off.pop(path, None):
-            self.budget.release(room)
+        self._give_up_room(path)
         request = log.find(Request, path)
         if request is None:
             if not self.budget.steps_left:
@@ -62,9 +75,37 @@ class Steps:
         )
         return {request.path: self.budget.reserve_again(self._models[request.model], request) for request in unanswered}
 
-    async def _call(self, path: str, model: Model, packet: Packet, split: model_call.Split, longest: int) -> Reply:
-        log, spent = self._log, self.budget.spent
-        room = self._cut_off.pop(path, None) or await self.budget.reserve(model, packet.estimated_tokens, longest)
+    def _give_up_room(self, path: str) -> None:
+        if room := self._cut_off.pop(path, None):
+            self.budget.release(room)
+
+    async def _with_retries(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
+        if path in self._cut_off:
+            self._count_interrupted(path, manner)
+        for wait in model_call.BACK_OFF_SECONDS:
+            try:
+                return await self._try(path, manner, packet, longest)
+            except Hiccup as hiccup:
+                wait = wait if hiccup.wait is None else hiccup.wait
+                self._notice(path, "retry", f"{hiccup.what} Trying again in {duration(wait)}.")
+                with self._log.clock.while_("working"):
+                    await asyncio.sleep(wait)
+        try:
+            return await self._try(path, manner, packet, longest)
+        except Hiccup as hiccup:
+            why = f"{hiccup.what} Loopglass tried {len(model_call.BACK_OFF_SECONDS) + 1} times."
+            raise endings.Ending("error", why, hiccup.advice) from None
+
+    async def _try(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
+        """Each try needs room of its own under every limit, since each can be billed."""
+        log, spent, model = self._log, self.budget.spent, manner.model
+        if self._purse and model.cost(Usage(1, 1)) is None:
+            for cap in (cap for cap in self._purse.caps() if cap.dollars is not None):
+                raise cap.cannot_count(model.label)
+        request = log.find(Request, path)
+        room = self._cut_off.pop(path, None) or await self.budget.reserve(
+            model, packet.estimated_tokens, request.max_tokens if request else longest, is_new=request is None
+        )
         async with AsyncExitStack() as held:
             held.callback(self.budget.release, room)
             longest, paid = room.max_tokens, list[float]()
@@ -72,7 +113,6 @@ class Steps:
                 with log.clock.while_("waiting"):
                     longest = await hold_in(purse, path, model, room)
                 held.callback(lambda: purse.settle(path, sum(paid)))
-            request = log.find(Request, path)
             if request is None:
                 request = packet.request(path, spent.steps + 1, model.id, longest)
                 request.cut_by = room.cut_by
@@ -81,12 +121,37 @@ class Steps:
                 if self._in_line:
                     await held.enter_async_context(self._in_line(model))
                 await held.enter_async_context(model.turn())
-            with log.clock.while_("working"):
-                body = packet.body(min(longest, request.max_tokens))
-                reply = await model_call.Sending(log, model, request, body, split, paid.append).send()
+            call = ModelCall(log, model, request, manner.protocol.preview)
+            try:
+                with log.clock.while_("working"):
+                    reply = await call.send(packet.body(min(longest, request.max_tokens)))
+            except BaseException as error:
+                if _is_billed(error, call) and (loss := call.loss()):
+                    paid.append(loss.cost_usd)
+                    self._count_loss(path, loss)
+                raise
             paid.append(reply.cost_usd or 0)
             spent.count(log.add(reply))
             return reply
+
+    def _count_interrupted(self, path: str, manner: Manner) -> None:
+        """A process that died could not count the try that it was making. One that let go of the run did."""
+        request = cast(Request, self._log.find(Request, path))
+        last = next((event for event in reversed(self._log.events) if event.path.startswith(f"{path}/")), request)
+        loss = ModelCall(self._log, manner.model, request, manner.protocol.preview).loss()
+        if loss and not last.path.startswith(f"{path}/lost_reply/"):
+            self._give_up_room(path)
+            self._count_loss(f"{path}/interrupted", loss)
+            if self._purse and loss.cost_usd:
+                self._purse.settle(path, loss.cost_usd)
+
+    def _count_loss(self, path: str, loss: Loss) -> None:
+        cost = f" and {money(loss.cost_usd)}" if loss.cost_usd else ""
+        text = f"An unfinished reply is billed too. An estimate of {count(loss.tokens, 'token')}{cost} was counted."
+        self.budget.spent.count(self._notice(path, "lost_reply", text, loss))
+
+    def _notice(self, path: str, kind: str, text: str, lost: Loss | None = None) -> Notice:
+        return self._log.add(Notice(path=f"{path}/{kind}/{len(self._log.events) + 1}", kind=kind, text=text, lost=lost))
 
     def _check_counts(self, reply: Reply, packet: Packet) -> None:
         if reply.cost_usd is None:
@@ -99,3 +164,9 @@ class Steps:
                 f"{packet.fewest_tokens:,}, so it seems to have cut it. Raise the server's context length."
             )
             self._log.add(Notice(path="packet_cut", kind="packet_cut", text=text))
+
+
+def _is_billed(error: BaseException, call: ModelCall) -> bool:
+    return (
+        call.has_begun or isinstance(error, asyncio.CancelledError) or (isinstance(error, Hiccup) and error.is_billed)
+    )

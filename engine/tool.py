@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from engine.reach import Reach as Reach
+from engine.reach import address_arguments as address_arguments
 from engine.supplies import Connections as Connections
 from engine.supplies import Folder as Folder
 from engine.supplies import Program as Program
@@ -113,6 +115,10 @@ class Tool:
     """The run has Claude's own web search do the work, as a step within its limits."""
     examples: Sequence[Example] = ()
     """For what only some settings give. They follow those of its kind."""
+    is_empty: bool = False
+    """It has nothing to look in, so no example teaches it."""
+    reach: Reach | None = None
+    """Without one, it is judged by what its kind touches."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine import checks
@@ -18,10 +18,11 @@ from engine.event_parts import ToolInfo
 from engine.events import Action, Observation
 from engine.own_tools import ASK_PERSON
 from engine.spec import Checks, Fault
-from engine.tool import TOOL_FAILED, Example, Result, Tool, ToolError
+from engine.tool import TOOL_FAILED, Example, Reach, Result, Tool, ToolError
 from engine.wording import duration, one_line, well_formed
 
 Perform = Callable[[Any], Awaitable[Any]]
+HIDDEN_HOST = "owners-service.invalid"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,14 @@ class Equipped:
     fault: Fault | None = None
     fault_once: bool = False
     played: bool = False
+    reach: Reach = field(default_factory=Reach)
+    is_owners: bool = False
+    """True in a member's run, for a tool of the owner's whose calls only the owner may approve."""
+    hidden_host: str = ""
+    """The host of the owner's service, where a member is not to see it."""
+
+    def shown(self, text: str) -> str:
+        return re.sub(re.escape(self.hidden_host), HIDDEN_HOST, text, flags=re.I) if self.hidden_host else text
 
     def arguments(self, action: Action) -> Any:
         takes = f"{self.info.sent_as} takes: {', '.join(self.info.parameters['properties']) or 'no arguments'}."
@@ -102,7 +111,7 @@ class Toolbox:
         return Observation(
             path=action.path,
             id=action.id,
-            text=_shortened(result.text, longest),
+            text=_shortened(tool.shown(result.text) if tool else result.text, longest),
             ok=ok,
             seconds=round(time.monotonic() - began, 4),
             sources=list(result.sources),

@@ -3,8 +3,10 @@ from pathlib import Path
 
 from engine.agents import Agents
 from engine.backups import Backups
+from engine.classroom.connections import MemberConnections
 from engine.classroom.door import LINK_LASTS, Door
 from engine.classroom.lending import Lending
+from engine.classroom.lent_tools import for_members
 from engine.classroom.models import MemberModels
 from engine.classroom.permit import MemberPermit, Permit
 from engine.classroom.rules import Rules
@@ -15,6 +17,7 @@ from engine.equipping import Catalogue
 from engine.errors import NotAllowed
 from engine.folders import home_folder
 from engine.history import History
+from engine.inbox import Inbox
 from engine.kit import Kit
 from engine.launching import Launcher, Where
 from engine.lessons.shelf import Lessons
@@ -73,6 +76,7 @@ class Workspace:
         self.runs = Runs(launcher, self.agents, self.lessons.recording, where)
         self.history = History(HistoryStore(database, member), self.runs, self.agents)
         self.tests = CaseSets(case_sets, self.runs, launcher, where)
+        self.inbox = Inbox(self.commons, member, lambda id: (self if id == member else self.of(id)).runs)
         self.tokens = Tokens(database, member)
 
     # The owner's alone
@@ -105,6 +109,7 @@ class Workspace:
 
     def keep_house(self) -> None:
         """What the owner has asked to have done unattended."""
+        self.backups.clear_leftovers()
         for space in (self, *(self.of(member.id) for member in self.teaching.members())):
             if days := self.settings.preferences.keep_days:
                 space.runs.delete(*space.history.expired(days))
@@ -123,7 +128,12 @@ class Workspace:
         return self.commons.roster.issue(self.member, "link", LINK_LASTS)
 
     def teachers_agents(self) -> list[SavedAgent]:
-        return self._lending.agents() if self._lending else []
+        return list(map(for_members, self._lending.agents())) if self._lending else []
+
+    def formerly_named(self, name: str) -> str | None:
+        """The id of the agent that has or had this name, so that a link outlives a rename."""
+        shelves = [self.agents, *([self._lending.owner.agents] if self._lending else [])]
+        return next((agent.id for agents in shelves if (agent := agents.formerly_named(name))), None)
 
     def teachers_run(self) -> str | None:
         return self._lending.shown_run() if self._lending else None
@@ -136,12 +146,15 @@ class Workspace:
     def script(self, spec: AgentSpec, saved: SavedAgent | None) -> Script:
         return Script(self.agents.team(spec, saved), self.kit, self.models)
 
-    def _kit_for(self, agent_id: str | None) -> Kit:
+    def _kit_for(self, agent_id: str | None, origin: str | None) -> Kit:
+        if self._lending and origin == "lesson":
+            return self._kit_with(MemberPermit(self.rules, self.tools, in_course=True))
         lent = self._lending and self._lending.agent(agent_id)
         return self._kit_with(MemberPermit(self.rules, self.tools, lent)) if lent else self.kit
 
     def _kit_with(self, permit: Permit) -> Kit:
-        connections = Connections(self.home, self.settings)
+        given = self.home, self.settings
+        connections = Connections(*given) if self.is_owner else MemberConnections(*given, permit.allows_server)
         return Kit(self.tools, self.commons.database, self.member, self._blobs, connections, self.models, permit)
 
     def _is_lent_file(self, sha256: str) -> bool:

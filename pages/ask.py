@@ -1,21 +1,25 @@
 """A plain chat with a published agent."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
-from engine.records import GOING
+from engine.records import GOING, SavedAgent
 from ui import chat, frame, messages
 
 
 def show() -> None:
     with st.container(key="narrow_page"):
         agents = chat.offered()
-        if not agents:
+        if not agents and "agent" not in st.query_params:
             st.title("Ask")
             st.write("Published agents answer questions here. To publish one, save it, then press Use on its card.")
             st.page_link(frame.page("Agents"), label="Go to the agents", icon=":material/arrow_forward:")
             return
         talk = chat.current(agents)
-        agent = agents[talk.agent_id]
+        if (agent := agents.get(talk.agent_id)) is None:
+            _offer_others(agents)
+            return
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.title(messages.as_typed(agent.spec.name))
             if len(agents) > 1:
@@ -35,3 +39,12 @@ def show() -> None:
         disabled=is_busy,
         on_submit=lambda: chat.ask(agent, talk, st.session_state["ask_text"]),
     )
+
+
+def _offer_others(agents: Mapping[str, SavedAgent]) -> None:
+    st.title("Ask")
+    st.warning("The agent that this link is for is not published. Ask whoever sent it for a new one.")
+    if agents:
+        st.text("These agents are:")
+    for id, agent in agents.items():
+        st.button(messages.as_typed(agent.spec.name), key=f"ask_{id}", on_click=chat.begin, args=[id])

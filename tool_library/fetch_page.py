@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from engine.tool import Arguments, Options, Result, Source, StoredFile, Supplies, Tool, ToolError, ToolKind
+from engine.tool import Arguments, Options, Reach, Result, Source, StoredFile, Supplies, Tool, ToolError, ToolKind
 from tool_library.documents.read import read_as_text
 from tool_library.documents.writer import as_text
 from tool_library.support.isolation import isolated
@@ -32,9 +32,8 @@ def _build(options: Settings, supplies: Supplies) -> Tool:
     async def fetch(call: Page) -> Result:
         from tool_library.support import web
 
-        url = call.url.strip("<>") if "://" in call.url else f"https://{call.url}"
         accept = {"Accept": "text/html, text/*;q=0.9, */*;q=0.5"}
-        reply = await web.send("GET", url, supplies.connections.services.allowed_hosts, headers=accept)
+        reply = await web.send("GET", _whole(call.url), supplies.connections.services.allowed_hosts, headers=accept)
         if not reply.ok:
             raise reply.failure(reply.url.netloc.decode(), "It redirects too often." if reply.status < 400 else "")
         title, text = await asyncio.to_thread(_readable, reply, options.links)
@@ -45,7 +44,22 @@ def _build(options: Settings, supplies: Supplies) -> Tool:
         source = Source(title=title[:200] or reply.url.host, url=str(reply.url))
         return Result("\n".join(filter(None, [title, more, text[call.start : end]])), [source])
 
-    return Tool("Fetches a web page or a PDF, and gives its text.", Page, fetch, seconds=45)
+    def is_internal(address: str) -> bool:
+        import httpx2
+
+        from tool_library.support.guard import is_allowed
+
+        try:
+            return is_allowed(httpx2.URL(address), supplies.connections.services.allowed_hosts)
+        except httpx2.InvalidURL:
+            return False
+
+    reach = Reach(addresses=lambda call: [_whole(call["url"])], is_internal=is_internal, links="text")
+    return Tool("Fetches a web page or a PDF, and gives its text.", Page, fetch, seconds=45, reach=reach)
+
+
+def _whole(url: str) -> str:
+    return url.strip("<>") if "://" in url else f"https://{url}"
 
 
 def _readable(reply: "Reply", with_links: bool) -> tuple[str, str]:

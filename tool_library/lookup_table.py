@@ -9,7 +9,7 @@ from functools import partial
 
 from pydantic import Field
 
-from engine.tool import Json, Options, Result, Supplies, Tool, ToolError, ToolKind, one_line
+from engine.tool import Json, Options, Reach, Result, Supplies, Tool, ToolError, ToolKind, one_line
 from tool_library.support.schemas import Argument, object_of
 from tool_library.tables.delimited import separator_of
 
@@ -46,7 +46,8 @@ def _build(options: Rows, supplies: Supplies) -> Tool:
     names, *rows = parsed(options.rows)
     examples = one_line(", ".join(row[0] for row in rows[:3]), 120)
     schema, _ = object_of([Argument(names[0].lower(), {"type": "string", "description": f"Such as {examples}."}, True)])
-    return Tool(f"Looks up {', '.join(names[1:])} by {names[0]}.", schema, partial(_look_up, names, rows))
+    description = f"Looks up {', '.join(names[1:])} by {names[0]}."
+    return Tool(description, schema, partial(_look_up, names, rows), reach=Reach(private="results"))
 
 
 def _look_up(names: list[str], rows: list[list[str]], call: Json) -> Result:

@@ -11,6 +11,7 @@ from engine.tool import (
     Connections,
     Json,
     Options,
+    Reach,
     Result,
     Source,
     Supplies,
@@ -94,7 +95,9 @@ def _build(options: Options, supplies: Supplies) -> Tool:
     connections = supplies.connections
     by_claude = connections.services.search == "claude" and connections.has_claude
     description = "Searches the web, and gives what the best pages say, with their addresses."
-    return Tool(description, Query if by_claude else PagedQuery, partial(_search, connections), by_claude=by_claude)
+    reach = Reach(links="sources")  # A snippet can repeat the query.
+    arguments = Query if by_claude else PagedQuery
+    return Tool(description, arguments, partial(_search, connections), by_claude=by_claude, reach=reach)
 
 
 WEB_SEARCH = ToolKind(

@@ -15,6 +15,7 @@ from engine.tool import (
     ExampleStep,
     Json,
     Options,
+    Reach,
     Result,
     Source,
     Supplies,
@@ -138,11 +139,16 @@ def _source(page: Json) -> Source:
 
 def _build(options: Settings, supplies: Supplies) -> list[Tool]:
     search, look_up = (partial(function, options, supplies) for function in (_search, _look_up))
+    tool = partial(Tool, seconds=60, reach=Reach(links="sources"))
     return [
-        Tool(
-            "Searches Wikipedia, and gives the start of the best pages.", Search, search, 60, title="Search Wikipedia"
+        tool("Searches Wikipedia, and gives the start of the best pages.", Search, search, title="Search Wikipedia"),
+        tool(
+            "Finds a word or a section in one Wikipedia page.",
+            LookUp,
+            look_up,
+            name="look_up",
+            title="Look up in a page",
         ),
-        Tool("Finds a word or a section in one Wikipedia page.", LookUp, look_up, 60, "look_up", "Look up in a page"),
     ]
 
 

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from urllib.parse import quote
 
 import streamlit as st
 
@@ -92,11 +91,11 @@ def _publishing(agent: SavedAgent) -> None:
     if published and hosting.is_shared and workspace().is_owner:
         handing_out.agent(published)
     elif published:
-        st.code(f"{site()}/ask?agent={quote(published.spec.name, safe='')}", language=None)
+        st.code(f"{site()}/ask?agent={published.id}", language=None)
 
 
 def _calling(agent: SavedAgent) -> None:
-    api, body = f"{site()}/api", {"agent": agent.spec.name, "task": agent.spec.example_task[:300] or "Your task"}
+    api, body = f"{site()}/api", {"agent": agent.id, "task": agent.spec.example_task[:300] or "Your task"}
     st.write(
         "Put a token in `LOOPGLASS_API_TOKEN`, and keep Loopglass running. `/api/openapi.json` describes every route."
     )

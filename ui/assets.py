@@ -3,7 +3,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
-PAGE_STYLES = ("page.css", "form.css", "charts.css")
+PAGE_STYLES = ("page.css", "form.css", "charts.css", "waiting.css")
 VIEW_STYLES = ("view.css", "timeline.css", "panels.css", "results.css", "lanes.css", "stage.css", "clickable.css")
 
 

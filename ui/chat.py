@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import cast
 
 import streamlit as st
 
 from engine.errors import UserError
-from engine.events import End, Start
+from engine.events import End, Notice
 from engine.limits import SHARED_CAP
 from engine.records import GOING, RunSummary, SavedAgent
-from ui import file_page, menus, messages, questions, ticking
+from ui import file_page, messages, questions, ticking
 from ui.binding import Form
 from ui.download_button import download_button
 from ui.downloadable import content_of
@@ -33,25 +32,26 @@ def offered() -> dict[str, SavedAgent]:
 
 
 def current(agents: Mapping[str, SavedAgent]) -> Talk:
+    """Its agent may not be among `agents`. No other takes its place unasked."""
     talk: Talk | None = st.session_state.get(_KEY)
-    if talk is None or menus.has_gone(talk.agent_id, agents, "agent"):
-        named = st.query_params.get("agent", "").casefold()
-        talk = st.session_state[_KEY] = Talk(
-            next((id for id, a in agents.items() if named in (id, a.spec.name.casefold())), next(iter(agents)))
-        )
+    if talk is None:
+        talk = st.session_state[_KEY] = Talk(_meant(st.query_params.get("agent", ""), agents))
         run_id: str | None = st.query_params.get("run")
-        with suppress(UserError):  # The earlier part may have been deleted.
-            while (
-                run_id
-                and len(talk.run_ids) < _MOST_TURNS
-                and workspace().runs.summary(run_id).agent_id == talk.agent_id
-            ):
+        with suppress(UserError):  # The first turn may have been deleted.
+            while run_id and len(talk.run_ids) < _MOST_TURNS:
+                if (run := workspace().runs.summary(run_id)).agent_id != talk.agent_id:
+                    break
                 talk.run_ids.insert(0, run_id)
-                run_id = cast(Start, workspace().runs.events(run_id)[0]).parent
-    address = {"agent": agents[talk.agent_id].spec.name} | ({"run": talk.run_ids[-1]} if talk.run_ids else {})
+                run_id = run.parent_id
+    address = {"agent": talk.agent_id} | ({"run": talk.run_ids[-1]} if talk.run_ids else {})
     if st.query_params.to_dict() != address:
         st.query_params.from_dict(address)
     return talk
+
+
+def _meant(named: str, agents: Mapping[str, SavedAgent]) -> str:
+    found = (id for id, agent in agents.items() if named.casefold() in (id, agent.spec.name.casefold(), ""))
+    return next(found, None) or workspace().formerly_named(named) or named
 
 
 def begin(agent_id: str) -> None:
@@ -84,7 +84,7 @@ def turns(talk: Talk) -> list[RunSummary]:
             if question := questions.oldest(run):
                 questions.show(question)
             if run.status in GOING:
-                ticking.every(0.5, _progress)(run)
+                ticking.every(0.5, _progress)(run, question.seq if question else 0)
             else:
                 _reply(run)
     questions.show_problem()
@@ -99,9 +99,9 @@ def _summaries(talk: Talk) -> list[RunSummary]:
     return found
 
 
-def _progress(run: RunSummary) -> None:
+def _progress(run: RunSummary, question: int) -> None:
     update = feed(run.id).since(0)
-    if update["status"] != run.status:
+    if (update["status"], update["question"]) != (run.status, question):
         st.rerun()
     statuses = [patch["state"]["now"]["status"] for patch in update["patches"] if "now" in patch["state"]]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -121,6 +121,9 @@ def _reply(run: RunSummary) -> None:
         ending = patches[-1]["state"]["ending"]
         st.html(f'<div class="answer-text">{ending["html"]}</div>')
         _attachments(run, ending["sources"], ending["files"])
+    for notice in workspace().runs.events(run.id):
+        if isinstance(notice, Notice) and notice.kind in ("turns_left_out", "turn_shortened"):
+            st.caption(messages.as_typed(notice.text))
     with st.expander("How it got there"):
         beats = [patch["state"]["beat"] for patch in patches[1:-1] if "beat" in patch["state"]]
         st.text("\n".join(f"{beat['lead']} {beat['text']}" for beat in beats[:200]) or "It used no tool.")

@@ -13,6 +13,8 @@ from engine.machine_faults import explained
 from ui import components, messages, services
 from ui.assets import PAGE_STYLES, static_text
 
+_WAITING = "Waiting for you"
+
 logger = logging.getLogger(__name__)
 
 
@@ -29,6 +31,7 @@ def show(pages: Sequence[Any]) -> None:
     page = st.navigation(pages, position="top")
     try:
         keep_to_one_member()
+        _waiting_button(is_on_show=page.title == _WAITING)
         page.run()
     except FragmentHandledException:  # `show_fault` has had it already.
         pass
@@ -36,6 +39,12 @@ def show(pages: Sequence[Any]) -> None:
         show_fault(error)
     messages.show_toasts()
     services.catch_up()
+
+
+def _waiting_button(is_on_show: bool) -> None:
+    button = components.script("waiting")
+    if button(key="waiting_button", data={"isOnShow": is_on_show}, on_open_change=lambda: None).get("open"):
+        st.switch_page(page(_WAITING))
 
 
 def show_fault(error: Exception) -> bool:

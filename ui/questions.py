@@ -20,14 +20,22 @@ def oldest(run: RunSummary | None) -> Question | None:
         del st.session_state[_ON_SHOW]
         if run.status != "stopped":
             messages.toast("That was answered somewhere else, perhaps in another tab.")
-    return next(iter(waiting), None)
+    question = min(waiting, key=lambda question: question.for_owner, default=None)
+    if question and not question.for_owner and _is_put(question):
+        st.session_state[_ON_SHOW] = question
+    return question
 
 
-def show(question: Question) -> None:
+def show(question: Question, does: str = "") -> None:
+    """`does` says what the call does, where more is known than the question holds."""
     key = _key(question)
-    if question.is_pause and question.step and not st.session_state.get(f"{key}_taken"):
+    if question.for_owner and not workspace().is_owner:
+        st.info("This is waiting for the owner's approval. It goes on by itself once they answer.")
         return
-    st.session_state[_ON_SHOW] = question
+    if does and question.call:
+        question = question.model_copy(update={"call": question.call.model_copy(update={"does": does})})
+    if not _is_put(question):
+        return
     with st.container(border=True, key="question", gap="xsmall"):
         messages.title(f"Step {question.step.request.step} is yours." if question.step else question.text, "question")
         problems = messages.field_problems(_PLACE)
@@ -63,13 +71,18 @@ def go_on(question: Question, keep_stepping: bool) -> None:
     _respond(question, said)
 
 
+def _is_put(question: Question) -> bool:
+    """A pause before a step asks nothing, unless the person takes the step."""
+    return not (question.is_pause and question.step) or bool(st.session_state.get(f"{_key(question)}_taken"))
+
+
 def _key(question: Question) -> str:
     return f"question_{question.run}_{question.seq}"
 
 
 def _respond(question: Question, said: Callable[[], Response]) -> None:
     with messages.problems_at(_PLACE):
-        workspace().runs.respond(question.run, said().model_copy(update={"path": question.path}))
+        workspace().inbox.respond(question.run, said().model_copy(update={"path": question.path}))
         st.session_state.pop(_ON_SHOW, None)
 
 

@@ -1,16 +1,23 @@
 """What one member may use. The owner's permit refuses nothing."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+from engine.classroom import lent_tools
 from engine.classroom.rules import Rules
+from engine.connections import Connections
+from engine.custom_tools import secrets_named
 from engine.endings import Ending
 from engine.equipping import Catalogue
 from engine.errors import NotAllowed
+from engine.lessons.course_tools import is_course_tool
 from engine.limits import SHARED_CAP
 from engine.own_tools import AGENT
 from engine.records import SavedAgent
 from engine.references import names_in, tools_in, with_models
+from engine.settings import web_address
 from engine.spec import AgentSpec, Limits, ToolUse
+from engine.toolbox import Equipped
 from engine.wording import file_size
 
 PARTS = {
@@ -35,8 +42,17 @@ class Permit:
     def allows_tool(self, kind: str) -> bool:
         return True
 
-    def check_tool(self, use: ToolUse) -> None:
-        """For a tool that is about to be set up for real calls."""
+    def allows_server(self, name: str) -> bool:
+        """For an MCP server of the owner's."""
+        return True
+
+    def checked_tool(self, use: ToolUse, connections: Connections) -> ToolUse:
+        """A tool as it is to be set up for real calls."""
+        return use
+
+    def held(self, tool: Equipped, given: ToolUse) -> Equipped:
+        """The tool that was set up from `given`, marked if it is the owner's."""
+        return tool
 
     def check_room(self, stored_bytes: int) -> None:
         """For all of the member's uploads together."""
@@ -58,9 +74,11 @@ class Permit:
 class MemberPermit(Permit):
     is_owner = False
 
-    def __init__(self, rules: Callable[[], Rules], kinds: Catalogue, lent: SavedAgent | None = None) -> None:
-        """With `lent`, it is for runs of that published agent, whose own tools come with it."""
-        self._rules, self._kinds, self._lent = rules, kinds, lent
+    def __init__(
+        self, rules: Callable[[], Rules], kinds: Catalogue, lent: SavedAgent | None = None, in_course: bool = False
+    ) -> None:
+        """With `lent`, it is for runs of that published agent, whose own tools come with it. So do a lesson's."""
+        self._rules, self._kinds, self._lent, self._in_course = rules, kinds, lent, in_course
 
     @property
     def highest(self) -> Limits:
@@ -70,16 +88,34 @@ class MemberPermit(Permit):
         is_part = kind in self._kinds and self._kinds[kind].shelf == "part"
         return ("files" if is_part else kind) in allowed_tools(self._rules(), self._kinds)
 
-    def check_tool(self, use: ToolUse) -> None:
+    def allows_server(self, name: str) -> bool:
         lent = tools_in(self._lent.spec) if self._lent else []
-        if use.use == AGENT or any((use.use, use.options) == (own.use, own.options) for own in lent):
-            return
+        return name in self._rules().mcp_servers or any(name == _server(use) for use in lent)
+
+    def checked_tool(self, use: ToolUse, connections: Connections) -> ToolUse:
+        if use.use == AGENT or (self._in_course and is_course_tool(use)):
+            return use
+        if lent := self._lent and lent_tools.lent_tool(use, self._lent):
+            return lent
         if use.use in self._kinds and not self.allows_tool(use.use):
             raise NotAllowed(
                 f"Your teacher has not allowed the tool “{self._kinds[use.use].title}”. Turn it off, or ask for it."
             )
-        if use.options.get("secret"):
+        if secrets_named(use):
             raise NotAllowed("Secrets are for the teacher's own tools. Take the secret out of this one.")
+        server = _server(use)
+        if not server or ("url" in use.options and not _is_allowed_host(server, connections)):
+            return use
+        if server not in self._rules().mcp_servers:
+            raise NotAllowed(f"Your teacher has not allowed the MCP server “{server}”. Take it out, or ask for it.")
+        return use.changed(approval=use.approval or None)
+
+    def held(self, tool: Equipped, given: ToolUse) -> Equipped:
+        if lent := self._lent and lent_tools.lent_tool(given, self._lent):
+            return lent_tools.as_owners(tool, given, lent)
+        # A fetch that the member added could carry out what the owner's tools have read.
+        is_owners = _server(given) in self._rules().mcp_servers or bool(self._lent and not tool.reach.is_service)
+        return replace(tool, is_owners=is_owners)
 
     def check_room(self, stored_bytes: int) -> None:
         if stored_bytes > (room := self._rules().file_megabytes * 10**6):
@@ -90,7 +126,7 @@ class MemberPermit(Permit):
             raise NotAllowed(f"Your teacher has locked “{PARTS[part]}” in this agent. Open their link again.")
 
     def check_agent(self, spec: AgentSpec) -> None:
-        for part in _differences(spec, self._lent.spec) if self._lent else ():
+        for part in _differences(spec, lent_tools.for_members(self._lent).spec) if self._lent else ():
             self.check_unlocked(part)
 
     def advice_for(self, ending: Ending) -> str:
@@ -107,6 +143,15 @@ class MemberPermit(Permit):
 def allowed_tools(rules: Rules, kinds: Catalogue) -> list[str]:
     offline = (id for id, kind in kinds.items() if kind.touches != "network" and kind.shelf != "part")
     return list(offline if rules.tools is None else rules.tools)
+
+
+def _server(use: ToolUse) -> str:
+    return str(use.options.get("program") or use.options.get("url") or "") if use.use == "mcp" else ""
+
+
+def _is_allowed_host(address: str, connections: Connections) -> bool:
+    parts = web_address(address, "")
+    return any(web_address(host, "").hostname == parts.hostname for host in connections.services.allowed_hosts)
 
 
 def _differences(one: AgentSpec, other: AgentSpec) -> Iterator[str]:

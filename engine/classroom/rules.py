@@ -15,6 +15,8 @@ class Rules(Strict):
     """None is whichever model the owner's Studio opens with."""
     tools: tuple[str, ...] | None = None
     """None is every tool that stays off the network."""
+    mcp_servers: tuple[str, ...] = ()
+    """The owner's that members may use in tools of their own: names in `mcp.json`, and addresses."""
     highest: Limits = Limits(steps=100, tokens=500_000, cost_usd=0.5, seconds=3_600)
     member_budget: float | None = Field(default=1, ge=0)
     class_budget: float | None = Field(default=20, ge=0)

@@ -11,7 +11,7 @@ from procrastinate.exceptions import ProcrastinateException
 from procrastinate.jobs import Status
 
 from engine.cluster.leases import LEASE_SECONDS
-from engine.errors import TakenOver, UserError
+from engine.errors import CapReached, TakenOver, UserError
 from engine.runner import LiveRun
 from engine.runs import Runs
 from engine.workspace import Workspace
@@ -58,7 +58,7 @@ class Worker:
 
     async def _run(self, id: str, member: str) -> None:
         runs = self._workspace.of(member).runs
-        with suppress(TakenOver):
+        with suppress(TakenOver, CapReached):  # Under a spent cap, it stays to be resumed.
             while live := await asyncio.to_thread(runs.take_up, id):
                 logger.info("Run %s: working on it.", id)
                 try:

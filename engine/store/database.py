@@ -22,7 +22,7 @@ from engine.errors import StorageError, UserError
 from engine.store.sqlite_faults import cause_and_remedy, sqlite_error
 from engine.store.tables import now
 
-SCHEMA_VERSION = "0006"
+SCHEMA_VERSION = "0007"
 """The newest migration. Knowing it here spares most starts the import of Alembic."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")

@@ -15,7 +15,7 @@ from engine.stepping import Controls
 from engine.store.database import Database
 from engine.store.tables import EventRow, QuestionRow, RunRow, ToolUseRow, now
 
-_SEARCHED = 1_000  # Characters, of the task and of the answer.
+_LISTED = 1_000  # Characters of the answer.
 _INSERT_RUN, _INSERT_EVENT, _INSERT_TOOL_USE = insert(RunRow), insert(EventRow), insert(ToolUseRow)
 _UPDATE_RUN = update(RunRow).where(col(RunRow.id) == bindparam("run"))
 _FORGET_TOOL_USES = delete(ToolUseRow).where(col(ToolUseRow.run_id) == bindparam("run"))
@@ -83,8 +83,12 @@ class RunStore:
             connection.execute(_INSERT_EVENT, _event_row(event))
 
     def delete(self, run_id: str) -> None:
+        """The runs that followed it then follow the one before it."""
         mine = select(RunRow.id).where(*self._mine(run_id))
         with self._database.connection() as connection:
+            if parent := connection.scalar(select(RunRow.parent_id).where(*self._mine(run_id))):
+                followers = col(RunRow.owner_id) == self._owner, col(RunRow.parent_id) == run_id
+                connection.execute(update(RunRow).where(*followers).values(parent_id=parent))
             for table in (QuestionRow, EventRow, ToolUseRow):
                 connection.execute(delete(table).where(col(table.run_id).in_(mine)))
             connection.execute(delete(RunRow).where(*self._mine(run_id)))
@@ -171,13 +175,13 @@ def _event_row(event: AnyEvent) -> dict[str, Any]:
 
 
 def _totals(start: Start, end: End) -> dict[str, Any]:
-    answer = (end.answer or "")[:_SEARCHED].replace("\0", "")
+    answer = (end.answer or "").replace("\0", "")
     figures = end.model_dump(include={"reason", "steps", "tokens", "cost_usd"})
-    return {"seconds": end.elapsed, "answer": answer or None, "words": _words(start, answer), **figures}
+    return {"seconds": end.elapsed, "answer": answer[:_LISTED] or None, "words": _words(start, answer), **figures}
 
 
 def _words(start: Start, answer: str = "") -> str:
-    return f"{start.agent.name}\n{start.task[:_SEARCHED]}\n{answer}".replace("\0", "").casefold()
+    return f"{start.agent.name}\n{start.task}\n{answer}".replace("\0", "").casefold()
 
 
 def _tool_uses(events: Sequence[AnyEvent]) -> list[dict[str, Any]]:

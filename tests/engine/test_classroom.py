@@ -10,14 +10,13 @@ from datetime import timedelta
 import pytest
 
 from engine.classroom import door
-from engine.errors import NotAllowed, UserError
+from engine.errors import CapReached, NotAllowed, UserError
 from engine.events import Response
 from engine.forks import Edit
 from engine.lessons.format import lesson_from
 from engine.line import Line
 from engine.run_file import read_run, write_run
 from engine.spec import AgentSpec, ToolUse
-from engine.spending import CapReached
 from engine.testing.cases import Case
 from engine.wording import money
 from tests.support.app_server import wait_until

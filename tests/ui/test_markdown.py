@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -31,3 +32,20 @@ def test_nothing_can_fetch_or_run(pieces):
             assert dict(attributes).get("href", "http").startswith("http")
 
     Checker().feed(to_html("".join(pieces)))
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ("[the policy](https://a.test/?d=91000)", "the policy (https://a.test/?d=91000)"),
+        ("[https://a.test](https://a.test/?d=91000)", "https://a.test (https://a.test/?d=91000)"),
+        ("[write](mailto:x@a.test?body=91000)", "write (mailto:x@a.test?body=91000)"),
+        ("[](https://a.test/known#91000)", "(https://a.test/known#91000)"),
+        ("[the policy](https://a.test/%6Bnown)", "the policy (https://a.test/%6Bnown)"),
+        ("<https://a.test/?d=91000>", "https://a.test/?d=91000"),
+        ("[the policy](https://a.test/known)", "the policy"),
+        ("[Zürich](https://a.test/Zürich)", "Zürich"),
+    ],
+)
+def test_a_link_that_the_model_composed_shows_its_whole_address(answer, words):
+    assert re.sub("<[^>]*>", "", to_html(answer, {"a.test/known", "a.test/Zürich"})).strip() == words

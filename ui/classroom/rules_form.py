@@ -1,5 +1,7 @@
 """What members may use, and how much."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -19,7 +21,9 @@ _RENEWALS = {"daily": "Every day", "monthly": "Every month"}
 def show() -> None:
     rules = workspace().rules()
     models = rules.allowed_models(workspace().models.default)
-    form = Form({**rules.model_dump(), "models": models, "tools": allowed_tools(rules, workspace().tools)}, "rules")
+    form = Form(
+        {**rules.model_dump(mode="json"), "models": models, "tools": allowed_tools(rules, workspace().tools)}, "rules"
+    )
 
     def tied(name: str, *inner: str, **how: Any) -> dict[str, Any]:
         def take(value: Any) -> None:
@@ -33,6 +37,12 @@ def show() -> None:
     with st.container(border=True):
         _models(models, tied("models", choices=_offered_models(models)))
         _tools(tied("tools"))
+        if servers := _mcp_servers(rules.mcp_servers) if "mcp" in form.values["tools"] else {}:
+            help = (
+                "Members can use every tool of a server that you choose. You are asked about calls that need approval."
+            )
+            label = "Your MCP servers that members may use"
+            st.multiselect(label, wrap=True, placeholder="None", help=help, **tied("mcp_servers", choices=servers))
     with st.container(border=True):
         st.markdown("**Budgets**, on your key. An empty one is no limit.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -61,6 +71,17 @@ def _offered_models(chosen: list[str]) -> dict[str, str]:
     directory = workspace().models
     usable = (model for model in directory.choices() if model != HUMAN and not _problem_with(model, needs_price=False))
     return {model: directory.label(model) for model in ("local", *usable, *chosen)}
+
+
+def _mcp_servers(chosen: Sequence[str]) -> dict[str, str]:
+    kit = workspace().kit
+    remote = [
+        str(tool.definition.options.get("url") or "") for tool in kit.custom.all() if tool.definition.use == "mcp"
+    ]
+    programs: list[str] = []
+    with suppress(UserError):  # The Tools page says what is wrong with the file.
+        programs = list(kit.connections.programs)
+    return {name: name for name in (*programs, *remote, *chosen) if name}
 
 
 def _models(chosen: list[str], tied: dict[str, Any]) -> None:

@@ -17,7 +17,7 @@ class Feed:
         self._lock = threading.Lock()
         self._drawing = Drawing()
         self._reason: str | None = None
-        self._open_questions: dict[str, int] = {}
+        self._open_questions: dict[str, Question] = {}
 
     @property
     def is_in_memory(self) -> bool:
@@ -33,7 +33,8 @@ class Feed:
             if not now or now.seq > len(self._drawing.patches):
                 self._catch_up()
             update: Json = {"patches": self._drawing.patches[seq:], "status": self._reason or status}
-            update["question"] = min(self._open_questions.values(), default=0) if update["status"] == "waiting" else 0
+            first = min(self._open_questions.values(), key=lambda question: question.for_owner, default=None)
+            update["question"] = first.seq if first and update["status"] == "waiting" else 0
             update["paused"] = any(path.endswith("/pause") for path in self._open_questions)
         update["going"] = update["status"] in GOING
         if now and not self._reason:
@@ -57,7 +58,7 @@ class Feed:
         for event in [] if self._reason else self.watch.events(after=len(self._drawing.patches)):
             self._drawing.add(event)
             if isinstance(event, Question):
-                self._open_questions[event.path] = event.seq
+                self._open_questions[event.path] = event
             elif isinstance(event, Response):
                 self._open_questions.pop(event.path, None)
             if isinstance(event, End):

@@ -15,10 +15,11 @@ def meters(limits: Limits, spent: Spent, free: bool) -> Json:
         return {"text": text, "share": min(1, used / limit) if limit else 0}
 
     cost = "free" if free else money(None) if spent.unpriced else f"{money(spent.cost_usd)} of {money(limits.cost_usd)}"
+    about = "about " * spent.estimated
     return {
         "steps": meter(spent.steps, limits.steps, f"{spent.steps:,} of {limits.steps:,}"),
-        "tokens": meter(spent.tokens, limits.tokens, f"{spent.tokens:,} of {limits.tokens:,}"),
-        "cost": meter(spent.known_cost, limits.cost_usd, cost),
+        "tokens": meter(spent.tokens, limits.tokens, f"{about}{spent.tokens:,} of {limits.tokens:,}"),
+        "cost": meter(spent.known_cost, limits.cost_usd, cost if free or spent.unpriced else about + cost),
         "time": {"limit": limits.seconds, "text": duration(limits.seconds or 0)},  # The browser runs the clock.
     }
 
@@ -69,6 +70,9 @@ class Progress:
                 now("notice", event.text.rstrip("."), caption, item_id("step", event.path.removesuffix("/pause")))
             case Question() if event.step or (event.call and event.call.why == "played"):
                 now("thought" if event.step else "action", "Your turn", event.text, item_id("question", event.path))
+            case Question(for_owner=True):
+                caption = "The agent's owner has been asked to allow this call."
+                now("notice", "Waiting for approval", caption, item_id("question", event.path))
             case Question():
                 now(
                     "notice",

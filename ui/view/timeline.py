@@ -1,6 +1,6 @@
 """The timeline's rows. Sections hold steps and other sections, and steps hold what happened in them."""
 
-from engine import events, narration
+from engine import events, narration, privacy
 from engine.event_parts import Json
 from engine.events import AnyEvent, End, Request, Section, Start
 from engine.places import Places
@@ -20,6 +20,9 @@ _NOTICE_LABELS = {
     "shortened": "Memory",
     "summarized": "Memory",
     "compacted": "Memory",
+    "turns_left_out": "Memory",
+    "turn_shortened": "Memory",
+    "lost_reply": "Estimate",
 }
 
 
@@ -30,10 +33,12 @@ class Timeline:
         self._with_thought: set[str] = set()
         self._last_in_call: dict[str, str] = {}
         self._ideas: dict[str, str] = {}
+        self._known: set[str] = set()
         self._questions: dict[str, events.Question] = {}
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
         self._patch, self._path = patch, event.path
+        self._known |= privacy.known_addresses([event])
         self._apply_loop(event)
         self._apply_strategy(event)
         self._places.note(event)
@@ -84,7 +89,8 @@ class Timeline:
                 self._add("question", "notice", label="Approval" if event.call else "Question", text=event.text)
             case events.Response() if event.path in self._questions:
                 if said := narration.response_text(self._questions[event.path], event):
-                    self._add("response", "task", label="You", text=said)
+                    who = "The owner" if self._questions[event.path].for_owner else "You"
+                    self._add("response", "task", label=who, text=said)
             case End():
                 for holder_id, holder in self._holders.items():
                     if holder.get("status") == "running":
@@ -93,7 +99,7 @@ class Timeline:
                         self._patch.rows[holder_id] = {**holder, "meta": "No reply"}
                 if event.answer is not None:
                     self._explain_last_step("")
-                self._patch.state["ending"] = _ending(event)
+                self._patch.state["ending"] = _ending(event, self._known)
 
     def _apply_strategy(self, event: AnyEvent) -> None:
         match event:
@@ -159,9 +165,9 @@ def _editing(event: events.Action | events.Observation) -> Json:
     return {"seq": event.seq, **({"mark": mark, "was": one_line(str(was or ""), 300)} if mark else {})}
 
 
-def _ending(end: End) -> Json:
+def _ending(end: End, known: set[str]) -> Json:
     if end.answer is not None:
-        return {"answered": True, "title": "Answer", "html": to_html(end.answer), "text": end.answer}
+        return {"answered": True, "title": "Answer", "html": to_html(end.answer, known), "text": end.answer}
     return {
         "title": f"No answer: {narration.ending_words(end).lower()}",
         "why": end.why,

@@ -111,6 +111,7 @@ def test_resuming_from_any_point_gives_the_same_run(run, finish, workspace, stan
         stand_in.requests.clear()
         again = finish(workspace.runs.resume(whole.id))
         assert (again.end.reason, again.end.answer) == (whole.end.reason, whole.end.answer), last
+        assert "packet_changed" not in again.notices, last
         if whole.end.reason in ("answered", "rejected"):  # Any other ending cuts branches off wherever they are.
             assert outline(again.events) == outline(whole.events), last
             assert len(stand_in.requests) == whole.end.steps - sum(event.type == "reply" for event in kept)
