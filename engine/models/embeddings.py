@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import UserError
 from engine.models.failures import Service
+from engine.models.local import runtime
 from engine.models.local.process import ServerProcess
 from engine.models.local.weights import Source, Weights
 from engine.tool import ToolError
@@ -129,6 +130,9 @@ def _start() -> tuple[ServerProcess, Service]:
         service = process.load()
     except OSError as error:
         logger.warning("llama.cpp could not be started: %s", error)
+    if process and service is None and (problem := runtime.problem()):
+        process.end()
+        raise ToolError(" ".join(problem))
     WEIGHTS.record_load(succeeded=service is not None)
     if process and service:
         return process, service

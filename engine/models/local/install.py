@@ -12,7 +12,7 @@ from typing import Literal
 from filelock import FileLock, Timeout
 
 from engine.errors import UserError
-from engine.models.local import hub
+from engine.models.local import hub, runtime
 from engine.models.local.weights import Weights, check_gguf, suitable
 from engine.wording import file_size
 
@@ -49,6 +49,8 @@ class Offer:
 
 def offer(weights: Weights | None) -> Offer:
     """What it takes to get these weights. With none named, the best that fit and that the hub serves."""
+    if problem := runtime.problem():  # Said before a download that would be of no use.
+        raise UserError(" ".join(problem if weights and weights.embeds else (*problem, runtime.USE_A_SERVER)))
     refusal = hub.NotServed("No model in the list loads on this computer. Choose another in Settings.")
     for candidate in [weights] if weights else suitable():
         try:

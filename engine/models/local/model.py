@@ -16,6 +16,7 @@ class LocalModel(OpenAICompatible):
     window: int | None = WINDOW
     reply_tokens = 600
     longest_result = 4_000  # Its whole window is some 30,000 characters.
+    may_think = False
 
     def __init__(self, weights: Weights) -> None:
         free = Pricing("local", weights.id, "", Price(input=0, output=0))

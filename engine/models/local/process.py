@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from engine.models.failures import Service
@@ -35,8 +36,9 @@ class ServerProcess:
         assert self.process.stdin and self.process.stdout
         key = secrets.token_urlsafe(24)
         settings = {"path": str(self.weights.path), "key": key, "window": self._window, "embeds": self.weights.embeds}
-        self.process.stdin.write(json.dumps(settings).encode() + b"\n")
-        self.process.stdin.flush()
+        with suppress(OSError):  # It has died already, and its last words say why.
+            self.process.stdin.write(json.dumps(settings).encode() + b"\n")
+            self.process.stdin.flush()
         for line in self.process.stdout:
             if line.startswith(b'{"address"'):
                 said = json.loads(line)

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from engine.endings import Ending
 from engine.models.failures import Service
+from engine.models.local import runtime
 from engine.models.local.pausing import Pauser
 from engine.models.local.process import ServerProcess
 from engine.models.local.weights import Weights
@@ -70,6 +71,9 @@ class LocalServer:
             self.unload()
             self._child = _Child(weights)
         service = await asyncio.shield(self._child.ready)
+        if service is None and (problem := await asyncio.to_thread(runtime.problem)):
+            self.unload()
+            raise Ending("error", problem[0], f"{problem[1]} {runtime.USE_A_SERVER}", "model")
         weights.record_load(succeeded=service is not None)
         if service is None:
             logger.warning("llama.cpp could not load %s:\n%s", weights.path, self._child.last_words())
