@@ -14,9 +14,10 @@ from cli.trace import printable
 from engine.analysis.grading import holds
 from engine.errors import UserError
 from engine.events import AnyEvent, End, Observation, Reply
-from engine.models.directory import ModelDirectory, provider_of
+from engine.models.directory import ModelDirectory, name_in, provider_of
 from engine.models.failures import CHOOSE_A_LISTED_MODEL
-from engine.models.openai_compatible import on_this_computer
+from engine.models.traits import spends_reply_on_thinking
+from engine.models.transport import on_this_computer
 from engine.runner import LiveRun
 from engine.settings import PROVIDERS
 from engine.spec import HUMAN, AgentSpec, Use
@@ -38,7 +39,8 @@ _SMALLEST: dict[str, dict[str, Any]] = {
     "tree_of_thoughts": {"breadth": 2, "depth": 1, "beam": 1},
 }
 _LIMITS = {"steps": 12, "tokens": 40_000, "seconds": 600}
-_REPLY_TOKENS = 1_500  # Thinking counts toward it.
+_REPLY_TOKENS = 1_500
+_REPLY_WITH_THINKING = 6_000
 _CHEAP = {"anthropic": "anthropic:claude-haiku-5-5", "openai": "openai:gpt-6-luna"}
 
 
@@ -115,11 +117,12 @@ def _findings(workspace: Workspace, model: str, strategies: Sequence[Strategy], 
 
 
 def _agent(strategy: Strategy, model: str, dollars: float) -> AgentSpec:
+    thinks = provider_of(model) == "openai" and spends_reply_on_thinking(name_in(model))
     agent = {
         "name": f"Check: {strategy.title}",
         "instructions": "Be brief.",
         "model": model,
-        "reply_tokens": _REPLY_TOKENS if provider_of(model) else None,
+        "reply_tokens": _REPLY_WITH_THINKING if thinks else _REPLY_TOKENS if provider_of(model) else None,
         "strategy": {"use": strategy.id, **_SMALLEST.get(strategy.id, {})},
         "tools": ["calculator"] if strategy.uses_tools else [],
         "limits": {**_LIMITS, "cost_usd": dollars},

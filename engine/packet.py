@@ -74,16 +74,29 @@ def readable(value: Any) -> str:
 def message_text(message: Json) -> str:
     """The words of a message in either provider's format."""
     content = message.get("content") or ""
-    pieces = [content] if isinstance(content, str) else [_block_text(block) for block in content]
+    pieces = [thinking_in(message), *([content] if isinstance(content, str) else map(_block_text, content))]
     functions = (call["function"] for call in message.get("tool_calls", []))
     pieces += [f"{function['name']} {function['arguments']}" for function in functions]
     return "\n".join(piece for piece in pieces if piece)
 
 
+def thinking_in(fields: Json) -> str:
+    """The readable thinking of a message, a block or a piece of either, under any name that servers give it."""
+    for name in ("reasoning_content", "reasoning", "thinking", "reasoning_text", "reasoning_details"):
+        if isinstance(value := fields.get(name), list):
+            parts = (part.get("text") or part.get("summary") for part in value if isinstance(part, dict))
+            value = "".join(part for part in parts if isinstance(part, str))
+        if value and isinstance(value, str):
+            return value
+    return ""
+
+
 def _block_text(block: Json) -> str:
     match block["type"]:
-        case "text" | "thinking" as kind:
-            return str(block[kind])
+        case "text":
+            return str(block["text"])
+        case "thinking":
+            return thinking_in(block)
         case "tool_use" | "server_tool_use":
             return f"{block['name']} {readable(block['input'])}"
         case "redacted_thinking":

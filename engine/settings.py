@@ -1,5 +1,6 @@
 """The owner's connections and preferences. Keys come from the environment or an owner-only file."""
 
+import copy
 import os
 import re
 import tempfile
@@ -73,6 +74,8 @@ class Settings:
         self.secrets_file, self._preferences_file = home / "secrets.json", home / "settings.json"
         self._stored, self._read_only = stored, read_only
         self._latest: tuple[object, Preferences] | None = None
+        self._trial_keys: dict[ProviderId, str] = {}
+        self._trial_urls: dict[ProviderId, str] = {}
 
     @property
     def preferences(self) -> Preferences:
@@ -91,6 +94,8 @@ class Settings:
         variable = PROVIDERS[provider].key_variable
         if key := _environment(variable):
             return _clean_key(key, variable)
+        if provider in self._trial_keys:
+            return self._trial_keys[provider]
         return _read(self.secrets_file, _Secrets).keys.get(provider, "")
 
     def key_source(self, provider: ProviderId) -> Literal["environment", "file"] | None:
@@ -117,19 +122,39 @@ class Settings:
         return bool(_environment(PROVIDERS[provider].url_variable))
 
     def base_url(self, provider: ProviderId) -> str:
-        known = PROVIDERS[provider]
-        given = _environment(known.url_variable) or self.preferences.base_urls.get(provider)
-        return _clean_url(provider, given) if given else known.default_url
+        given = self._own_url(provider)
+        return _clean_url(provider, given) if given else PROVIDERS[provider].default_url
 
     def set_base_url(self, provider: ProviderId, url: str) -> None:
         cleaned = _clean_url(provider, url) if url.strip() else ""
         with self.changing() as preferences:
             preferences.base_urls[provider] = cleaned
 
+    def set_connection(self, provider: ProviderId, url: str | None, key: str) -> None:
+        """None keeps the address, and a blank key keeps the key. If either cannot be used, neither is saved."""
+        self.trying(provider, url, key)
+        if key.strip():
+            self.set_key(provider, key)
+        if url is not None:
+            self.set_base_url(provider, url)
+
+    def trying(self, provider: ProviderId, url: str | None, key: str) -> "Settings":
+        """These settings as `set_connection` would leave them, with nothing saved."""
+        self._check_may_change()
+        trial = copy.copy(self)
+        if key.strip():
+            trial._trial_keys = {provider: _clean_key(key, "That key")}
+        if url is not None:
+            trial._trial_urls = {provider: _clean_url(provider, url) if url.strip() else ""}
+        return trial
+
+    def _own_url(self, provider: ProviderId) -> str:
+        fixed = _environment(PROVIDERS[provider].url_variable)
+        return fixed or self._trial_urls.get(provider, self.preferences.base_urls.get(provider, ""))
+
     def is_set_up(self, provider: ProviderId) -> bool:
         """A server of the person's own may need no key."""
-        own_server = self.url_from_environment(provider) or self.preferences.base_urls.get(provider)
-        return bool(self.key_source(provider) or (provider == "openai" and own_server))
+        return bool(self.key_source(provider) or (provider == "openai" and self._own_url(provider)))
 
     def _check_may_change(self) -> None:
         if self._read_only:

@@ -4,9 +4,8 @@ import streamlit as st
 
 from engine import background
 from engine.errors import UserError
-from engine.models.connection_test import probe_tools, refresh_models
+from engine.models.connection_test import check_connection, refresh_models
 from engine.settings import PROVIDERS, ProviderId
-from engine.wording import count
 from ui import messages
 from ui.services import workspace
 
@@ -19,6 +18,8 @@ def show(provider: ProviderId) -> None:
         "file": "A key is saved. Paste another to replace it.",
         None: "Paste a key" if provider == "anthropic" else "Only if the server needs one",
     }
+    if result := st.session_state.pop(f"tested_{provider}", None):
+        st.session_state[f"key_{provider}"] = ""
     with st.form(f"connection_{provider}", border=False):
         st.text_input(
             "Address (base URL)",
@@ -38,12 +39,12 @@ def show(provider: ProviderId) -> None:
         model = _model_to_test(provider)
         with st.container(horizontal=True):
             st.form_submit_button("Save", on_click=_save, args=[provider])
-            testing = st.form_submit_button("Test connection", on_click=_save, args=[provider, False])
+            testing = st.form_submit_button("Test connection")
             if source == "file":
                 st.form_submit_button("Remove key", type="tertiary", on_click=_remove_key, args=[provider])
     if not messages.show_problem(provider) and testing:
         _test(provider, model)
-    if result := st.session_state.pop(f"tested_{provider}", None):
+    if result:
         st.success(messages.as_typed(result))
 
 
@@ -56,23 +57,24 @@ def _model_to_test(provider: ProviderId) -> str | None:
         index=None,
         placeholder="The first that the server lists",
         accept_new_options=True,
-        help="The test gives it one small sum, to see whether it calls tools.",
+        help="The test gives it one small sum, to see whether it calls a tool and uses the result.",
         key="model_to_test",
     )
 
 
-def _save(provider: ProviderId, announce: bool = True) -> None:
+def _entered(provider: ProviderId) -> tuple[str | None, str]:
+    is_fixed = workspace().settings.url_from_environment(provider)
+    return None if is_fixed else st.session_state[f"url_{provider}"], st.session_state[f"key_{provider}"]
+
+
+def _save(provider: ProviderId) -> None:
     settings = workspace().settings
-    key, st.session_state[f"key_{provider}"] = st.session_state[f"key_{provider}"], ""
     with messages.problems_at(provider):
-        if key.strip():
-            settings.set_key(provider, key)
-        if not settings.url_from_environment(provider):
-            settings.set_base_url(provider, st.session_state[f"url_{provider}"])
-        if announce:
-            messages.toast("Saved.")
-            if settings.is_set_up(provider):
-                background.submit(refresh_models(workspace().models, provider))
+        settings.set_connection(provider, *_entered(provider))
+        st.session_state[f"key_{provider}"] = ""
+        messages.toast("Saved.")
+        if settings.is_set_up(provider):
+            background.submit(refresh_models(workspace().models, provider))
 
 
 def _remove_key(provider: ProviderId) -> None:
@@ -82,22 +84,13 @@ def _remove_key(provider: ProviderId) -> None:
 
 
 def _test(provider: ProviderId, model: str | None) -> None:
-    models = workspace().models
+    url, key = _entered(provider)
     with messages.problems_at(provider), st.spinner("Testing…"):
-        if not workspace().settings.is_set_up(provider):
-            raise UserError(f"Enter {'a key' if provider == 'anthropic' else 'an address or a key'} first.")
         try:
-            listed = background.submit(refresh_models(models, provider)).result()
-        except UserError:
-            if not model:  # Some servers list nothing, yet serve a model that is named.
-                raise
-            listed = {}
-        result = f"Connected. It lists {count(len(listed), 'model')}."
-        if provider == "openai":
-            model = model or next(iter(listed), None)
-            if model is None:
-                raise UserError("The server answered, but has no models. Load one there, then test again.")
-            result += " " + background.submit(probe_tools(models, f"openai:{model}")).result()
+            result = background.submit(check_connection(workspace().models, provider, url, key, model)).result()
+        except UserError as error:
+            kept = " The saved key is unchanged." if key.strip() and workspace().settings.key_source(provider) else ""
+            raise UserError(f"{error}{kept}") from None
         st.session_state[f"tested_{provider}"] = result
         st.rerun()
     messages.show_problem(provider)

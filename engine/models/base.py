@@ -21,6 +21,11 @@ class Usage:
     """None where it is not known yet."""
 
 
+def are_counts(*values: object) -> bool:
+    """A negative count would earn a run money, and a vast one cannot be stored."""
+    return all(isinstance(value, int | float) and 0 <= value < 10**9 for value in values)
+
+
 @dataclass(frozen=True)
 class Received:
     content: Completion
@@ -82,6 +87,6 @@ class Model(Protocol):
 
 
 def request_body(opening: Json, messages: Sequence[Json], max_tokens: int) -> Json:
-    """Exactly what is sent. The packet view calls this too, on what the log holds."""
+    """What is sent, unless the server refuses a part. The packet view calls this too, on what the log holds."""
     cap: Json = {key: max_tokens for key in ("max_tokens", "max_completion_tokens") if key in opening}
     return {**opening, **cap, "messages": [*opening["messages"], *messages]}

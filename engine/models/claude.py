@@ -12,12 +12,15 @@ from pydantic_core import to_json
 
 from engine.event_parts import Completion, Json, NativeCall, Outcome
 from engine.models import traits
-from engine.models.base import CallResult, OnText, Received, Setup, Usage
+from engine.models.base import CallResult, OnText, Received, Setup, Usage, are_counts
 from engine.models.failures import Service
 from engine.models.prices import Pricing
 from engine.strict_json import read_object, well_formed_json
 
 _OUTCOMES: dict[str, Outcome] = {
+    "end_turn": "done",
+    "stop_sequence": "done",
+    "tool_use": "done",
     "max_tokens": "cut",
     "pause_turn": "paused",
     "refusal": "refused",
@@ -91,9 +94,12 @@ class Claude:
                         message.take(cast(Json, event))
                 else:  # Some proxies ignore `stream`.
                     message.take({"type": "message_start", "message": json.loads(await stream.response.aread())})
-        if not message.fields.get("stop_reason"):  # The SDK does not notice a stream that simply ends.
-            raise self._service.broke_off()
-        return message.received()
+            reason = message.fields.get("stop_reason")
+            if not reason:  # The SDK does not notice a stream that simply ends.
+                raise self._service.broke_off()
+            if reason not in _OUTCOMES:
+                raise self._service.gave_up(str(reason))
+            return message.received()
 
 
 class SearchingClaude(Claude):
@@ -192,7 +198,7 @@ class _Message:
             text="".join(block["text"] for block in blocks if block["type"] == "text").strip(),
             thinking="\n\n".join(block["thinking"] for block in blocks if block["type"] == "thinking").strip(),
             calls=calls,
-            outcome=_OUTCOMES.get(raw["stop_reason"], "done"),
+            outcome="unusable" if raw["stop_reason"] == "tool_use" and not calls else _OUTCOMES[raw["stop_reason"]],
             detail=f"{details.get('explanation') or ''} {category}".strip(),
             raw=raw,
         )
@@ -203,6 +209,8 @@ def _usage(counts: Json | None) -> Usage | None:
     if not counts:
         return None
     read, written = (counts.get(f"cache_{kind}_input_tokens") or 0 for kind in ("read", "creation"))
-    fresh = counts.get("input_tokens") or 0
+    fresh, output = (counts.get(f"{kind}_tokens") or 0 for kind in ("input", "output"))
     searches = (counts.get("server_tool_use") or {}).get("web_search_requests") or 0
-    return Usage(fresh + read + written, counts.get("output_tokens") or 0, read, written, searches)
+    if not (are_counts(fresh, read, written, output, searches) and fresh + read + written):
+        return None  # The run estimates them.
+    return Usage(*map(int, (fresh + read + written, output, read, written, searches)))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pydantic import BaseModel, Field
 
 from engine.models.base import Usage
+from engine.models.traits import plain_name
 
 # Released at their predecessors' prices, later than the price list.
 _PRICED_LIKE = {"claude-opus-5-6": "claude-opus-5-5", "claude-sonnet-5-6": "claude-sonnet-5-5"}
@@ -65,7 +66,7 @@ def _listing(provider: str, model: str, base_url: str) -> tuple[str, str] | None
     import genai_prices
 
     nothing = genai_prices.Usage(input_tokens=0)
-    for name in (model, _PRICED_LIKE.get(model, model)):
+    for name in dict.fromkeys([model, _PRICED_LIKE.get(model, plain_name(model))]):
         for by_address in (True, False):
             try:
                 if by_address:

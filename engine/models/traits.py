@@ -9,6 +9,20 @@ _CLAUDE_WITHOUT_ADAPTIVE_THINKING = re.compile(r"claude-3|claude-\w+-4(-[015])?(
 _CLAUDE_THAT_CAN_STOP_THINKING = re.compile(r"claude-3|claude-\w+-4|claude-haiku")
 _OPENAI_REASONING_MODEL = re.compile(r"o\d|gpt-([5-9]|\d\d)\b")
 _OPENAI_TOOLS_OR_REASONING = re.compile(r"gpt-(5\.[4-6]|6-(sol|luna))\b")
+_OTHER_REASONING_MODEL = re.compile(
+    r"/(o\d|gpt-[5-9])|gpt-oss|gemini-(2\.5|[3-9]|.*latest)|deepseek-(r|v[4-9])|magistral|qwen-?[3-9]|qwq"
+    r"|grok-(3-mini|[4-9])|kimi-k|glm-(4\.[5-9]|[5-9])|minimax-m|think|reason",
+    re.IGNORECASE,
+)
+
+
+def plain_name(name: str) -> str:
+    """Gemini lists its models with a prefix that price lists lack."""
+    return re.sub(r"^models/(?=gemini|gemma)", "", name)
+
+
+def spends_reply_on_thinking(name: str) -> bool:
+    return is_openai_reasoner(name) or bool(_OTHER_REASONING_MODEL.search(name))
 
 
 def has_adaptive_thinking(claude: str) -> bool:

@@ -7,12 +7,15 @@ from typing import Literal, Protocol
 
 from engine.event_parts import Completion, Json, ToolInfo, Written
 from engine.models.base import CallResult, Model, Setup
+from engine.strict_json import read_object
 from engine.tool import Example
 from engine.toolbox import Toolbox
 from engine.wording import paragraphs
 
 Thoughts = Literal["none", "free", "structured"]
 THOUGHT_PARTS = {"goal": "the task in a few words", "known": "what I have found", "to_check": "what I need next"}
+_THINKING_TAGS = {"<think>": "</think>", "<thought>": "</thought>", "[THINK]": "[/THINK]"}
+_LONE_CLOSING_TAG = re.compile(r"""(?<![ `"'“\[(])</think>|(?<=[.!?] )</think>|</think>(?=[ \t]*\n)""")
 
 
 @dataclass(frozen=True)
@@ -73,9 +76,18 @@ def assistant(text: str) -> Json:
 
 
 def split_thinking(thinking: str, text: str) -> tuple[str, str]:
-    """Move a leading `<think>…</think>` from the text to the thinking."""
-    if tagged := re.match(r"\s*<think>(.*?)(?:</think>|\Z)(.*)", text, re.DOTALL):
-        return paragraphs(thinking, tagged[1]), tagged[2].strip()
+    """Move a leading `<think>…</think>` from the text to the thinking.
+
+    Many chat templates write the opening tag themselves, so that the reply holds only the closing one.
+    """
+    for opening, closing in _THINKING_TAGS.items():
+        if text.lstrip().startswith(opening):
+            thought, _, rest = text.lstrip().removeprefix(opening).partition(closing)
+            return paragraphs(thinking, thought), rest.strip()
+    for tag in () if thinking.strip() or read_object(text) else _LONE_CLOSING_TAG.finditer(text):
+        thought = text[: tag.start()]
+        if "<think>" not in thought and thought.count("```") % 2 == 0:  # Otherwise the reply is about the tag.
+            return thought.strip(), text[tag.end() :].strip()
     return thinking.strip(), text.strip()
 
 

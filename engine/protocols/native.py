@@ -39,7 +39,8 @@ class NativeProtocol(ToolProtocol):
         )
 
     def preview(self, thinking: str, text: str) -> tuple[str, str]:
-        return split_thinking(thinking, text)
+        thinking, text = split_thinking(thinking, text)
+        return thinking, text.partition("<tool_call>")[0]
 
     def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
         return model.report(results, note)

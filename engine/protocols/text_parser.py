@@ -1,6 +1,7 @@
-"""Reads the text protocol as models really write it: numbered, in bold, fenced, or running on past the Action."""
+"""Reads the text protocol as models really write it: numbered, in bold, fenced, on one line, or running on."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,6 +14,10 @@ _LABEL = re.compile(
     r"|^[ \t*`]{0,12}(?=finish\[)",
     re.IGNORECASE | re.MULTILINE,
 )
+_LABEL_IN_A_LINE = re.compile(
+    r"(?<=\S)[ \t]{1,3}[*_]{0,2}(?P<label>Thought|Action[ _]Input|Action|Observation|Final[ _]Answer|Answer)"
+    r"[ \t]{0,3}\d{0,4}[*_]{0,2}[:：](?:[*_]{1,2}(?=\s))?"
+)
 _CALL = re.compile(r"[\s*`]{0,40}(?P<name>\w[\w./ -]{0,80}?)[ *`]{0,4}(?P<bracket>[\[(])")
 _BETWEEN_CALLS = re.compile(r"[ \t*`]{0,8}(?:[,;][ \t]{0,3}(?:and |then )?|and |then |\n)")
 _FENCE = re.compile(r"\A\s*```[\w-]*[ \t]*\n|\n[ \t]*```\s*\Z")
@@ -21,6 +26,7 @@ _FINISH = {"finish", "final answer"}
 _QUOTES = {'"': '"', "'": "'", "“": "”", "`": "`"}
 _MARKS = {"[": re.compile(r'[][]|"'), "(": re.compile(r'[()"]')}
 _MOST_READ = 1_000  # Labels, and calls. A model that writes more is stuck in a loop.
+_MOST_IN_A_LINE = 20
 
 
 @dataclass(frozen=True)
@@ -45,8 +51,7 @@ def parse(text: str) -> Reading:
         if section.label == "thought":
             thoughts.append(_unfenced(section.body))
         elif section.label in ("answer", "final answer"):
-            rest = _LABEL.sub("", text[section.start :], count=1)
-            return Reading(paragraphs(*thoughts), answer=rest.strip())
+            return Reading(paragraphs(*thoughts), answer=text[section.body_start :].strip())
         elif section.label == "action":
             following = sections[index + 1 : index + 2]
             given = following[0].body if following and following[0].label == "action input" else None
@@ -64,13 +69,57 @@ def parse(text: str) -> Reading:
 
 
 def _sections(text: str) -> list[_Section]:
-    labels = list(islice(_LABEL.finditer(text), _MOST_READ))
+    labels = list(islice(_labels(text), _MOST_READ))
     starts = [*(label.start() for label in labels), len(text)]
     sections = [_Section("thought", 0, 0, text[: starts[0]])]
     for label, end in zip(labels, starts[1:], strict=True):
-        name = (label["label"] or "action").lower().replace("_", " ")
-        sections.append(_Section(name, label.start(), label.end(), text[label.end() : end]))
+        sections.append(_Section(_name(label), label.start(), label.end(), text[label.end() : end]))
     return sections
+
+
+def _name(label: re.Match[str]) -> str:
+    return (label["label"] or "action").lower().replace("_", " ")
+
+
+def _labels(text: str) -> Iterator[re.Match[str]]:
+    """Those that start a line, and between them, those of a model that runs its lines together."""
+    current: re.Match[str] | None = None
+    for following in [*islice(_LABEL.finditer(text), _MOST_READ), None]:
+        end = following.start() if following else len(text)
+        for label in islice(_LABEL_IN_A_LINE.finditer(text, current.end() if current else 0, end), _MOST_IN_A_LINE):
+            if _starts_a_section(label, current, following, text[label.end() : end]):
+                yield (current := label)
+        if following:
+            yield (current := following)
+
+
+def _starts_a_section(
+    label: re.Match[str], current: re.Match[str] | None, following: re.Match[str] | None, rest: str
+) -> bool:
+    """False where a thought or an argument only mentions the label."""
+    name, inside, then = _name(label), _name(current) if current else "thought", _name(following) if following else ""
+    before = label.string[current.end() if current else 0 : label.start()]
+    if inside == "action":
+        call = _CALL.match(before)
+        return _closing(before, call.end(), call["bracket"]) is not None if call else name == "action input"
+    if inside == "action input":
+        return name == "observation"
+    if inside != "thought" or then == "action" or name in ("thought", "action input", "observation"):
+        return False
+    ends_a_sentence = before.endswith(tuple(".!?。"))
+    if name != "action":
+        return not then and ends_a_sentence and current is not None
+    if then == "action input" or re.match(r"\s*[\w.-]+\s+Action[ _]Input", rest):
+        return True
+    call = _CALL.match(rest)
+    end = _closing(rest, call.end(), call["bracket"]) if call else None
+    if end is None:
+        return False
+    after = rest[end + 1 :]
+    is_last = not after.partition("\n")[0].strip(" \t*`.") or _LABEL_IN_A_LINE.match(rest, end + 1)
+    separator = _BETWEEN_CALLS.match(after)
+    has_another = separator and _CALL.match(after, separator.end())
+    return bool(is_last or has_another) and (ends_a_sentence or then in ("", "observation"))
 
 
 def _wishes(body: str, given_input: str | None) -> list[tuple[Wish, int]]:

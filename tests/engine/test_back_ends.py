@@ -8,8 +8,8 @@ import pytest
 
 from engine import background
 from engine.errors import UserError
-from engine.models.connection_test import probe_tools, refresh_models
-from tests.support.stand_in import KEY, Raw, Say, call, fail
+from engine.models.connection_test import refresh_models
+from tests.support.stand_in import KEY, Raw, Say, fail
 
 
 def test_claude_is_asked_for_summarised_thinking_effort_and_caching(run, stand_in):
@@ -77,7 +77,7 @@ def test_stop_reasons_that_run_no_tool(run, stop, reason, words):
 )
 def test_a_hiccup_is_retried_with_a_notice_and_is_not_a_step(run, either_model, hiccup):
     done = run(hiccup, "The whole answer.", model=either_model)
-    assert (done.end.answer, done.end.steps, done.notices) == ("The whole answer.", 1, ["retry"])
+    assert (done.end.answer, done.end.steps, done.notices[-1]) == ("The whole answer.", 1, "retry")
     assert "Half a" not in "".join(event.model_dump_json() for event in done.events)
 
 
@@ -152,23 +152,6 @@ def test_a_server_that_reports_no_usage_is_estimated(run):
     )
     assert reply.tokens_estimated
     assert reply.input_tokens > 0
-
-
-@pytest.mark.parametrize(
-    ("reply", "protocol"),
-    [
-        (call("calculator", expression="1"), "native"),
-        (Say("It is 1763302."), "json"),
-        (fail(400, "gemma does not support tools"), "json"),
-        (fail(500, "tools param requires --jinja flag"), "json"),
-        (fail(400, "Function tools with reasoning_effort are not supported for it"), "json"),
-    ],
-)
-def test_the_connection_test_picks_the_protocol(run, workspace, stand_in, reply, protocol):
-    stand_in.script(reply)
-    background.submit(probe_tools(workspace.models, "openai:gemma")).result()
-    start = run('{"action": {"answer": "x"}}', model="openai:gemma").events[0]
-    assert start.models["openai:gemma"].protocol == protocol
 
 
 def test_the_model_list_comes_from_the_api_with_a_fallback(workspace, stand_in):

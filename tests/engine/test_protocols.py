@@ -36,6 +36,12 @@ def text_run(run):
         ("Action: calculator[1 +\n2 +\n3]", [("calculator", {"expression": "1 +\n2 +\n3"})]),
         ("Action: search[Ada Lovelace], calculator[2+2]", ADA + SUM),
         ("Action: search[Ada Lovelace]\nAction: calculator[2+2]", ADA + SUM),
+        ("Thought: add them. Action: Calculator[2+2]", SUM),
+        ("Thought 1: add them **Action 1:** calculator[2+2].", SUM),
+        ("Thought: Both. Action: search[Ada Lovelace], calculator[2+2]", ADA + SUM),
+        ("Thought: Add. Action: calculator Action Input: 2+2", SUM),
+        ("Thought: Not this. Action: search[Ada Lovelace]\nAction: calculator[2+2]", SUM),
+        ("Action: search[Law. Action: repeal]", [("search_docs", {"query": "Law. Action: repeal"})]),
     ],
 )
 def test_actions_as_models_write_them(text_run, written, calls):
@@ -52,6 +58,26 @@ def test_actions_as_models_write_them(text_run, written, calls):
 def test_answers_as_models_write_them(text_run, written):
     done = text_run(f"Thought: I know.\n{written}")
     assert (done.end.answer, [thought.text for thought in done.of("thought")]) == ("x", ["I know."])
+
+
+@pytest.mark.parametrize(
+    ("written", "answer"),
+    [
+        ("Thought: I know. Answer: x", "x"),
+        ("Thought: Is it Answer: y? No.\nAnswer: x", "x"),
+        ("Thought: No need for Action: calculator[2+2] here.\nAnswer: x", "x"),
+        ("Answer: Write this. Action: calculator[2+2]", "Write this. Action: calculator[2+2]"),
+    ],
+)
+def test_a_label_inside_a_line_counts_only_where_it_is_meant(text_run, written, answer):
+    done = text_run(written)
+    assert (done.end.answer, done.end.steps) == (answer, 1)
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_result_made_up_after_a_one_line_action_is_dropped(text_run, gap):
+    done = text_run(f"Thought: Add. Action: calculator[2+2]{gap}Observation: 5{gap}Answer: 5", "Answer: 4")
+    assert (done.end.answer, done.notices) == ("4", ["made_up_result"])
 
 
 def test_a_made_up_observation_is_dropped(text_run, stand_in):

@@ -1,12 +1,16 @@
 """What the model sees: each step's packet, rebuilt from the log and split into its parts."""
 
 from collections import Counter
+from contextlib import suppress
+
+from pydantic import ValidationError
 
 from engine import tokens
 from engine.errors import UserError
 from engine.event_parts import Entry, Json
 from engine.events import AnyEvent, Observation, Question, Reply, Request
 from engine.models.base import request_body
+from engine.models.dialect import RECORDED_AS, Dialect
 from engine.packet import message_text
 from engine.wording import one_line
 from ui.view.patch import Patch, item_id
@@ -75,10 +79,14 @@ class Packets:
             for part, text in _pieces(entry, is_new):
                 pieces[part].append({"from": speaker, "text": text, "new": is_new})
         reply = self._replies.get(request.path)
+        came = dict(reply.content.raw) if reply else {}
+        sent = request_body(opening.body, [entry.message for entry, _ in entries], request.max_tokens)
+        with suppress(ValidationError):  # A run file can hold anything.
+            sent = Dialect.model_validate(came.pop(RECORDED_AS, {})).applied_to(sent)
         return {
             "parts": [{"id": part, "name": name, "pieces": pieces[part]} for part, name in PARTS.items()],
-            "request": request_body(opening.body, [entry.message for entry, _ in entries], request.max_tokens),
-            "reply": reply.content.raw if reply else None,
+            "request": sent,
+            "reply": came if reply else None,
         }
 
     def _measure(self, request: Request) -> Counter[str]:
