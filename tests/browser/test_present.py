@@ -1,6 +1,7 @@
 """Present, the talk, and sharing a run."""
 
 import threading
+from importlib.resources import files
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +11,29 @@ from tests.support.stand_in import KEY, Say, call
 from tests.support.studio import Studio
 
 HOSTILE = "</script><img src=/leak onerror=alert(1)> ```"
+HUGE_FONT = """async bytes => {
+  const shape = { sizeAdjust: "140%", ascentOverride: "110%", descentOverride: "45%" };
+  document.fonts.add(await new FontFace("Huge", new Uint8Array(bytes), shape).load());
+  document.documentElement.style.setProperty("--st-font", "Huge");
+}"""
+# It looks at where the letters are, and not at the sizes that the stage itself goes by.
+MEASURE = """stage => {
+  const spills = (text, box) => {
+    const range = document.createRange();
+    range.selectNodeContents(text);
+    const [inner, outer] = [range, box].map(one => one.getBoundingClientRect());
+    return inner.width && Math.max(outer.left - inner.left, inner.right - outer.right, inner.bottom - outer.bottom) > 2;
+  };
+  const [words, scene] = [".words", ".scene"].map(name => stage.querySelector(name));
+  const pairs = [[words, words], [words, scene], [stage.querySelector(".controls"), stage]];
+  for (const node of stage.querySelectorAll("g")) pairs.push([node.lastChild, node.firstChild]);
+  return {
+    spills: pairs.filter(pair => spills(...pair)).map(([text]) => text.textContent),
+    size: parseFloat(getComputedStyle(words.children[1]).fontSize),
+    words: words.innerText,
+    isLast: stage.querySelectorAll(".controls button")[1].disabled,
+  };
+}"""
 
 
 def saved(tab, button, path):
@@ -106,12 +130,27 @@ def test_the_talk_is_saved_and_every_beat_fits_a_projector(app, new_tab, tmp_pat
     talk.press("Speaker notes")
     expect(talk.page.locator(".notes")).to_contain_text("In five minutes")
     talk.press("Speaker notes")
-    measure = (
-        "words => [words.scrollHeight - words.clientHeight, parseFloat(getComputedStyle(words.children[1]).fontSize)]"
-    )
-    while talk.button("Next ›").is_enabled():
-        talk.page.keyboard.press("PageDown")
-        overflow, size = talk.page.locator(".words").evaluate(measure)
-        assert (overflow <= 1, size >= 40) == (True, True)
-        seen += talk.page.locator(".words").inner_text()
+    for beat in every_beat(talk):
+        assert beat["spills"] == [] and beat["size"] >= 30, beat
+        seen += beat["words"]
     assert all(point in seen for point in ("9.3", "Broken on purpose", "Step limit reached"))
+
+    talk.page.evaluate(HUGE_FONT, list(files("reportlab").joinpath("fonts/VeraBd.ttf").read_bytes()))
+    for beat in every_beat(talk):
+        assert beat["spills"] == [] and beat["size"] >= 16, beat
+    talk.press("Speaker notes")
+    talk.page.evaluate("document.exitFullscreen().catch(() => {})")
+    talk.page.set_viewport_size({"width": 800, "height": 450})
+    talk.page.wait_for_function(f"stage => ({MEASURE})(stage).spills.length === 0", arg=stage_of(talk).element_handle())
+
+
+def stage_of(talk):
+    return talk.page.locator(".stage")
+
+
+def every_beat(talk):
+    talk.page.keyboard.press("Home")
+    while not (beat := stage_of(talk).evaluate(MEASURE))["isLast"]:
+        yield beat
+        talk.page.keyboard.press("PageDown")
+    yield beat

@@ -15,6 +15,18 @@ export function beatsOf(patches) {
   return patches.flatMap(({ state }) => (state.beat ? { about, task, ...state.beat } : []));
 }
 
+/** Gives a box the largest `--fit`, up to 1, at which it fits. Fonts differ too much for any fixed size to be safe. */
+function shrink(box, least, fits = () => box.scrollHeight <= box.clientHeight + 1) {
+  const fitsAt = (scale) => (box.style.setProperty("--fit", scale), fits());
+  if (fitsAt(1)) return;
+  let [low, high] = [least, 1];
+  while (high - low > 0.01) {
+    const middle = (low + high) / 2;
+    [low, high] = fitsAt(middle) ? [middle, high] : [low, middle];
+  }
+  fitsAt(low);
+}
+
 export class Stage {
   #place = 0;
   #guessing = false;
@@ -30,6 +42,7 @@ export class Stage {
     await document.documentElement.requestFullscreen?.().catch(() => {}); // Phones may refuse, and it works anyway.
     const { beats, going } = this.show();
     this.dialog.showModal();
+    document.fonts.addEventListener("loadingdone", this.#fit);
     this.dialog.focus();
     this.#go(going ? beats.length - 1 : beats[0].notes ? this.#place : 0); // A talk goes on from where it was left.
     this.#setPlaying(going);
@@ -67,11 +80,13 @@ export class Stage {
     const middle = element("div", "scene", part("div", "loop"), words);
     const dialog = element("dialog", "stage", part("p", "asked"), middle, part("p", "notes"), part("p", "origin"), element("div", "controls", ...controls));
     addLoop(this.loop);
+    new ResizeObserver(() => requestAnimationFrame(this.#fit)).observe(middle);
     dialog.addEventListener("keydown", (event) => this.#key(event));
     // A clicker's keys must still work after a button was clicked, or has been disabled under the pointer.
     dialog.addEventListener("click", (event) => event.detail && event.target !== this.speed && dialog.focus(), { capture: true });
     dialog.addEventListener("close", () => {
       this.#setPlaying(false);
+      document.fonts.removeEventListener("loadingdone", this.#fit);
       if (document.fullscreenElement) document.exitFullscreen();
     });
     return Object.assign(dialog, { ariaLabel: "Presentation", tabIndex: -1 });
@@ -150,5 +165,15 @@ export class Stage {
     this.back.disabled = this.#place === 0 && !this.#guessing;
     this.next.disabled = this.#place === beats.length - 1;
     if (focused?.disabled) this.dialog.focus();
+    this.#fit();
   }
+
+  #fit = () => {
+    const inside = (node) => node.lastChild.getComputedTextLength() <= 0.92 * node.firstChild.width.baseVal.value;
+    shrink(this.asked, 0.7); // A longer task ends in an ellipsis.
+    shrink(this.words, 0.2);
+    this.loop.style.fontWeight = "bold"; // As when lit, so that the labels keep one size from beat to beat.
+    shrink(this.loop, 0.2, () => [...this.loop.querySelectorAll("g")].every(inside));
+    this.loop.style.fontWeight = "";
+  };
 }
