@@ -4,7 +4,8 @@ import hashlib
 import os
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
@@ -30,15 +31,19 @@ class Blobs:
             raise UserError(f"The file “{pinned.name}” is no longer here. Add it again on the Tools page.")
         return StoredFile(pinned.name, pinned.sha256, self.path(pinned.sha256), pinned.settings, pinned.is_sample)
 
-    def keep(self, name: str, content: IO[bytes]) -> str:
-        """Returns the content's hash."""
+    def keep(self, name: str, content: IO[bytes], held: ExitStack | None = None) -> str:
+        """Returns the content's hash. Until `held` closes, no process erases it, though nothing names it yet."""
         try:
             self._folder.mkdir(exist_ok=True)
             handle, scratch = tempfile.mkstemp(dir=self._folder, suffix=".part")
             try:
                 with os.fdopen(handle, "wb") as output:
                     sha256 = _copy(name, content, output)
-                if not (self._folder / sha256).exists():
+                if held is not None:
+                    held.enter_context(self._locked(sha256))
+                try:
+                    os.utime(self._folder / sha256)  # Its date says when it was last wanted.
+                except OSError:
                     put_under_hash(Path(scratch), self._folder / sha256)
                 return sha256
             finally:
@@ -47,6 +52,12 @@ class Blobs:
             raise StorageError(
                 f"“{name}” cannot be kept in {self._folder} ({error.strerror}). {remedy(error)}"
             ) from error
+
+    def erase_unless(self, sha256: str, is_needed: Callable[[str], bool]) -> None:
+        """Content that is being uploaded is left to that upload."""
+        with suppress(OSError), self._locked(sha256, patience=0):
+            if not is_needed(sha256):
+                self.erase(sha256)
 
     def erase(self, sha256: str) -> None:
         """With everything that was built from it."""
@@ -57,6 +68,10 @@ class Blobs:
             with suppress(OSError):  # Another process may have just removed it.
                 if sha256 in listing.read_text(encoding="ascii"):
                     shutil.rmtree(listing.parent, ignore_errors=True)
+
+    def _locked(self, sha256: str, patience: float = -1) -> AbstractContextManager[None]:
+        """An exported script shares its folder with nobody. A home does, so `MemberBlobs` takes a real lock."""
+        return nullcontext()
 
 
 def too_large(name: str) -> UserError:

@@ -4,6 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import IO, Any
@@ -13,6 +14,7 @@ from engine.equipping import Catalogue
 from engine.errors import UserError
 from engine.folders import CONTENT
 from engine.records import Collection, Upload
+from engine.references import tools_in
 from engine.spec import FileChoice, PinnedFile
 from engine.store.collections import CollectionStore
 from engine.supplies import Progress, Supplies, no_progress
@@ -22,6 +24,7 @@ from engine.wording import one_line, well_formed
 
 SAMPLES = CONTENT / "samples"
 MOST_FILES = 2_000
+_ID = re.compile(r"[0-9a-f]{16}")
 
 
 class Collections:
@@ -46,7 +49,7 @@ class Collections:
     def find(self, reference: str) -> Collection:
         if collection := self.get(reference):
             return collection
-        if re.fullmatch(r"[0-9a-f]{16}", reference):
+        if _ID.fullmatch(reference):
             raise UserError(
                 "This agent uses a collection that was deleted. "
                 "Take it out in the Studio, under More settings › Tool settings."
@@ -55,6 +58,10 @@ class Collections:
 
     def create(self, name: str) -> Collection:
         return self._store.create(_checked_name(name))
+
+    def copy(self, collection: Collection, name: str) -> Collection:
+        """It takes no more room, since content is kept once."""
+        return self._store.create(_checked_name(name), self.find(collection.id).files)
 
     def free_name(self, name: str) -> str:
         name = _checked_name(name.replace("/", " ")[:74])
@@ -85,23 +92,27 @@ class Collections:
     ) -> Upload:
         """Takes the place of the file with this name, or of `replaces`. One that cannot be read changes nothing."""
         collection, name = self.find(collection.id), file_name(name)
-        older = [file for file in (collection.file(replaces), collection.file(name)) if file]
+        older, namesake = collection.file(replaces or name), collection.file(name)
+        if namesake and namesake != older:
+            raise UserError(
+                f"Nothing was replaced: “{collection.name}” has another file called “{namesake.name}”. "
+                f"Rename the new file, or press Replace beside “{namesake.name}”."
+            )
         if not older and len(collection.files) >= MOST_FILES:
             raise UserError(f"“{collection.name}” has {MOST_FILES:,} files, the most there can be. Start another.")
-        sha256 = self._blobs.keep(name, content)
-        settings = older[0].settings if older and settings is None else settings or {}
-        upload = Upload(name, sha256, self._blobs.path(sha256).stat().st_size, datetime.now(UTC), settings, "", [])
-        try:
-            kept = (file for other in self.all() for file in other.files if file not in older)
-            self._check_room(upload.size + sum(file.size for file in kept))
+        settings = older.settings if older and settings is None else settings or {}
+        with ExitStack() as afterwards, ExitStack() as held:
+            sha256 = self._blobs.keep(name, content, held)
+            afterwards.callback(self.tidy, sha256)
+            upload = Upload(name, sha256, self._blobs.path(sha256).stat().st_size, datetime.now(UTC), settings, "", [])
+            kept = (file for c in self.all() for file in c.files if (c.id, file) != (collection.id, older))
+            self._check_room(sum({file.sha256: file.size for file in (upload, *kept)}.values()))
             upload = self._read(upload, progress)
             if replaces and self.kind_for(name) is not self.kind_for(replaces):
                 raise UserError(f"“{name}” is another kind of file than “{replaces}”. Add it as a new file instead.")
             self._store.put(collection, upload, replaces)
-        except BaseException:
-            self.tidy(sha256)
-            raise
-        self.tidy(*(file.sha256 for file in older))
+        if older:
+            self.tidy(older.sha256)
         return upload
 
     def correct(
@@ -145,12 +156,14 @@ class Collections:
         return file in self.samples()
 
     def pinned(self, choice: FileChoice, reader: Reader) -> list[PinnedFile]:
-        """The present version of each file that is meant, under names that differ."""
-        named = [self.pinned_one(file) for file in choice.files]
-        if not (choice.files or choice.collections):
-            named = [self.pinned_one(name) for name in reader.samples]
+        """The present version of each file that is meant, under names that differ.
+
+        A tool has the samples only if it was never given files. `files: []` says that none are left.
+        """
+        is_given = choice.collections or "files" in choice.model_fields_set
+        named = [self.pinned_one(f) for f in (choice.files if is_given else reader.samples) if not self._is_removed(f)]
         files = {(file.name, file.sha256): file for file in named}
-        for collection in map(self.find, choice.collections):
+        for collection in (self.find(c) for c in choice.collections if self.get(c) or not _ID.fullmatch(c)):
             taken = {name for name, _ in files}
             for upload in collection.files:
                 if reader.takes(upload.name) and (upload.name, upload.sha256) not in files:
@@ -165,18 +178,26 @@ class Collections:
         if self.is_sample(name):
             with (SAMPLES / name).open("rb") as content:
                 return PinnedFile(name=name, sha256=self._blobs.keep(name, content), is_sample=True)
-        uploads = {f"{c.name}/{file.name}": file for c in self.all() for file in c.files}
-        found = {
-            full: file for full, file in uploads.items() if name.casefold() in (full.casefold(), file.name.casefold())
-        }
+        found = self._called(name)
         if len({file.sha256 for file in found.values()}) > 1:
             raise UserError(f"Several collections have a file called “{name}”. Write {' or '.join(found)}.")
         if not found:
-            hint = choices_hint(name, [*(file.name for file in uploads.values()), *self.samples()][:30])
+            hint = choices_hint(name, [*(file.name for c in self.all() for file in c.files), *self.samples()][:30])
             raise UserError(
                 f"There is no file called “{one_line(name, 200)}” among your uploads or the samples. {hint}"
             )
         return next(iter(found.values())).pinned()
+
+    def _called(self, name: str) -> dict[str, Upload]:
+        uploads = {f"{c.name}/{file.name}": file for c in self.all() for file in c.files}
+        return {full: f for full, f in uploads.items() if name.casefold() in (full.casefold(), f.name.casefold())}
+
+    def _is_removed(self, name: str | PinnedFile) -> bool:
+        """Saving checks each name. So a missing file that a saved agent names was removed, and is not a misspelling."""
+        if isinstance(name, PinnedFile) or self.is_sample(name) or self._called(name):
+            return False
+        uses = (use for spec in self._store.saved_specs_with(name) for use in tools_in(spec))
+        return any(name in FileChoice.model_validate(FileChoice.given_in(use)).files for use in uses)
 
     def _read(self, upload: Upload, progress: Progress) -> Upload:
         reader = self.kind_for(upload.name).reader
@@ -188,10 +209,9 @@ class Collections:
         return replace(upload, summary=report.summary, notes=list(report.notes))
 
     def tidy(self, *hashes: str) -> None:
-        """Erase the content that no collection and no run holds any longer."""
+        """Erase the content that no collection, run, agent, lesson or test holds any longer."""
         for sha256 in hashes:
-            if not self._store.is_needed(sha256):
-                self._blobs.erase(sha256)
+            self._blobs.erase_unless(sha256, self._store.is_needed)
 
 
 def file_name(given: str) -> str:

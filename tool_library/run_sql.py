@@ -7,18 +7,21 @@ from engine.tool import (
     Example,
     ExampleStep,
     Options,
+    Reach,
     Reader,
     Report,
+    Result,
     StoredFile,
     Supplies,
     Tool,
-    ToolError,
     ToolKind,
     count,
 )
 from tool_library.tables.catalogue import described
 from tool_library.tables.load import SUFFIXES, tables_of
 from tool_library.tables.query import run_query
+
+_NO_TABLES = "There are no spreadsheets or tables to query. Use another tool, or say that you do not have the data."
 
 
 class Settings(Options):
@@ -32,13 +35,14 @@ class Query(Arguments):
 
 def _build(options: Settings, supplies: Supplies) -> Tool:
     if not supplies.files:
-        raise ToolError("it has no tables. Add a CSV, TSV, XLSX, XLS, ODS or SQLite file to its collection.")
+        return Tool(_NO_TABLES, Query, lambda _: Result(_NO_TABLES, is_empty=True), reach=Reach(), is_empty=True)
     tables = described(tables_of(supplies.files, supplies).infos)
     return Tool(
         f"Runs one read-only SQLite query. Sample values are in brackets.\n{tables}",
         Query,
         lambda call: run_query(tables_of(supplies.files, supplies), call.sql, options.rows, options.seconds),
         seconds=options.seconds + 5,
+        reach=Reach(private="description"),  # It holds sample values.
     )
 
 

@@ -9,13 +9,13 @@ from engine.tool import (
     Example,
     ExampleStep,
     Options,
+    Reach,
     Reader,
     Report,
     Result,
     StoredFile,
     Supplies,
     Tool,
-    ToolError,
     ToolKind,
     count,
     one_line,
@@ -30,6 +30,8 @@ from tool_library.search.results import cited, nothing_found, without_other_rows
 FACT_SHEETS = tuple(
     f"sample-{name}.md" for name in ("cafe-menu", "handbook", "nobel-physics", "planets", "share-prices")
 )
+
+_NO_DOCUMENTS = "There are no documents to search. Use another tool, or say that you do not have the information."
 
 _WITH_SEVERAL_PASSAGES = [
     Example(
@@ -85,7 +87,9 @@ class Pages(Arguments):
 
 def _build(options: Settings, supplies: Supplies) -> list[Tool]:
     if not supplies.files:
-        raise ToolError("it has no documents. Add a PDF, DOCX, PPTX, Markdown, text or HTML file to its collection.")
+        return [
+            Tool(_NO_DOCUMENTS, Search, lambda _: Result(_NO_DOCUMENTS, is_empty=True), reach=Reach(), is_empty=True)
+        ]
     facts = all(file.is_sample and file.name in FACT_SHEETS for file in supplies.files)
     index = Index(supplies, by_meaning=not facts)
     documents = index.documents

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from sqlalchemy import delete, update
@@ -11,8 +11,10 @@ from sqlmodel import Session, col, select
 
 from engine.errors import UserError
 from engine.records import Collection, Upload
+from engine.spec import AgentSpec
+from engine.store import file_uses
 from engine.store.database import Database
-from engine.store.tables import CollectionRow, EventRow, UploadRow
+from engine.store.tables import AgentRow, CollectionRow, UploadRow, VersionRow
 
 
 class CollectionStore:
@@ -29,11 +31,13 @@ class CollectionStore:
                 collections[row.collection_id].files.append(upload)
         return list(collections.values())
 
-    def create(self, name: str) -> Collection:
+    def create(self, name: str, files: Sequence[Upload] = ()) -> Collection:
         id = secrets.token_hex(8)
         with self._claiming(name) as session:
             session.add(CollectionRow(id=id, owner_id=self._owner, name=name, name_key=name.casefold()))
-        return Collection(id, name, [])
+            session.flush()
+            session.add_all(_row(id, upload) for upload in files)
+        return Collection(id, name, list(files))
 
     def rename(self, collection: Collection, name: str) -> None:
         named = update(CollectionRow).values(name=name, name_key=name.casefold())
@@ -46,35 +50,31 @@ class CollectionStore:
             session.exec(delete(CollectionRow).where(self._mine, col(CollectionRow.id) == collection.id))
 
     def put(self, collection: Collection, upload: Upload, replaces: str) -> None:
-        details = json.dumps({"settings": upload.settings, "summary": upload.summary, "notes": upload.notes})
-        row = UploadRow(
-            collection_id=collection.id,
-            name_key=upload.name.casefold(),
-            name=upload.name,
-            sha256=upload.sha256,
-            size=upload.size,
-            details=details,
-            added_at=upload.added_at,
-        )
+        """One file at most makes way for it."""
         try:
             with self._database.session() as session:
-                _remove(session, collection, upload.name, replaces)
-                session.add(row)
+                _remove(session, collection, replaces or upload.name)
+                session.add(_row(collection.id, upload))
         except IntegrityError:
-            raise UserError(f"The collection “{collection.name}” was deleted meanwhile. Choose another.") from None
+            raise UserError(
+                f"The collection “{collection.name}” was changed or deleted meanwhile, so “{upload.name}” was not "
+                "added. Try again."
+            ) from None
 
     def remove(self, collection: Collection, name: str) -> None:
         with self._database.session() as session:
             _remove(session, collection, name)
 
     def is_needed(self, sha256: str) -> bool:
-        """Whether any member's collection, or any run, has a file with this content."""
-        uploaded = select(UploadRow.name).where(UploadRow.sha256 == sha256)
-        logged = select(EventRow.seq).where(
-            col(EventRow.type).in_(["start", "observation"]), col(EventRow.data).contains(sha256)
-        )
         with self._database.connection() as connection:
-            return any(connection.scalar(query.limit(1)) is not None for query in (uploaded, logged))
+            return file_uses.is_named(connection, sha256)
+
+    def saved_specs_with(self, reference: str) -> list[AgentSpec]:
+        """The versions of this member's agents that have this text somewhere."""
+        holding = col(VersionRow.spec).contains(json.dumps(reference, ensure_ascii=False), autoescape=True)
+        query = select(VersionRow.spec).join(AgentRow).where(AgentRow.owner_id == self._owner, holding)
+        with self._database.connection() as connection:
+            return list(map(AgentSpec.model_validate_json, connection.scalars(query)))
 
     @contextmanager
     def _claiming(self, name: str) -> Iterator[Session]:
@@ -85,6 +85,18 @@ class CollectionStore:
             raise UserError(f"You already have a collection called “{name}”. Choose another name.") from None
 
 
-def _remove(session: Session, collection: Collection, *names: str) -> None:
-    named = col(UploadRow.name_key).in_([name.casefold() for name in names])
+def _row(collection_id: str, upload: Upload) -> UploadRow:
+    return UploadRow(
+        collection_id=collection_id,
+        name_key=upload.name.casefold(),
+        name=upload.name,
+        sha256=upload.sha256,
+        size=upload.size,
+        details=json.dumps({"settings": upload.settings, "summary": upload.summary, "notes": upload.notes}),
+        added_at=upload.added_at,
+    )
+
+
+def _remove(session: Session, collection: Collection, name: str) -> None:
+    named = col(UploadRow.name_key) == name.casefold()
     session.exec(delete(UploadRow).where(col(UploadRow.collection_id) == collection.id, named))

@@ -2,13 +2,14 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from filelock import FileLock
 from sqlalchemy import Connection, delete, insert
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, select
@@ -25,6 +26,7 @@ class MemberBlobs(Blobs):
         super().__init__(home)
         self._database, self._member, self._is_lent = database, member, is_lent
         self._known: set[str] = set()
+        self.locks = home / "locks" / "files"
 
     def path(self, sha256: str) -> Path:
         """Another member's file is as good as missing."""
@@ -34,12 +36,12 @@ class MemberBlobs(Blobs):
             self._fetch(sha256)
         return super().path(sha256)
 
-    def keep(self, name: str, content: IO[bytes]) -> str:
-        sha256 = super().keep(name, content)
+    def keep(self, name: str, content: IO[bytes], held: ExitStack | None = None) -> str:
+        sha256 = super().keep(name, content, held)
         if self._database.is_postgres:
-            with suppress(IntegrityError), self._database.connection() as connection:
-                if not connection.scalar(select(FilePieceRow.sha256).where(FilePieceRow.sha256 == sha256).limit(1)):
-                    store_content(connection, super().path(sha256))
+            self._store(sha256)
+            if held is not None:
+                held.callback(self._store, sha256)  # Another machine does not see the lock, and may have erased it.
         if not self._is_stored_as_mine(sha256):
             with suppress(IntegrityError), self._database.connection() as connection:
                 connection.execute(insert(FileHolderRow).values(owner_id=self._member, sha256=sha256))
@@ -49,6 +51,20 @@ class MemberBlobs(Blobs):
         with self._database.connection() as connection:
             connection.execute(delete(FilePieceRow).where(col(FilePieceRow.sha256) == sha256))
         super().erase(sha256)
+
+    @contextmanager
+    def _locked(self, sha256: str, patience: float = -1) -> Iterator[None]:
+        with FileLock(self.locks / sha256, timeout=patience):
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # On Windows, releasing it removes it.
+                    (self.locks / sha256).unlink()
+
+    def _store(self, sha256: str) -> None:
+        with suppress(IntegrityError), self._database.connection() as connection:
+            if not connection.scalar(select(FilePieceRow.sha256).where(FilePieceRow.sha256 == sha256).limit(1)):
+                store_content(connection, super().path(sha256))
 
     def _is_mine(self, sha256: str) -> bool:
         if sha256 not in self._known and self._is_stored_as_mine(sha256):
