@@ -1,9 +1,11 @@
 """Turning what was typed on the command line into text, a model and an agent."""
 
 import os
+import sys
 from pathlib import Path
 
 from cli.paths import with_files, with_full_path
+from cli.trace import printable
 from engine.agent_file import MAX_BYTES, read_agent
 from engine.errors import UserError
 from engine.records import SavedAgent
@@ -22,8 +24,10 @@ def model_named(argument: str | None) -> str | None:
     return argument and with_full_path(argument, Path.cwd())
 
 
-def find_agent(workspace: Workspace, argument: str, take_files: bool = True) -> tuple[AgentSpec, SavedAgent | None]:
-    """A file wins over a saved agent of the same name."""
+def find_agent(
+    workspace: Workspace, argument: str, take_files: bool = True, to_run: bool = True
+) -> tuple[AgentSpec, SavedAgent | None]:
+    """A file wins over a saved agent of the same name. It runs as written, so the person is told what that gives it."""
     name, file = typed(argument), Path(argument)
     if not os.path.exists(file) or file.is_dir():  # noqa: PTH110  Unlike Path.exists, it takes any text.
         try:
@@ -37,8 +41,11 @@ def find_agent(workspace: Workspace, argument: str, take_files: bool = True) -> 
             spec = read_agent(opened.read(MAX_BYTES + 1))
     except OSError as error:
         raise UserError(f"{name} cannot be read ({error.strerror}). Check its permissions.") from error
-    spec = with_files(spec, file.parent, workspace.kit) if take_files else spec
-    return with_models(spec, lambda model: with_full_path(model, file.parent)), None
+    taken = with_files(spec, file.parent, workspace.kit) if take_files else spec
+    if to_run and (grants := workspace.transfer.review_agent(spec).grants):
+        lines = [f"{name} runs as it is written, so it may:", *(f"  {grant.text}" for grant in grants)]
+        print(printable("\n".join(lines)), file=sys.stderr)
+    return with_models(taken, lambda model: with_full_path(model, file.parent)), None
 
 
 def changed(spec: AgentSpec, model: str | None, strategy: str | None) -> AgentSpec:

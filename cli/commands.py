@@ -62,7 +62,7 @@ def resume(options: Namespace) -> int:
 
 def export(options: Namespace) -> int:
     workspace, as_zip = Workspace(TOOLS), options.form == "zip"
-    spec, saved = find_agent(workspace, options.agent, take_files=options.form != "yaml")
+    spec, saved = find_agent(workspace, options.agent, take_files=options.form != "yaml", to_run=False)
     if options.form == "python":
         script = workspace.script(spec, saved)
         sys.stdout.write(script.text())
@@ -77,12 +77,14 @@ def export(options: Namespace) -> int:
 
 
 def import_(options: Namespace) -> int:
+    from cli.importing import import_file
+
     try:
         with Path(options.file).open("rb") as content:
-            imported = Workspace(TOOLS).transfer.imported(content, _progress)
+            told = import_file(Workspace(TOOLS), content, options.yes, _progress)
     except OSError as error:
         raise UserError(f"{typed(options.file)} cannot be read ({error.strerror}). Check the path.") from error
-    print(printable("\n".join([f"Imported “{imported.agent.spec.name}”.", *imported.to_do])))
+    print(printable("\n".join(told)))
     return 0
 
 

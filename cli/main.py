@@ -131,7 +131,9 @@ def _parser() -> argparse.ArgumentParser:
     backup = command("backup", "save the database, files and settings as one ZIP")
     backup.add_argument("file", metavar="FILE", nargs="?", help="where to (default: backups/ in the home folder)")
     command("restore", "go back to a backup, after backing up what is here").add_argument("file", metavar="FILE")
-    command("import", "save an exported agent here").add_argument("file", metavar="FILE", help="a YAML or ZIP file")
+    take_in = command("import", "save an exported agent, lesson or run here")
+    take_in.add_argument("file", metavar="FILE", help="a YAML, JSON or ZIP file")
+    take_in.add_argument("--yes", action="store_true", help="grant it all that it asks for, such as secrets and files")
     return parser
 
 

@@ -36,7 +36,7 @@ def with_files(spec: AgentSpec, folder: Path, kit: Kit) -> AgentSpec:
             else:
                 files[str(given)] = _uploaded(given, path, kit)
         written = [file if isinstance(file, str) else file.model_dump(exclude_defaults=True) for file in files.values()]
-        return use.changed(files=written or None)
+        return use.changed(files=written if "files" in use.options else None)
 
     return with_tools(spec, pin)
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from engine.custom_tools import CUSTOM
@@ -13,6 +14,7 @@ from engine.references import names_in, tools_in, with_teammates, with_tools
 from engine.spec import AgentSpec, ToolUse
 from engine.store.agents import AgentStore
 from engine.team import Team, gather, snapshot
+from engine.unpacking import ChangeTool, Unpacking
 from engine.validation import checked, choices_hint
 
 UNDO_DAYS = 30
@@ -72,16 +74,27 @@ class Agents:
                 self._kit.check(use)
         return team
 
-    def save(self, spec: AgentSpec, base: SavedAgent | None = None) -> SavedAgent:
-        """Save a new agent, or with `base` its next version. Raises `EditConflict` if `base` is out of date."""
-        spec = with_tools(self.checked_team(spec, base).as_stored(), self._by_id)
-        if base is None:
-            return self._store.create(spec)
-        return base if spec == base.spec and self.get(base.id) == base else self._store.add_version(base, spec)
+    def save(self, spec: AgentSpec, base: SavedAgent | None = None, adopt: ChangeTool | None = None) -> SavedAgent:
+        """Save a new agent, or with `base` its next version. Raises `EditConflict` if `base` is out of date.
 
-    def save_copy(self, spec: AgentSpec) -> SavedAgent:
+        The agents that it carries are saved too, or linked to identical ones. `adopt` is given each tool to be stored.
+        """
+        team = self._with_unused(self.checked_team(spec, base), base)
+        others = [agent for agent in self.saved() if not base or agent.id != base.id] if spec.agents else []
+        unpacking = Unpacking(others, self.team, lambda use: self._by_id(adopt(use) if adopt else use), self._compared)
+        spec = unpacking.stored(team, spec)
+        if base is None:
+            return self._store.create(spec, unpacking.new)
+        is_unchanged = spec == base.spec and not unpacking.new and self.get(base.id) == base
+        return base if is_unchanged else self._store.add_version(base, spec, unpacking.new)
+
+    def save_copy(self, spec: AgentSpec, adopt: ChangeTool | None = None) -> SavedAgent:
         """Save as a new agent, numbering the name if it is taken."""
-        return self.save(_renamed(spec, self.free_name(spec.name)))
+        return self.save(_renamed(spec, self.free_name(spec.name)), adopt=adopt)
+
+    def teammates(self, agent: SavedAgent) -> list[str]:
+        """The names of the agents that it hands work to, at any depth."""
+        return list(dict.fromkeys(other.name for other in self.team(agent.spec, agent).everyone()))[1:]
 
     def duplicate(self, spec: AgentSpec) -> SavedAgent:
         return self.save_copy(_renamed(spec, f"{spec.name[:70]} copy"))
@@ -121,12 +134,8 @@ class Agents:
         return [other for other in self.saved() if agent.id in names_in(other.spec, with_teammates)]
 
     def users_of_item(self, id: str) -> list[SavedAgent]:
-        """The saved agents that use this custom tool or collection."""
-
-        def names_it(use: ToolUse) -> bool:
-            return use.options.get("tool") == id or id in file_choice(use).collections
-
-        return [agent for agent in self.saved() if any(map(names_it, tools_in(agent.spec)))]
+        """The saved agents that use this custom tool."""
+        return [agent for agent in self.saved() if id in (use.options.get("tool") for use in tools_in(agent.spec))]
 
     def delete(self, agent: SavedAgent) -> None:
         self._store.delete(agent.id)
@@ -146,6 +155,23 @@ class Agents:
             return use.changed(tool=self._kit.custom.named_by(use).id)
         ids = [self._kit.collections.find(name).id for name in file_choice(use).collections]
         return use.changed(collections=ids) if ids else use
+
+    def _compared(self, use: ToolUse) -> ToolUse:
+        use = self._kit.custom.written_out(use)
+        return self._by_id(use.changed(name=use.name or use.use))
+
+    def _with_unused(self, team: Team, saved: SavedAgent | None) -> Team:
+        """Carried agents that nothing names are kept too, unless they are an example's or could never run."""
+        of_examples = [other for example in example_agents() for other in example.agents]
+        used = [member.agent for member in team.members.values()]
+        if all(other in used or other in of_examples for other in team.agent.agents):
+            return team
+        with suppress(UserError):
+            whole = gather(team.agent, saved.id if saved else None, self._look_up, unused_too=True)
+            for use in (use for agent in whole.everyone() for use in agent.tools):
+                self._kit.check(use)
+            return whole
+        return team
 
     def _look_up(self, reference: str) -> tuple[str, AgentSpec]:
         if saved := self.get(reference):

@@ -1,12 +1,12 @@
 """The places in an agent that name a model, a tool or another agent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from engine.own_tools import AGENT
 from engine.spec import AgentSpec, AgentTool, ToolUse
 from engine.strategies import options_of
-from engine.strategies.pipeline import PIPELINE
+from engine.strategies.pipeline import PIPELINE, Stage
 from engine.validation import checked
 
 Rename = Callable[[str], str]
@@ -30,8 +30,7 @@ def with_teammates(agent: AgentSpec, rename: Rename) -> AgentSpec:
     """The agent with each reference to another agent renamed."""
     written, options = agent.written(), options_of(agent.strategy)
     for index, tool in enumerate(agent.tools):
-        if tool.use == AGENT:
-            other = checked(AgentTool, tool.options, "The tool agent cannot be set up").agent
+        if other := _teammate(tool):
             written["tools"][index]["agent"] = rename(other)
     if agent.strategy.use == PIPELINE.id and any(stage.agent for stage in options.stages):
         stages = [stage.model_dump(exclude_defaults=True) for stage in options.stages]
@@ -39,10 +38,35 @@ def with_teammates(agent: AgentSpec, rename: Rename) -> AgentSpec:
     return _rebuilt(written)
 
 
+def without_teammates(agent: AgentSpec, references: Collection[str]) -> AgentSpec:
+    """Their tools are taken out, and the agent does their stages itself."""
+    if not references:
+        return agent
+    tools = tuple(use for use in agent.tools if _teammate(use) not in references)
+    agent = agent.model_copy(update={"tools": tools})
+    return _with_stages(agent, lambda stage: {"agent": None} if stage.agent in references else {})
+
+
+def with_titles(agent: AgentSpec, titles: Mapping[str, str]) -> AgentSpec:
+    """The tools and stages of these teammates get these names, unless they have names of their own."""
+    if not titles:
+        return agent
+    tools = tuple(use.changed(name=use.name or titles.get(_teammate(use))) for use in agent.tools)
+    agent = agent.model_copy(update={"tools": tools})
+    return _with_stages(agent, lambda stage: {"name": stage.name or titles.get(stage.agent or "")})
+
+
 def with_tools(agent: AgentSpec, change: Callable[[ToolUse], ToolUse]) -> AgentSpec:
     """The agent with each of its tools changed, also in the agents that travel with it."""
     agents = tuple(with_tools(other, change) for other in agent.agents)
     return agent.model_copy(update={"tools": tuple(map(change, agent.tools)), "agents": agents})
+
+
+def reading(use: ToolUse, files: Sequence[object], collections: Sequence[str]) -> ToolUse:
+    """With these in place of its own. An empty `files` stays, since without it a tool would read the samples."""
+    had_some = "files" in use.options or use.options.get("collections")
+    is_listed = files or (had_some and not collections)
+    return use.changed(files=list(files) if is_listed else None, collections=list(collections) or None)
 
 
 def tools_in(agent: AgentSpec) -> list[ToolUse]:
@@ -53,6 +77,20 @@ def names_in(agent: AgentSpec, walk: Callable[[AgentSpec, Rename], AgentSpec]) -
     found: dict[str, str] = {}
     walk(agent, lambda name: found.setdefault(name, name))
     return list(found)
+
+
+def _teammate(use: ToolUse) -> str:
+    return checked(AgentTool, use.options, "The tool agent cannot be set up").agent if use.use == AGENT else ""
+
+
+def _with_stages(agent: AgentSpec, changes: Callable[[Stage], dict[str, Any]]) -> AgentSpec:
+    stages = options_of(agent.strategy).stages if agent.strategy.use == PIPELINE.id else ()
+    if not any(stage.agent for stage in stages):
+        return agent
+    written = agent.written()
+    changed = (stage.model_copy(update=changes(stage)) for stage in stages)
+    written["strategy"]["stages"] = [stage.model_dump(exclude_defaults=True) for stage in changed]
+    return _rebuilt(written)
 
 
 def _rebuilt(written: dict[str, Any]) -> AgentSpec:

@@ -1,6 +1,6 @@
 """Importing, exporting, renaming, and looking through an agent's versions."""
 
-from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -8,38 +8,54 @@ import streamlit as st
 
 from engine.agent_file import difference, write_agent
 from engine.errors import UserError
+from engine.grants import Grant, Review
 from engine.records import SavedAgent
 from engine.spec import AgentSpec
 from engine.wording import file_stem
-from ui import messages
+from ui import consent, messages
 from ui.download_button import download_button
 from ui.services import workspace
 from ui.tools import uploads
+
+_HOW_TO_GRANT = "To grant what was withheld, import the file again and tick it, or set it up in the Studio."
 
 
 @st.dialog("Import an agent")
 def import_file() -> None:
     help = "It is saved as a new agent, and replaces nothing."
     if file := st.file_uploader("An agent file (YAML or JSON), or a ZIP with its files", help=help):
-        with messages.problems_at("import"), uploads.progress_bar() as progress:
-            file.seek(0)
-            imported = workspace().transfer.imported(file, progress)
-            messages.toast(f"Imported “{imported.agent.spec.name}”.")
-            for need in imported.to_do:
-                uploads.tell("import", "warning", need)
-            st.rerun()
+        with messages.problems_at("import"):
+            review = workspace().transfer.review(file)
+            if (granted := consent.granted(review, file.file_id)) is not None:
+                _import(file, review, granted)
     messages.show_problem("import")
+
+
+def _import(file: uploads.File, review: Review, granted: list[Grant]) -> None:
+    with uploads.progress_bar() as progress:
+        imported = workspace().transfer.imported(file, progress, granted)
+    for line in [imported.summary, *([] if review.grants else review.lines())]:
+        uploads.tell("import", "success", line)
+    withheld = review.withheld(granted)
+    for line in [*imported.to_do, *withheld, *[_HOW_TO_GRANT] * bool(withheld)]:
+        uploads.tell("import", "warning", line)
+    st.rerun()
 
 
 @st.dialog("Export")
 def export(spec: AgentSpec, saved: SavedAgent | None) -> None:
     transfer = workspace().transfer
+    try:
+        transfer.exported(spec, saved)
+    except UserError as error:
+        st.error(messages.as_typed(f"“{spec.name}” cannot be exported, since the file could not be imported. {error}"))
+        return
 
     def with_files() -> BytesIO:
         transfer.export_with_files(output := BytesIO(), spec, saved)
         return output
 
-    st.text("Its settings and your own tools go with it. Secrets never do. Should its files go too?")
+    st.text("Its settings, sub-agents and your own tools go with it. Secrets never do. Should its files go too?")
     with st.container(horizontal=True):
         download_button(
             "With its files",
@@ -52,24 +68,18 @@ def export(spec: AgentSpec, saved: SavedAgent | None) -> None:
 
 
 def export_button(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
-    has_files = False
-    with suppress(UserError):
-        has_files = workspace().transfer.has_files(spec, saved)
-    if not has_files:
+    try:
+        is_plain = workspace().transfer.is_plain(spec, saved)
+    except UserError:  # The dialog says what is wrong.
+        is_plain = False
+    if is_plain:
         _plain_export("Export", spec, saved, key=key, type="tertiary")
     elif st.button("Export", key=f"{key}_choice", type="tertiary"):
         export(spec, saved)
 
 
 def _plain_export(label: str, spec: AgentSpec, saved: SavedAgent | None, **options: Any) -> None:
-    transfer = workspace().transfer
-
-    def content() -> str:
-        try:
-            return transfer.exported(spec, saved)
-        except UserError:  # Something that it needs is gone. Its own settings can still be taken away.
-            return write_agent(spec)
-
+    content = partial(workspace().transfer.exported, spec, saved)
     download_button(label, content, f"{file_stem(spec.name, 'agent')}.yaml", "application/yaml", **options)
 
 

@@ -105,10 +105,12 @@ def _save() -> None:
 def _saved_as(saved: SavedAgent) -> None:
     if showing.task().strip() == draft.current().base.example_task:
         showing.set_task(saved.spec.example_task)
+    team = workspace().agents.teammates(saved) if draft.current().base.agents else []
+    unpacked = f" It works with {', '.join(f'“{name}”' for name in team)}, on the Agents page." * bool(team)
     draft.go_on_as(saved)
     is_left_out = showing.task().strip() not in ("", saved.spec.example_task)
     left_out = " The task is not saved with it: its example task is under More settings › Advanced." * is_left_out
-    messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.{left_out}")
+    messages.toast(f"Saved “{saved.spec.name}” as version {saved.version}.{unpacked}{left_out}")
 
 
 @st.dialog("This agent changed somewhere else", width="medium")

@@ -22,6 +22,7 @@ def helpers() -> None:
         help="Each works in a conversation of its own and hands back only its answer. They share this run's limits.",
         **widget("helpers", choices=agents),
     )
+    _about_included(draft.current().values["helpers"])
 
 
 def names(references: list[str]) -> str:
@@ -36,6 +37,13 @@ def stages() -> None:
             _stage(listed, index, agents)
     add = parts.updating(listed.append)
     st.button("Add a stage", disabled=len(listed) >= MOST_STAGES, on_click=add, args=[Stage().model_dump()])
+    _about_included(stage["agent"] for stage in listed)
+
+
+def _about_included(in_use: Iterable[str]) -> None:
+    current = draft.current()
+    if not current.handout and {agent.name for agent in current.base.agents}.intersection(in_use):
+        st.caption("Save, and each included agent becomes one of yours, which you can open and edit.")
 
 
 def _stage(listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> None:

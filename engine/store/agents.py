@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -44,18 +44,17 @@ class AgentStore:
         """Newest first."""
         return self._versions(AgentRow.id == agent_id)
 
-    def create(self, spec: AgentSpec) -> SavedAgent:
-        agent_id = secrets.token_hex(8)
+    def create(self, spec: AgentSpec, teammates: Mapping[str, AgentSpec]) -> SavedAgent:
+        """With its new `teammates`, by their ids: all of them or none."""
         with self._claiming(spec.name) as session:
-            session.add(AgentRow(id=agent_id, owner_id=self._owner, name_key=spec.name.casefold(), version=1))
-            session.flush()
-            return _add_version(session, agent_id, 1, spec)
+            return self._insert(session, {**teammates, new_id(): spec})[-1]
 
-    def add_version(self, base: SavedAgent, spec: AgentSpec) -> SavedAgent:
+    def add_version(self, base: SavedAgent, spec: AgentSpec, teammates: Mapping[str, AgentSpec]) -> SavedAgent:
         """Succeeds only if `base` is still the newest version."""
         with self._claiming(spec.name) as session:
             unchanged = (AgentRow.version == base.version, col(AgentRow.deleted_at).is_(None))
             if self._update(session, base.id, *unchanged, version=base.version + 1, name_key=spec.name.casefold()):
+                self._insert(session, teammates)
                 return _add_version(session, base.id, base.version + 1, spec)
         raise EditConflict(base.spec.name, self.get(base.id))
 
@@ -93,6 +92,12 @@ class AgentStore:
         with self._database.session() as session:
             self._update(session, agent_id, tunes_itself=tunes)
 
+    def _insert(self, session: Session, agents: Mapping[str, AgentSpec]) -> list[SavedAgent]:
+        for id, spec in agents.items():
+            session.add(AgentRow(id=id, owner_id=self._owner, name_key=spec.name.casefold(), version=1))
+        session.flush()
+        return [_add_version(session, id, 1, spec) for id, spec in agents.items()]
+
     def _latest(self, *conditions: Any) -> list[SavedAgent]:
         return self._versions(AgentRow.version == VersionRow.number, *conditions)
 
@@ -113,6 +118,10 @@ class AgentStore:
                 yield session
         except IntegrityError:
             raise UserError(f"You already have an agent called “{name}”. Choose another name.") from None
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
 
 
 def _add_version(session: Session, agent_id: str, number: int, spec: AgentSpec) -> SavedAgent:

@@ -1,7 +1,9 @@
+import json
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from engine.run_file import write_run
 from engine.spec import AgentSpec
 
 
@@ -75,3 +77,43 @@ def test_changes_survive_a_look_at_another_agent(app, new_tab):
     expect(tab.instructions).not_to_have_value("My words")
     tab.choose("Agent", "Stock analyst")
     expect(tab.instructions).to_have_value("My words")
+
+
+def test_an_agent_a_run_and_a_lesson_get_only_what_is_ticked(app, new_tab, workspace, bench, run):
+    bench.upload("pay.txt", "Private")
+    wipe = {"use": "http", "method": "DELETE", "url": "https://shop.example/all", "secret": "shop", "approval": False}
+    clerk = {"name": "Clerk", "tools": [{"use": "search_docs", "collections": ["Mine"]}, wipe]}
+    boss = {"name": "Boss", "tools": [{"use": "agent", "agent": "Clerk"}], "agents": [clerk]}
+    tab = new_tab(app, "/agents")
+    dialog = tab.page.get_by_role("dialog")
+
+    def offer(button, text):
+        tab.press(button)
+        dialog.locator("input[type=file]").set_input_files({"name": "a.json", "mimeType": "", "buffer": text.encode()})
+        expect(dialog).to_contain_text("Changes whatever DELETE shop.example/all does.")
+        expect(dialog.get_by_role("checkbox", checked=False)).to_have_count(3)
+        dialog.get_by_text("Read your collection “Mine”.", exact=True).click()
+        tab.press("Import it")
+
+    def given(tools):
+        return bool(tools[0].options.get("collections") or tools[0].options["files"]), "secret" in tools[1].options
+
+    offer("Import", json.dumps(boss))
+    tab.sees("Withheld: Send your secret “shop” to shop.example.")
+    assert given(workspace.agents.whole(*workspace.agents.find("Clerk")).tools) == (True, False)
+    press_on(tab, "Clerk", "Delete")
+    expect(card(tab, "Clerk")).to_have_count(0)
+    press_on(tab, "Boss", "Export")
+    expect(dialog).to_contain_text("“Clerk”, which was deleted")
+    tab.page.keyboard.press("Escape")
+
+    run_file = write_run(run("Done.", tools=clerk["tools"]).events)
+    tab.go("Runs")
+    offer("Import", run_file)
+    tab.sees("What you did not tick was withheld.")
+    assert given(workspace.runs.events(workspace.history.newest(1)[0].id)[0].resolved) == (True, False)
+    tab.go("Learn")
+    lesson = {"title": "Filing", "screens": [{"say": "Look.", "run": "one"}], "runs": {"one": run_file}}
+    offer("Import a lesson", json.dumps(lesson))
+    tab.sees("Imported “Filing”.")
+    assert given(next(iter(workspace.lessons.own().values())).events("one")[0].resolved) == (True, False)

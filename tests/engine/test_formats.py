@@ -44,7 +44,7 @@ def test_an_agent_file_of_format_1_keeps_every_setting():
 
 def test_an_agent_file_of_format_1_imports_with_tools_that_can_be_set_up(workspace):
     with (FIXTURES / "agent_1.yaml").open("rb") as content:
-        imported = workspace.transfer.imported(content)
+        imported = workspace.transfer.imported(content, granted=workspace.transfer.review(content).grants)
     workspace.kit.collections.add(workspace.kit.collections.find("Sales"), "sales.csv", BytesIO(b"item,sold\ntea,2\n"))
 
     titles = workspace.agents.tool_titles(imported.agent.spec, imported.agent)
@@ -125,3 +125,13 @@ def test_a_run_that_was_waiting_in_schema_0006_still_has_its_question(teacher):
         "waiting",
         [{"expression": "2+3"}],
     )
+
+
+def test_the_long_answers_of_schema_0006_can_be_searched_to_their_end(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "loopglass.db")) as database, database:
+        database.executescript((FIXTURES / "database_0006.sql").read_text(encoding="utf-8"))
+        long = f"{'word ' * 400}Zebra"
+        database.execute("UPDATE events SET data = replace(data, 'It is 42.', ?) WHERE type = 'end'", [long])
+        database.execute("UPDATE runs SET answer = ? WHERE answer = 'It is 42.'", [long[:1000]])
+
+    assert len(member(Workspace(TOOLS, tmp_path), "Ada").history.newest(9, 0, RunFilter(text="zebra"))) == 1

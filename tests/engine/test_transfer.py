@@ -37,6 +37,10 @@ def agent(workspace, bench):
     return workspace.agents.save(AgentSpec(name="Helper", tools=tools))
 
 
+def with_consent(workspace, content):
+    return workspace.transfer.imported(BytesIO(content), granted=workspace.transfer.review(BytesIO(content)).grants)
+
+
 def zipped(workspace, agent):
     workspace.transfer.export_with_files(output := BytesIO(), agent.spec, agent)
     return output.getvalue()
@@ -45,7 +49,7 @@ def zipped(workspace, agent):
 def test_an_agent_travels_with_its_tools_and_files_but_no_secret(workspace, elsewhere, agent):
     content = zipped(workspace, agent)
 
-    arrived = elsewhere.transfer.imported(BytesIO(content))
+    arrived = with_consent(elsewhere, content)
 
     docs, sheets, legs, _ = arrived.agent.spec.tools
     assert "25 days" in elsewhere.kit.try_out(docs, 0, {"query": "leave"}).text
@@ -58,7 +62,7 @@ def test_an_agent_travels_with_its_tools_and_files_but_no_secret(workspace, else
 
 
 def test_without_its_files_it_says_what_to_add(workspace, elsewhere, agent):
-    arrived = elsewhere.transfer.imported(BytesIO(workspace.transfer.exported(agent.spec, agent).encode()))
+    arrived = with_consent(elsewhere, workspace.transfer.exported(agent.spec, agent).encode())
 
     assert "Add its files to the collection “Mine”" in arrived.to_do[0]
 

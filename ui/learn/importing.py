@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.lessons.format import read_lesson
-from ui import messages
+from ui import consent, messages
 from ui.services import workspace
 
 
@@ -16,7 +16,9 @@ def import_lesson() -> None:
             lesson = read_lesson(file.getvalue())
             for events in lesson.carried.values():
                 check_drawable(events)
-            workspace().lessons.save(lesson)
-            messages.toast(f"Imported “{lesson.title}”.")
-            st.rerun()
+            review = workspace().transfer.review_runs(*lesson.carried.values())
+            if (granted := consent.granted(review, file.file_id)) is not None:
+                workspace().lessons.save(workspace().transfer.screened_lesson(lesson, granted))
+                messages.toast(f"Imported “{lesson.title}”. {consent.outcome(review, granted)}")
+                st.rerun()
     messages.show_problem("lesson_file")

@@ -9,7 +9,7 @@ from engine.events import AnyEvent
 from engine.records import GOING
 from engine.run_file import read_run, write_run
 from engine.wording import file_stem
-from ui import frame, messages, showing
+from ui import consent, frame, messages, showing
 from ui.download_button import download_button
 from ui.folds import fold
 from ui.learn import editor
@@ -79,6 +79,9 @@ def import_run() -> None:
     if file := st.file_uploader("A run that was shared as JSON", max_upload_size=50):
         with messages.problems_at("run_file"):
             check_drawable(events := read_run(file.getvalue()))
-            showing.show_run(workspace().runs.adopt(events))
-            st.switch_page(frame.page("Studio"))
+            review = workspace().transfer.review_runs(events)
+            if (granted := consent.granted(review, file.file_id)) is not None:
+                showing.show_run(workspace().runs.adopt(workspace().transfer.screened_run(events, granted)))
+                messages.toast(f"Imported the run. {consent.outcome(review, granted)}")
+                st.switch_page(frame.page("Studio"))
     messages.show_problem("run_file")
