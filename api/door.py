@@ -1,6 +1,7 @@
 """The pages by which people join a class, come back and leave. They are plain HTML, so a stranger costs little."""
 
 import re
+import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from html import escape
 from urllib.parse import parse_qsl
@@ -16,6 +17,8 @@ from ui.classroom.notice import WHAT_THE_TEACHER_SEES
 from ui.services import SIGN_IN_COOKIE, hosting, owners_workspace
 
 _HOME, _LARGEST_FORM = "/class", 10_000
+_JOINING_COOKIE = "loopglass_joining"
+"""Comes with the form, so that a second tap on Join is known to be from the same browser."""
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
@@ -36,11 +39,15 @@ def join(request: Request, fields: Fields) -> Response:
             '<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>'
             "<small>To come back after signing out, you need your personal link.</small>",
         )
+    browser = request.cookies.get(_JOINING_COOKIE, "")
     if request.method == "GET":
-        return _join_form(fields)
+        form = _join_form(fields)
+        _set_cookie(form, request, _JOINING_COOKIE, browser or secrets.token_urlsafe(24))
+        return form
     try:
         address = request.client.host if request.client else ""
-        link = owner.door.join(fields.get("code", ""), fields.get("key", ""), fields.get("name", ""), address)
+        code, key, name = (fields.get(field, "") for field in ("code", "key", "name"))
+        link = owner.door.join(code, key, name, address, browser)
     except StorageError:
         raise
     except UserError as error:
@@ -63,7 +70,8 @@ def enter(request: Request, fields: Fields) -> Response:
 def sign_out(request: Request, fields: Fields) -> Response:
     owners_workspace().door.sign_out(request.cookies.get(SIGN_IN_COOKIE, ""))
     response = RedirectResponse("/join", 303)
-    response.delete_cookie(SIGN_IN_COOKIE)
+    for cookie in (SIGN_IN_COOKIE, _JOINING_COOKIE):
+        response.delete_cookie(cookie)
     return response
 
 
@@ -93,9 +101,15 @@ def _signed_in(response: Response, request: Request, link: str) -> Response:
     from engine.classroom.door import SIGN_IN_LASTS
 
     sign_in, seconds = owners_workspace().door.enter(link), int(SIGN_IN_LASTS.total_seconds())
-    is_secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
-    response.set_cookie(SIGN_IN_COOKIE, sign_in, seconds, secure=is_secure, httponly=True, samesite="lax")
+    _set_cookie(response, request, SIGN_IN_COOKIE, sign_in, seconds)
+    if _JOINING_COOKIE in request.cookies:  # Or the next person at this computer could type the same name.
+        response.delete_cookie(_JOINING_COOKIE)
     return response
+
+
+def _set_cookie(response: Response, request: Request, name: str, value: str, seconds: int | None = None) -> None:
+    is_secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
+    response.set_cookie(name, value, seconds, secure=is_secure, httponly=True, samesite="lax")
 
 
 def _next(fields: Fields) -> str:

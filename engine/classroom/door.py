@@ -16,6 +16,7 @@ from engine.store.members import Roster
 from engine.wording import well_formed
 
 SIGN_IN_LASTS, LINK_LASTS, ONE_TIME_LINK_LASTS = timedelta(days=7), timedelta(days=180), timedelta(days=1)
+JOINING_LASTS = timedelta(minutes=10)
 MOST_MEMBERS, LONGEST_NAME, WRONG_CODES_A_MINUTE = 500, 40, 30
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that can be taken for another.
 
@@ -34,17 +35,20 @@ class Door:
         self._wrong: deque[tuple[float, str]] = deque()
         self._turn = threading.Lock()
 
-    def join(self, code: str, key: str, name: str, address: str) -> str:
-        """Returns the new member's personal link. `key` came with the code, if that came in a link."""
-        room = self._classroom.read()
-        with self._turn:
-            if not (room.key and _same(key, room.key)):
-                self._check_typed(code, room.code, address, came_in_link=bool(key))
-        if not room.is_open:
-            raise UserError("This class is not taking new members. Ask your teacher to open it.")
-        if sum(not member.is_removed for member in self._roster.all()) >= MOST_MEMBERS:
-            raise UserError(f"This class is full, at {MOST_MEMBERS} members. Tell your teacher.")
-        return self._roster.issue(self._roster.add(_checked_name(name)), "link", LINK_LASTS)
+    def join(self, code: str, key: str, name: str, address: str, browser: str = "") -> str:
+        """Returns the new member's personal link. `key` came with the code, if that came in a link.
+
+        `browser` is a secret that only the joining browser has. With it, sending the form again gives the same member.
+        """
+        proof = browser and f"{browser} {_plain_name(name).casefold()}"
+        try:
+            member = self._admit(code, key, name, address, proof)
+        except UserError:
+            if not (joined := proof and self._roster.holder_of(proof, "joining")):
+                raise
+            member = joined
+        # There is no knowing which of two replies the browser will show.
+        return self._roster.issue(member, "link", LINK_LASTS, keep_others=True)
 
     def enter(self, link: str) -> str:
         """Returns a sign-in, for a browser to keep."""
@@ -69,6 +73,17 @@ class Door:
 
     def owner_can_enter(self) -> bool:
         return self._roster.has_pass(OWNER, "sign_in", "link")
+
+    def _admit(self, code: str, key: str, name: str, address: str, proof: str) -> str:
+        room = self._classroom.read()
+        with self._turn:
+            if not (room.key and _same(key, room.key)):
+                self._check_typed(code, room.code, address, came_in_link=bool(key))
+        if not room.is_open:
+            raise UserError("This class is not taking new members. Ask your teacher to open it.")
+        if sum(not member.is_removed for member in self._roster.all()) >= MOST_MEMBERS:
+            raise UserError(f"This class is full, at {MOST_MEMBERS} members. Tell your teacher.")
+        return self._roster.add(_checked_name(name), proof, JOINING_LASTS)
 
     def _check_typed(self, typed: str, code: str, address: str, came_in_link: bool) -> None:
         """Only wrong codes count, so any number of people can join from one address."""
@@ -98,10 +113,13 @@ def _same(one: str, other: str) -> bool:
     return secrets.compare_digest(one.encode(errors="replace"), other.encode())
 
 
-def _checked_name(name: str) -> str:
+def _plain_name(name: str) -> str:
     """Without what cannot be seen, which could make two names look alike."""
     name = " ".join(unicodedata.normalize("NFKC", well_formed(name)).split())
-    name = "".join(letter for letter in name if not unicodedata.category(letter).startswith("C")).strip()
-    if not 0 < len(name) <= LONGEST_NAME:
+    return "".join(letter for letter in name if not unicodedata.category(letter).startswith("C")).strip()
+
+
+def _checked_name(name: str) -> str:
+    if not 0 < len(name := _plain_name(name)) <= LONGEST_NAME:
         raise UserError(f"Type the name that your teacher knows you by, in up to {LONGEST_NAME} characters.")
     return name

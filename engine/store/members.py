@@ -14,7 +14,7 @@ from engine.store.database import Database
 from engine.store.tables import MemberRow, PassRow, TokenRow, now
 from engine.store.tokens import hashed
 
-PassKind = Literal["link", "one_time_link", "sign_in"]
+PassKind = Literal["link", "one_time_link", "sign_in", "joining"]
 
 
 class Roster:
@@ -31,13 +31,16 @@ class Roster:
         with self._database.session() as session:
             return _member(row) if (row := session.get(MemberRow, id)) else None
 
-    def add(self, name: str) -> str:
+    def add(self, name: str, proof: str, proof_lasts: timedelta) -> str:
+        """`proof`, if there is one, becomes their `joining` pass in the same transaction."""
         id = secrets.token_hex(8)
         try:
             with self._database.connection() as connection:
                 connection.execute(
                     insert(MemberRow).values(id=id, name=name, name_key=name.casefold(), joined_at=now())
                 )
+                if proof:
+                    connection.execute(insert(PassRow).values(_pass(proof, id, "joining", proof_lasts)))
         except IntegrityError:
             raise UserError(
                 f"Someone has joined as “{name}” already. If that was you, open your personal link, or ask your "
@@ -54,14 +57,13 @@ class Roster:
             if is_removed:
                 connection.execute(delete(TokenRow).where(col(TokenRow.owner_id) == id))
 
-    def issue(self, member: str, kind: PassKind, lifetime: timedelta) -> str:
-        """A new link takes the place of the last."""
+    def issue(self, member: str, kind: PassKind, lifetime: timedelta, keep_others: bool = False) -> str:
+        """A new link takes the place of the last, unless `keep_others` is set."""
         secret, stale = secrets.token_urlsafe(24), [col(PassRow.expires_at) < now()]
-        stale += [col(PassRow.kind) == kind] * (kind != "sign_in")
-        row = {"hash": hashed(secret), "member_id": member, "kind": kind, "expires_at": now() + lifetime}
+        stale += [col(PassRow.kind) == kind] * (kind != "sign_in" and not keep_others)
         with self._database.connection() as connection:
             connection.execute(delete(PassRow).where(col(PassRow.member_id) == member, or_(*stale)))
-            connection.execute(insert(PassRow).values(row))
+            connection.execute(insert(PassRow).values(_pass(secret, member, kind, lifetime)))
         return secret
 
     def holder_of(self, secret: str, kind: PassKind) -> str | None:
@@ -78,6 +80,10 @@ class Roster:
         """False if someone else just has."""
         with self._database.connection() as connection:
             return connection.execute(delete(PassRow).where(col(PassRow.hash) == hashed(secret))).rowcount == 1
+
+
+def _pass(secret: str, member: str, kind: PassKind, lifetime: timedelta) -> dict[str, object]:
+    return {"hash": hashed(secret), "member_id": member, "kind": kind, "expires_at": now() + lifetime}
 
 
 def _member(row: MemberRow) -> Member:

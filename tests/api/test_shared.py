@@ -105,7 +105,13 @@ def test_the_first_start_prints_a_link_that_works_once_and_strangers_get_only_th
         wrong = member.post("/join", data=form | {"code": '"><i>'})
         assert wrong.status_code == 422 and "not the class code" in wrong.text and not re.search("<[bi]>", wrong.text)
         assert member.post("/join", content=b"x" * 20_000).status_code == 413
-        assert "elsewhere" not in member.post("/join", data=form).text
+        member.get("/join")
+        unheard = httpx2.post(f"{server.url}/join", data=form, cookies=dict(member.cookies), trust_env=False)
+        stranger = httpx2.post(f"{server.url}/join", data=form, trust_env=False)
+        assert (unheard.status_code, stranger.status_code, list(stranger.cookies)) == (200, 422, [])
+        welcome = member.post("/join", data=form).text
+        assert "You are in" in welcome and "elsewhere" not in welcome
+        assert (len(workspace.teaching.members()), list(member.cookies)) == (1, [services.SIGN_IN_COOKIE])
         assert (member.get("/").status_code, member.get("/", headers={"Host": "class.test"}).status_code) == (200, 200)
         assert member.get("/").headers["x-frame-options"] == "SAMEORIGIN"
         workspace.teaching.remove(workspace.teaching.members()[0].id)
