@@ -78,7 +78,9 @@ def _row(run: RunSummary, usual: tuning.Usual | None, is_picked: bool) -> Iterat
 def _act(action: str, run_id: str) -> None:
     if not action:
         return
-    run, picked = workspace().runs.summary(run_id), st.session_state["runs_picked"]
+    run, picked = showing.summary_of(run_id), st.session_state["runs_picked"]
+    if run is None:
+        return messages.toast("That run has been deleted.")
     if action == "open":
         showing.show_run(run_id)
         st.switch_page(frame.page("Studio"))

@@ -1,10 +1,12 @@
-// A press acts on what the person sees. On every page, it waits for what the server has not had yet.
+// A press acts once, on what the person sees. On every page, it waits for what the server has not had yet.
 
 const BUTTON = ":is(.stButton, .stFormSubmitButton, .stDownloadButton) button";
 const STEERING_A_RUN = ".st-key-task_row:has(.st-key-stop)";
 const USING_THE_AGENT = ".st-key-task_row, .st-key-saving";
 const FILE_ON_ITS_WAY = '.st-key-studio_files .stFileChip:not(:has([data-testid="stFileChipIconError"]))';
 const FILE_REFUSED = '.st-key-above_view [data-testid="stAlertContentError"], [data-testid="stFileChipIconError"]';
+const MEANT_TO_REPEAT = /^(Next step|Next ›|‹ Back|Newer|Older)/;
+const DOUBLE_TAP = { milliseconds: 350, pixels: 30 };
 
 export default function ({ data, parentElement: host }) {
   host.listeners?.abort();
@@ -14,6 +16,10 @@ export default function ({ data, parentElement: host }) {
 
   // A local model makes way for the click that follows.
   if (!data.isShared) on("pointerdown", () => fetch(new URL("view/press", document.baseURI), { method: "POST" }).catch(() => {}));
+
+  dropSecondClicks(signal);
+  const refuseIfUnanswered = guardUnanswered(signal);
+  on("keydown", (event) => event.key === "Enter" && event.target.matches?.(".stForm input:not([role])") && refuseIfUnanswered(event, event.target));
 
   on("click", ({ target }) => target.closest?.('[role="option"]') && sendBeforeDrawing());
 
@@ -39,8 +45,7 @@ export default function ({ data, parentElement: host }) {
       files,
     ].filter(Boolean);
     if (!wrong && !waits.length) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    refuse(event);
     if (wrong) return pointOut(wrong);
 
     const [words, page] = [pressed.textContent, location.pathname];
@@ -51,7 +56,69 @@ export default function ({ data, parentElement: host }) {
     (pressed.isConnected ? pressed : onlyButtonWith(words))?.click();
     isRepeat = false;
   });
+  // After the above, so that a press which is held counts when it is let through.
+  on("click", (event) => refuseIfUnanswered(event, oneOffButton(event)));
   return () => host.listeners.abort();
+}
+
+function refuse(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Toggles, pills and steppers are not among these. A list's buttons are in a shadow root. */
+function oneOffButton(event) {
+  const pressed = event.composedPath()[0].closest?.(`${BUTTON}, [data-request]:not([aria-pressed])`);
+  return pressed && !MEANT_TO_REPEAT.test(pressed.textContent.trim()) ? pressed : null;
+}
+
+/** After a quick answer, the second half of a double click would land on whatever has taken the button's place. */
+function dropSecondClicks(signal) {
+  let first;
+  const isSecondTap = (event) =>
+    event.pointerType === "touch" && // Not every phone counts taps.
+    event.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds &&
+    Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_TAP.pixels;
+  window.addEventListener("click", (event) => {
+    if (!event.isTrusted) return;
+    if (first && (event.detail > 1 || isSecondTap(event))) return refuse(event);
+    first = oneOffButton(event) && event;
+  }, { capture: true, signal });
+}
+
+/** Over a slow link nothing seems to happen, so people press again. That is refused until the answer has come. */
+function guardUnanswered(signal) {
+  let last;
+  const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
+  announceTraffic();
+  on("input", () => (last = null));
+  on("loopglass-sent", () => last && (last.isSent = true));
+  on("loopglass-heard", async () => {
+    const press = last;
+    if (!press?.isSent || press.isHeard) return;
+    press.isHeard = true;
+    await pause(50);
+    await until(() => !isBusy(), 30_000);
+    if (last === press) last = null;
+  });
+  return (event, pressed) => {
+    if (pressed && pressed === last?.pressed && last.isSent && (!last.isHeard || isBusy())) refuse(event);
+    else last = pressed && { pressed };
+  };
+}
+
+/** Streamlit shows that it is busy only once the server says so, and keeps its connection to itself. */
+function announceTraffic() {
+  if (WebSocket.announces) return;
+  WebSocket.announces = true;
+  const [sent, heard] = ["sent", "heard"].map((what) => () => document.dispatchEvent(new Event(`loopglass-${what}`)));
+  WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
+    apply(send, socket, data) {
+      socket.addEventListener("message", heard);
+      sent();
+      return Reflect.apply(send, socket, data);
+    },
+  });
 }
 
 const later = window.setTimeout;

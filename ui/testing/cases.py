@@ -1,6 +1,8 @@
 """A test set's cases: typing them in, reading them from a file, and changing them."""
 
+import hashlib
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -18,9 +20,8 @@ _PLACE = "cases"
 
 def show(set_id: str) -> None:
     state, tests = st.session_state, workspace().tests
-    if pressed := state.pop("case_pressed", None):
-        action, chosen = pressed
-        _edit(set_id, chosen) if action == "edit" else tests.replace(set_id, chosen, None)
+    if chosen := state.pop("case_to_edit", None):
+        _edit(set_id, chosen)
     with st.form("new_case", border=False), st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.text_input("Task", placeholder="How many days of leave do staff get?", key="case_task")
         st.text_input("Expected", placeholder="27", key="case_expected")
@@ -32,13 +33,25 @@ def show(set_id: str) -> None:
         rows = [
             [
                 clickable.block(one_line(one.task, 200), below=f"Expected: {one_line(one.expected, 160)}"),
-                *(clickable.button(label, f"{label.lower()} {number}") for label in ("Edit", "Remove")),
+                *(clickable.button(label, f"{label.lower()} {_name(one)}") for label in ("Edit", "Remove")),
             ]
-            for number, one in paging.page_of(list(enumerate(cases)), f"cases_page_{set_id}")
+            for one in paging.page_of(cases, f"cases_page_{set_id}")
         ]
-        clickable.show(
-            clickable.listing(rows), "case_list", lambda act, n: state.update(case_pressed=(act, cases[int(n)]))
-        )
+        clickable.show(clickable.listing(rows), f"case_list_{set_id}", partial(_act, set_id))
+
+
+def _name(one: Case) -> str:
+    """Not its place in the list, which another case has once it is removed."""
+    return hashlib.sha256(repr((one.task, one.expected)).encode()).hexdigest()[:16]
+
+
+def _act(set_id: str, action: str, name: str) -> None:
+    with messages.problems_at(_PLACE):
+        for chosen in (one for one in workspace().tests.get(set_id).cases if _name(one) == name):
+            if action == "edit":
+                st.session_state["case_to_edit"] = chosen
+            else:
+                workspace().tests.replace(set_id, chosen, None)
 
 
 def _add_typed(set_id: str) -> None:
