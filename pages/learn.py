@@ -3,14 +3,16 @@
 import streamlit as st
 
 from ui import components
-from ui.learn import course, editor, place, screen
+from ui.learn import course, editor, live, place, screen
 
 
 def show() -> None:
     here = place.current()
-    components.script("learn")(
-        key="learn_helper", data={"editing": editor.is_open(), "screen": here.key if here else ""}
-    )
+    if here:
+        live.judge(here)
+    verdict = here.verdict[1] if here and here.verdict else ""
+    data = {"editing": editor.is_open(), "screen": here.key if here else "", "verdict": verdict}
+    components.script("learn")(key="learn_helper", data=data)
     if editor.is_open():
         with st.container(key="wide_page"):
             editor.show()

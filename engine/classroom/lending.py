@@ -1,4 +1,4 @@
-"""What the owner has put within members' reach: published agents with their files, and one run to follow."""
+"""What the owner has put within members' reach: published agents and lessons with their files, and a run to follow."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -37,6 +37,8 @@ class Lending:
         files = (file for agent in self.agents() for use in tools_in(agent.spec) for file in file_choice(use).files)
         if any(isinstance(file, PinnedFile) and file.sha256 == sha256 for file in files):
             return True
+        if any(sha256 in lesson.files_read for lesson in self.owner.lessons.published().values()):
+            return self.owner.kit.blobs.path(sha256).is_file()  # An imported lesson can name anyone's file.
         return bool((run_id := self.shown_run()) and sha256 in files_in(self.owner.runs.events(run_id)))
 
     def _lent(self, agent: SavedAgent) -> SavedAgent | None:

@@ -78,6 +78,10 @@ class Screen(Strict):
     """The learner is the model, for the agent and the task of `run`."""
     challenge: tuple[Task, ...] = Field(default=(), max_length=10)
 
+    @property
+    def is_only_to_read(self) -> bool:
+        return not (self.choices or self.spot or self.play or self.challenge)
+
     @model_validator(mode="after")
     def _can_be_done(self) -> Self:
         if sum(map(bool, (self.choices, self.spot, self.play, self.challenge))) > 1:
@@ -115,6 +119,14 @@ class Lesson(Strict):
         return found
 
     @cached_property
+    def files_read(self) -> set[str]:
+        """The hash of each file that a run on one of its screens cites or wrote. A tool may have been given more."""
+        names = {part.run for screen in self.screens for part in (screen, *screen.choices) if part.run}
+        seen = [event for name in names for event in self.events(name) if isinstance(event, Observation)]
+        cited = {source.sha256 for event in seen for source in event.sources if source.sha256}
+        return cited | {sha256 for event in seen for sha256 in event.wrote.values()}
+
+    @cached_property
     def _hashes(self) -> dict[str, str]:
         return {name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in self.runs.items()}
 
@@ -125,6 +137,14 @@ class Lesson(Strict):
         if events := self.carried.get(self.run_id(name)) or recording(self.run_id(name)):
             return events
         raise UserError(f"there is no run called “{name}”. Name one of the lesson's “runs”, or a recording.")
+
+    def plays_to(self, number: int) -> AnyEvent:
+        """After the right answer on this screen. It stops short of what a later screen asks the learner to predict."""
+        screen = self.screens[number]
+        at = moments(self.events(str(screen.run)))
+        later = (at[other.at] for other in self.screens[number + 1 :] if other.run == screen.run and other.then)
+        stops = [at[screen.then or screen.at], *(event for event in later if event.seq > at[screen.at].seq)]
+        return min(stops, key=lambda event: event.seq)
 
     def is_right(self, screen: Screen, choice: Choice) -> bool:
         if choice.run is None:

@@ -2,13 +2,17 @@
 
 import secrets
 from functools import cache, lru_cache
+from typing import cast
 
 from engine.errors import UserError
-from engine.events import AnyEvent
+from engine.events import AnyEvent, Start
 from engine.examples import recording
 from engine.folders import CONTENT
+from engine.lessons.changes import screens_kept
 from engine.lessons.format import Lesson, read_lesson, write_lesson
+from engine.lessons.lent_agent import lent_agent
 from engine.records import RECORDED
+from engine.spec import AgentSpec
 from engine.store.lessons import LessonStore
 from engine.wording import one_line
 
@@ -38,10 +42,10 @@ class Lessons:
         raise UserError(f"There is no lesson “{one_line(id, 40)}” here. These are the ones that there are.")
 
     def save(self, lesson: Lesson, id: str | None = None) -> str:
-        """Progress through a lesson starts again when it changes."""
+        """Everyone keeps their answers to the questions that have not changed."""
         id, text = id if id in self._store.all() else secrets.token_hex(6), write_lesson(lesson)
-        _read(text)  # What could not be read back is not stored.
-        self._store.put(id, text)
+        new = _read(text)  # What could not be read back is not stored.
+        self._store.put(id, text, lambda old: screens_kept(_read(old), new))
         return id
 
     def delete(self, id: str) -> None:
@@ -51,8 +55,18 @@ class Lessons:
         """The screens that are done in each lesson, counted from 0."""
         return self._store.passed()
 
-    def note_answer(self, id: str, screen: int, is_right: bool) -> None:
-        self._store.note_answer(id, screen, is_right)
+    def note_answer(self, id: str, screen: int, is_right: bool, as_seen: Lesson | None = None) -> None:
+        """`as_seen` is the lesson that the learner had on screen. It may have been changed since."""
+        now = self.get(id)
+        number = screen if as_seen is None or as_seen is now else screens_kept(as_seen, now).get(screen)
+        if number is not None:
+            self._store.note_answer(id, number, is_right)
+
+    def agent_of(self, id: str, run: str) -> AgentSpec:
+        """The agent of one of a lesson's runs, as this member can run it."""
+        lesson = self.get(id)
+        start = cast(Start, lesson.events(run)[0])
+        return lent_agent(start, lesson.files_read) if id in self.from_teacher() else start.agent
 
     def recording(self, run_id: str) -> list[AnyEvent] | None:
         """Loopglass's own, or one that a lesson carries."""

@@ -1,9 +1,10 @@
 """One member's own lessons, and their progress through any."""
 
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 
-from sqlalchemy import delete, update
-from sqlmodel import col, select
+from sqlalchemy import case, delete, update
+from sqlmodel import Session, col, select
 
 from engine.records import OWNER
 from engine.store.database import Database
@@ -29,12 +30,13 @@ class LessonStore:
         with self._database.connection() as connection:
             connection.execute(update(LessonRow).where(*mine).values(is_published=is_published))
 
-    def put(self, id: str, text: str) -> None:
+    def put(self, id: str, text: str, kept_from: Callable[[str], Mapping[int, int]]) -> None:
+        """`kept_from` is given the text that is replaced, and says which screens stay, under what numbers."""
         with self._database.session() as session:
-            query = select(LessonRow).where(LessonRow.id == id, LessonRow.owner_id == self._owner)
+            query = select(LessonRow).where(LessonRow.id == id, LessonRow.owner_id == self._owner).with_for_update()
             row = session.exec(query).first() or LessonRow(id=id, owner_id=self._owner, text="")
-            if row.text != text:
-                session.exec(delete(AnswerRow).where(col(AnswerRow.lesson_id) == id))
+            if row.text and row.text != text:
+                _move_answers(session, id, kept_from(row.text))
             row.text = text
             session.add(row)
 
@@ -59,6 +61,15 @@ class LessonStore:
             row.misses += not (is_right or row.passed)
             row.passed |= is_right
             session.add(row)
+
+
+def _move_answers(session: Session, lesson_id: str, kept: Mapping[int, int]) -> None:
+    """Everyone's. They go by way of negative numbers, since two screens may swap and the number is in the key."""
+    its, screen = col(AnswerRow.lesson_id) == lesson_id, col(AnswerRow.screen)
+    session.exec(delete(AnswerRow).where(its, screen.not_in(list(kept))))
+    if moved := {old: -1 - new for old, new in kept.items() if old != new}:
+        session.exec(update(AnswerRow).where(its, screen.in_(list(moved))).values(screen=case(moved, value=screen)))
+        session.exec(update(AnswerRow).where(its, screen < 0).values(screen=-1 - screen))
 
 
 def answers_of_members(database: Database) -> list[AnswerRow]:

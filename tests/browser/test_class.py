@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
+from tests.browser.test_learn import be_the_model, verdict
 from tests.support.app_server import shared_server
 from tests.support.stand_in import call
 from tests.support.studio import Studio
@@ -80,7 +81,7 @@ def test_the_teacher_sees_what_would_stop_the_class(visit, workspace):
     workspace.agents.publish(saved)
     workspace.agents.hand_out(saved.id, ["limits"])
     workspace.agents.save(AgentSpec(name="Handbook", instructions="Be brief."), saved)
-    workspace.teaching.set_rules(member_budget=0.001)
+    workspace.teaching.set_rules(member_budget=0.001, tools=[])
     teacher = visit()
     teacher.sees("Only this computer can open that address")
 
@@ -93,6 +94,19 @@ def test_the_teacher_sees_what_would_stop_the_class(visit, workspace):
     ada.page.get_by_label("Class code").fill(workspace.teaching.classroom.code)
     ada.press("Join")
     ada.sees("You are in")
+
+    site = ada.page.url.removesuffix("/join")
+    ada.page.goto(f"{site}/learn?lesson=12-choosing&screen=4")
+    ada.press("Run the tasks")
+    expect(verdict(ada)).to_contain_text(re.compile("does not count.*your budget"))
+    assert list(workspace.teaching.progress().values()) == [{}]
+    ada.page.set_viewport_size({"width": 390, "height": 844})
+    ada.page.goto(f"{site}/learn?lesson=03-you-are-the-model")
+    be_the_model(ada, ("Search documents", "query", "cappuccino"), answer="3 euros")
+    expect(verdict(ada)).to_contain_text("Not quite")
+    for part in (ada.ending, ada.status):
+        part.scroll_into_view_if_needed()
+        expect(verdict(ada)).to_be_in_viewport(ratio=1)
 
     teacher.page.get_by_role("tab", name="Members").click()
     teacher.sees("Out of budget")

@@ -153,6 +153,14 @@ def test_a_run_becomes_a_lesson_that_is_exported_and_imported(studio, stand_in):
     studio.page.get_by_text("1 is right", exact=True).click()
     studio.fill("Why 1 is right or wrong", "It said so.")
     studio.fill("Why 2 is right or wrong", "No.")
+    studio.press("Discard")
+    studio.press("Keep writing")
+    expect(studio.page.get_by_role("dialog")).to_have_count(0)
+    studio.go("Studio")
+    studio.press("Share")
+    studio.press("Make a lesson")
+    studio.sees("You have a lesson that is not saved")
+    studio.press("Keep writing")
     studio.press("Save the lesson")
     expect(studio.page.locator(".prose")).to_contain_text(note)
     studio.press("‹ All lessons")
@@ -171,3 +179,23 @@ def test_a_run_becomes_a_lesson_that_is_exported_and_imported(studio, stand_in):
     studio.button("Start").last.click()
     studio.press("A sum")
     expect(studio.ending).to_contain_text("It is 42.")
+
+    for button in ("‹ All lessons", "Edit"):
+        studio.press(button)
+    studio.fill("Title", "Not wanted")
+    for button in ("Discard", "Yes, discard", "Edit"):
+        studio.press(button)
+    expect(studio.page.get_by_label("Title")).not_to_have_value("Not wanted")
+    studio.choose("Pause the run at", "Step 1 observation")
+    studio.fill("Question (optional)", "And now?")
+    for label in ("Answer 1", "Answer 2", "Why 1 is right or wrong", "Why 2 is right or wrong"):
+        studio.fill(label, label)
+    studio.page.get_by_text("1 is right", exact=True).click()
+    studio.press("Save the lesson")
+    expect(studio.button("Next")).to_be_visible()  # The first answer is kept.
+    studio.press("A sum")
+    expect(studio.rows("observation")).to_contain_text("42")
+    expect(studio.page.get_by_label("Position in the run")).to_have_value(
+        studio.page.get_by_label("Position in the run").get_attribute("max")
+    )
+    expect(studio.ending).to_be_hidden()

@@ -72,7 +72,7 @@ def test_the_lines_to_light_are_in_the_strategy_s_file(strategy):
 
 
 @pytest.mark.both_stores
-def test_progress_is_kept_and_starts_again_when_a_lesson_changes(workspace):
+def test_progress_is_kept_and_starts_again_for_a_question_that_changes(workspace):
     id = workspace.lessons.save(read_lesson(LESSON.encode()))
     for is_right in (False, True, False):
         workspace.lessons.note_answer(id, 0, is_right)

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
+from engine.lessons.course_tools import CHALLENGE_TOOLS
+from engine.lessons.format import Task
+from engine.lessons.judging import why_not_counted
 from engine.records import GOING
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
 from ui import frame, messages, showing, ticking
 from ui.binding import Form
 from ui.learn import live
-from ui.learn.place import Place, stop_runs
+from ui.learn.place import Place, Verdict, stop_runs
 from ui.services import workspace
-
-_TOOLS = ("calculator", "search_docs", "dates")
 
 
 def form(place: Place) -> None:
@@ -26,7 +27,7 @@ def form(place: Place) -> None:
     st.text_area("Instructions", height=68, max_chars=10_000, **mine.widget("instructions"))
     st.pills(
         "Tools",
-        _TOOLS,
+        CHALLENGE_TOOLS,
         selection_mode="multi",
         format_func=lambda id: kinds[id].title,
         wrap=True,
@@ -39,12 +40,16 @@ def form(place: Place) -> None:
 
     def begin() -> None:
         stop_runs()
+        place.attempts, place.verdict, place.live = [], None, None
         with messages.problems_at("lesson"):
-            place.attempts = [workspace().runs.start(agent(), case.task).id for case in place.screen.challenge]
-            place.verdict = place.live = None
+            for case in place.screen.challenge:
+                place.attempts.append(workspace().runs.start(agent(), case.task, origin=place.origin).id)
+        if len(place.attempts) < len(place.screen.challenge):  # A budget can run out between two of them.
+            stop_runs()
+            place.attempts = []
 
     with st.container(horizontal=True):
-        st.button("Run the tasks", type="primary", on_click=begin)
+        st.button("Run the tasks", f"{place.key}_tasks", type="primary", on_click=begin)
         if place.live:
             st.button("Back to the tasks", on_click=setattr, args=[place, "live", None])
         elif place.attempts and st.button("Open in Studio"):
@@ -59,24 +64,43 @@ def tasks(place: Place) -> None:
 
 
 def _tasks(place: Place) -> None:
-    runs, outcomes = workspace().runs, []
+    outcomes = []
     st.subheader("The tasks")
     for number, case in enumerate(place.screen.challenge):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.text(case.task, width="stretch")
             for run_id in place.attempts[number : number + 1]:
-                unmet = None if runs.summary(run_id).status in GOING else case.unmet(runs.events(run_id))
-                outcomes.append(unmet)
-                st.text("Running…" if unmet is None else f"✕ {unmet}" if unmet else "✓ Passed")
-                if st.button("Watch", key=f"watch_{number}"):
+                if outcome := _outcome(case, run_id):
+                    outcomes.append(outcome)
+                st.text(_words(*outcome) if outcome else "Running…")
+                if st.button("Watch", key=f"watch_{run_id}"):
                     place.live = run_id
                     st.rerun()
-    if outcomes and None not in outcomes and not place.verdict:
-        passed = outcomes.count("")
-        advice = (
-            "You built an agent."
-            if passed == len(outcomes)
-            else "Watch one that failed, change something, and run again."
-        )
-        place.answered(passed == len(outcomes), f"{passed} of {len(outcomes)} tasks passed. {advice}")
+    if len(outcomes) == len(place.screen.challenge) and not place.verdict:
+        place.answered(*_verdict(outcomes))
         st.rerun()
+
+
+def _outcome(case: Task, run_id: str) -> Verdict | None:
+    """None while it is going."""
+    if workspace().runs.summary(run_id).status in GOING:
+        return None
+    events = workspace().runs.events(run_id)
+    if why := why_not_counted(events):
+        return None, why
+    unmet = case.unmet(events)
+    return not unmet, unmet
+
+
+def _words(is_right: bool | None, why: str) -> str:
+    return "✓ Passed" if is_right else "Not counted" if is_right is None else f"✕ {why}"
+
+
+def _verdict(outcomes: list[Verdict]) -> Verdict:
+    marks = [is_right for is_right, _ in outcomes]
+    score = f"{marks.count(True)} of {len(marks)} tasks passed."
+    if False in marks:
+        return False, f"{score} Watch one that failed, change something, and run again."
+    if None in marks:
+        return outcomes[marks.index(None)]
+    return True, f"{score} You built an agent."

@@ -34,6 +34,8 @@ def choices_of(place: Place) -> list[Choice]:
 
 
 def _choose(place: Place, number: int, choice: Choice) -> None:
+    if number == place.chosen and not place.live:  # One wrong answer, however often it is pressed.
+        return
     stop_runs()
     place.chosen, place.recording, place.live = number, choice.run, None
     place.answered(place.lesson.is_right(place.screen, choice), choice.why)

@@ -1,7 +1,7 @@
 """Turning a run into a lesson, by adding notes and questions to its steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 import streamlit as st
@@ -18,7 +18,7 @@ from ui.binding import Form
 from ui.learn import place
 from ui.services import workspace
 
-_KEY, _RUN = "lesson_editor", "run"
+_KEY, _NEXT, _RUN = "lesson_editor", "lesson_editor_next", "run"
 _MOST_ANSWERS = 6
 Values = dict[str, Any]
 
@@ -31,12 +31,25 @@ class _Editing:
     events: Sequence[AnyEvent]
     form: Form
     """Its `notes` are by moment."""
+    _at_first: Any = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._at_first = self._typed()
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._typed() != self._at_first)
+
+    def _typed(self) -> Any:
+        return _without_blanks({**self.form.values, "at": None})
 
 
 def begin(events: Sequence[AnyEvent]) -> None:
+    """If that would drop a draft, the Learn page asks first."""
     run_file, title = write_run(events), one_line(cast(Start, events[0]).task, 60)
     form = Form({"title": title, "at": "start", "notes": {}})
-    st.session_state[_KEY] = _Editing(None, events[0].run, run_file, read_run(run_file.encode()), form)
+    key = _NEXT if is_open() and st.session_state[_KEY].has_changes else _KEY
+    st.session_state[key] = _Editing(None, events[0].run, run_file, read_run(run_file.encode()), form)
 
 
 def can_edit(lesson: Lesson) -> bool:
@@ -50,6 +63,9 @@ def can_edit(lesson: Lesson) -> bool:
 
 def reopen(id: str, lesson: Lesson) -> None:
     notes = {screen.at: screen.model_dump(mode="json") for screen in lesson.screens}
+    for screen, following in zip(lesson.screens, [*(later.at for later in lesson.screens[1:]), "end"], strict=True):
+        if screen.then == following:  # It goes on playing up to the next screen, whichever that becomes.
+            notes[screen.at]["then"] = None
     form = Form({"title": lesson.title, "summary": lesson.summary, "at": lesson.screens[0].at, "notes": notes})
     st.session_state[_KEY] = _Editing(id, lesson.run_id(_RUN), lesson.runs[_RUN], lesson.events(_RUN), form)
 
@@ -72,18 +88,61 @@ def show() -> None:
         messages.quiet(f"Screens so far: {', '.join(written) or 'none'}. Choose another point to add one.", "screens")
         with st.container(horizontal=True):
             st.button("Save the lesson", type="primary", on_click=_save, args=[editing])
-            st.button("Discard", type="tertiary", on_click=st.session_state.pop, args=[_KEY, None])
+            is_discarded = st.button("Discard", type="tertiary")
     with picture:
         with st.container():
             messages.show_problem(_KEY)
         shown = {"setting": "lesson", "panel": "graph", "until": points[form.values["at"]].seq}
         data = run_view.standing(workspace().runs.summary(editing.run_id), None) | shown
         components.mount("view", "run_view", data, lambda _: None)
+    if _NEXT in st.session_state:
+        _confirm_new(editing)
+    elif is_discarded:
+        (_confirm_discard if editing.has_changes else _close)(editing)
+
+
+def _close(editing: _Editing, following: _Editing | None = None) -> None:
+    if st.session_state.get(_KEY) is editing:
+        del st.session_state[_KEY]
+        st.session_state.update({_KEY: following} if following else {})
+    st.rerun()
+
+
+@st.dialog("Discard your changes?")
+def _confirm_discard(editing: _Editing) -> None:
+    st.text(f"What you have written in “{editing.form.values['title']}” is not saved.")
+    with st.container(horizontal=True):
+        if st.button("Keep writing", type="primary"):
+            st.rerun()
+        if st.button("Yes, discard"):
+            _close(editing)
+
+
+def _forget_next() -> None:
+    st.session_state.pop(_NEXT, None)
+
+
+@st.dialog("You have a lesson that is not saved", on_dismiss=_forget_next)
+def _confirm_new(editing: _Editing) -> None:
+    st.text(f"Starting another drops what you have written in “{editing.form.values['title']}”.")
+    with st.container(horizontal=True):
+        if st.button("Keep writing", type="primary"):
+            _forget_next()
+            st.rerun()
+        if st.button("Discard it and start another"):
+            _close(editing, st.session_state.pop(_NEXT, editing))
+
+
+def _without_blanks(value: Any) -> Any:
+    """Drawing a point's fields adds empty ones."""
+    if isinstance(value, dict):
+        return {name: kept for name, part in value.items() if (kept := _without_blanks(part))}
+    return list(filter(None, map(_without_blanks, value))) if isinstance(value, list) else value
 
 
 def _points(editing: _Editing) -> dict[str, AnyEvent]:
     noted = editing.form.values["notes"]
-    points = moments(editing.events).items()
+    points = sorted(moments(editing.events).items(), key=lambda point: point[1].seq)
     return {moment: event for moment, event in points if moment in noted or not moment.endswith("packet")}
 
 

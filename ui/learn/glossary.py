@@ -7,6 +7,8 @@ from html import escape
 from engine.folders import CONTENT
 from engine.yaml_text import read_yaml
 
+_VERDICTS = {True: ("right", "✓ Yes."), False: ("wrong", "✕ Not quite."), None: ("void", "This try does not count.")}
+
 
 def heading(title: str) -> str:
     return f'<h1 class="lesson-title" tabindex="-1">{escape(title)}</h1>'
@@ -25,8 +27,8 @@ def explained(text: str, question: str = "") -> str:
     return f'<div class="prose">{paragraphs}{f"<p><b>{escape(question)}</b></p>" * bool(question)}</div>'
 
 
-def verdict(is_right: bool, why: str) -> str:
-    look, word = ("right", "✓ Yes.") if is_right else ("wrong", "✕ Not quite.")
+def verdict(is_right: bool | None, why: str) -> str:
+    look, word = _VERDICTS[is_right]
     return f'<p class="verdict {look}" role="status"><b>{word}</b> {escape(why)}</p>'
 
 

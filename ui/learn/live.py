@@ -9,9 +9,11 @@ import streamlit as st
 from engine.errors import UserError
 from engine.events import Observation, Start
 from engine.forks import Edit
+from engine.lessons.judging import why_not_counted
 from engine.lessons.moments import event_at
 from engine.records import GOING
 from engine.references import with_models
+from engine.run_folder import files_in
 from engine.runs import Begun
 from engine.spec import HUMAN, AgentSpec
 from ui import draft, messages
@@ -37,27 +39,23 @@ def about(model: str) -> str:
 
 
 def play_button(place: Place) -> None:
-    start = _start_of(place)
-    agent = with_models(start.agent, lambda _: HUMAN)
+    agent = _agent_of(place, HUMAN)
     label, kind = ("Start again", "secondary") if place.live else ("Be the model", "primary")
-    begin = _beginning(place, lambda: workspace().runs.start(agent, start.task), is_judged=True)
-    st.button(label, type=kind, width="stretch", on_click=begin)  # type: ignore[arg-type]
+    begin = _beginning(place, lambda: _start(place, agent), is_judged=True)
+    st.button(label, f"{place.key}_play", type=kind, width="stretch", on_click=begin)  # type: ignore[arg-type]
 
 
 def offers(place: Place) -> None:
     if (chosen := model()) is None:
         return
-    start, runs = _start_of(place), workspace().runs
-    agent = with_models(start.agent, lambda _: chosen)
-    if place.screen.edit:
+    if place.screen.edit == "agent" or (place.screen.edit and _can_fork(place)):
         with st.expander("Make your own change, live"):
-            begin = (_edit_observation if place.screen.edit == "observation" else _edit_agent)(place, agent, chosen)
-            st.button("Run my change", on_click=_beginning(place, begin, is_judged=True))
+            begin = (_edit_observation if place.screen.edit == "observation" else _edit_agent)(place, chosen)
+            st.button("Run my change", f"{place.key}_change", on_click=_beginning(place, begin, is_judged=True))
     with st.container(horizontal=True):
         if not place.live:
-            st.button(
-                "Try it live", help=about(chosen), on_click=_beginning(place, lambda: runs.start(agent, start.task))
-            )
+            begun = _beginning(place, lambda: _start(place, _agent_of(place, chosen)))
+            st.button("Try it live", f"{place.key}_live", help=about(chosen), on_click=begun)
         else:
             st.button("Back to the recording", on_click=_leave, args=[place])
     if place.live:
@@ -66,26 +64,49 @@ def offers(place: Place) -> None:
 
 def judge(place: Place) -> None:
     """Once the learner's own run has ended."""
-    runs, goal = workspace().runs, place.screen.goal
-    if place.live and place.is_judged and runs.summary(place.live).status not in GOING:
-        place.is_judged, unmet = False, goal.unmet(runs.events(place.live)) if goal else ""
-        well_done = "The check on your run passes." if goal else "That is what came of your change."
-        place.answered(not unmet, f"{unmet} Look at where it went wrong, and try again." if unmet else well_done)
+    runs = workspace().runs
+    if not (place.live and place.is_judged) or runs.summary(place.live).status in GOING:
+        return
+    place.is_judged, events, goal = False, runs.events(place.live), place.screen.goal
+    if why := why_not_counted(events):
+        place.answered(None, why)
+    elif goal and (unmet := goal.unmet(events)):
+        place.answered(False, f"{unmet} Look at where it went wrong, and try again.")
+    else:
+        place.answered(True, "The check on your run passes." if goal else "That is what came of your change.")
 
 
 def _start_of(place: Place) -> Start:
     return cast(Start, place.lesson.events(str(place.screen.run))[0])
 
 
-def _edit_observation(place: Place, agent: AgentSpec, chosen: str) -> Callable[[], Begun]:
+def _agent_of(place: Place, model: str) -> AgentSpec:
+    return with_models(workspace().lessons.agent_of(place.id, str(place.screen.run)), lambda _: model)
+
+
+def _start(place: Place, agent: AgentSpec) -> Begun:
+    return workspace().runs.start(agent, _start_of(place).task, origin=place.origin)
+
+
+def _can_fork(place: Place) -> bool:
+    """A fork needs every file that the run was given, and a teacher's lesson lends only those that it read."""
+    if place.id not in workspace().lessons.from_teacher():
+        return True
+    kit = workspace().kit
+    kit.collections.keep_samples()
+    return all(kit.blobs.path(sha256).is_file() for sha256 in files_in([_start_of(place)]))
+
+
+def _edit_observation(place: Place, chosen: str) -> Callable[[], Begun]:
     seen = cast(Observation, event_at(place.lesson.events(str(place.screen.run)), place.screen.at))
     key = f"{place.key}_observation"
     st.text_area("The Observation", seen.text, key=key)
-    return lambda: workspace().runs.fork(seen.run, Edit(seen.seq, st.session_state[key], model=chosen))
+    runs, origin = workspace().runs, place.origin or "fork"
+    return lambda: runs.fork(seen.run, Edit(seen.seq, st.session_state[key], model=chosen), origin=origin)
 
 
-def _edit_agent(place: Place, agent: AgentSpec, chosen: str) -> Callable[[], Begun]:
-    state, start = st.session_state, _start_of(place)
+def _edit_agent(place: Place, chosen: str) -> Callable[[], Begun]:
+    state, start, agent = st.session_state, _start_of(place), _agent_of(place, chosen)
     st.text_area("Instructions", agent.instructions, key=f"{place.key}_instructions", max_chars=10_000)
     described = {tool.entry: tool for tool in reversed(start.tools) if tool.entry is not None}
     for entry, tool in sorted(described.items()):
@@ -98,7 +119,7 @@ def _edit_agent(place: Place, agent: AgentSpec, chosen: str) -> Callable[[], Beg
             for n, use in enumerate(agent.tools)
         )
         changed = agent.model_copy(update={"instructions": state[f"{place.key}_instructions"], "tools": tools})
-        return workspace().runs.start(changed, start.task)
+        return _start(place, changed)
 
     return begin
 

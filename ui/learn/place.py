@@ -4,14 +4,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from engine.errors import UserError
+from engine.errors import StorageError, UserError
+from engine.lessons.changes import screens_kept
 from engine.lessons.format import Lesson, Screen
-from engine.lessons.shelf import left_to_do
+from engine.lessons.shelf import course_ids, left_to_do
+from engine.records import Origin
 from ui import messages
 from ui.services import workspace
 
 _KEY = "lesson_place"
+Verdict = tuple[bool | None, str]
+"""Whether an answer is right, and why. None is for a try that does not count."""
 
 
 @dataclass
@@ -21,7 +26,7 @@ class Place:
     number: int
     """From 0. One past the last screen is the lesson's end."""
     chosen: int | None = None
-    verdict: tuple[bool, str] | None = None
+    verdict: Verdict | None = None
     recording: str | None = None
     """Shown in place of the screen's own."""
     live: str | None = None
@@ -42,20 +47,29 @@ class Place:
     def passed(self) -> set[int]:
         return workspace().lessons.passed().get(self.id, set())
 
-    def answered(self, is_right: bool, why: str) -> None:
+    @property
+    def origin(self) -> Origin | None:
+        """For its live runs. Those of the course have their tools whatever the class's rules say."""
+        return "lesson" if self.id in course_ids() else None
+
+    def answered(self, is_right: bool | None, why: str) -> None:
         self.verdict = is_right, why
-        workspace().lessons.note_answer(self.id, self.number, is_right)
+        if is_right is not None:
+            with messages.problems_at("lesson"):
+                workspace().lessons.note_answer(self.id, self.number, is_right, self.lesson)
 
 
 def current() -> Place | None:
-    if _KEY not in st.session_state:
-        st.session_state[_KEY], number = None, st.query_params.get("screen", "")
-        if id := st.query_params.get("lesson"):
-            go(id, int(number) - 1 if number.isdecimal() and len(number) < 4 else None)
+    """An address is followed on arrival, and after Back or Forward. Any other may be a redraw behind."""
+    context, address = get_script_run_ctx(), st.query_params.to_dict()
+    has_moved = context and context.is_history_navigation and address != _address()
+    if has_moved or _KEY not in st.session_state:
+        number = address.get("screen", "")
+        go(address.get("lesson"), int(number) - 1 if number.isdecimal() and len(number) < 4 else None)
+    _catch_up_with_changes()
+    if address != _address():
+        st.query_params.from_dict(_address())
     place: Place | None = st.session_state[_KEY]
-    address = {"lesson": place.id, "screen": str(place.number + 1)} if place else {}
-    if st.query_params.to_dict() != address:
-        st.query_params.from_dict(address)
     return place
 
 
@@ -78,3 +92,28 @@ def stop_runs() -> None:
         for run_id in filter(None, [place.live, *place.attempts]):
             with suppress(UserError):  # It may have been deleted.
                 workspace().runs.stop(run_id)
+
+
+def _address() -> dict[str, str]:
+    place: Place | None = st.session_state.get(_KEY)
+    return {"lesson": place.id, "screen": str(place.number + 1)} if place else {}
+
+
+def _catch_up_with_changes() -> None:
+    """A teacher can change a lesson, or take it down, while a member has it open."""
+    place: Place | None = st.session_state[_KEY]
+    if place is None:
+        return
+    try:
+        lesson = workspace().lessons.get(place.id)
+    except StorageError:
+        raise
+    except UserError:
+        st.session_state.pop("problem_lesson", None)
+        return go(place.id)  # The list of lessons says that it has gone.
+    if lesson is place.lesson or lesson == place.lesson:
+        return
+    if (number := screens_kept(place.lesson, lesson).get(place.number)) is None:
+        messages.toast("This lesson has just been changed.")
+        return go(place.id)
+    place.lesson, place.number, place.chosen = lesson, number, None

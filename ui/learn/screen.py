@@ -19,7 +19,6 @@ def show(place: Place) -> None:
             _end(place)
         return
     screen = place.screen
-    live.judge(place)
     has_picture = screen.run or screen.challenge or screen.show == "costs"
     with st.container(key="lesson" if has_picture else "narrow_page"):
         words, picture = st.columns([3, 8], gap="medium") if has_picture else (st.container(), st.container())
@@ -50,19 +49,22 @@ def _words(place: Place) -> None:
 
 
 def _moving_on(place: Place) -> None:
-    screen = place.screen
-    only_to_read = not (screen.choices or screen.spot or screen.play or screen.challenge)
-    is_done = only_to_read or place.number in place.passed
+    is_done = place.screen.is_only_to_read or place.number in place.passed
 
     def onward() -> None:
-        if only_to_read:
+        if place.screen.is_only_to_read:
             place.answered(True, "")
         go(place.id, place.number + 1)
 
     with st.container(horizontal=True, horizontal_alignment="distribute", key="moving_on"):
-        st.button("Back", disabled=not place.number, on_click=go, args=[place.id, place.number - 1])
         st.button(
-            "Next" if is_done else "Skip", key="onward", type="primary" if is_done else "tertiary", on_click=onward
+            "Back", f"{place.key}_back", disabled=not place.number, on_click=go, args=[place.id, place.number - 1]
+        )
+        st.button(
+            "Next" if is_done else "Skip",
+            key=f"{place.key}_onward",
+            type="primary" if is_done else "tertiary",
+            on_click=onward,
         )
 
 
@@ -86,8 +88,10 @@ def _picture(place: Place) -> None:
     elif screen.run and screen.show != "costs":
         name = place.recording or screen.run
         is_right = bool(place.verdict and place.verdict[0])
-        moment = "end" if place.recording else screen.then if is_right and screen.then else screen.at
-        shown = {"until": event_at(place.lesson.events(name), moment).seq, "playsOn": is_right}
+        last = event_at(place.lesson.events(name), "end" if place.recording else screen.at)
+        if is_right and not place.recording:
+            last = place.lesson.plays_to(place.number)
+        shown = {"until": last.seq, "playsOn": is_right}
         shown["fromTop"] = bool(screen.spot)
         data = run_view.standing(runs.summary(place.lesson.run_id(name)), None) | setting | shown
         components.mount("view", "run_view", data, lambda _: None)
@@ -106,7 +110,7 @@ def _end(place: Place) -> None:
             st.button("Next lesson", type="secondary" if left else "primary", on_click=go, args=[following[0]])
         if (name := next((s.run for s in reversed(lesson.screens) if s.run), None)) and st.button("Open in Studio"):
             start = cast(Start, lesson.events(name)[0])
-            showing.show_agent(showing.as_own(start.agent), None)
+            showing.show_agent(showing.as_own(workspace().lessons.agent_of(place.id, name)), None)
             showing.set_task(start.task)
             st.switch_page(frame.page("Studio"))
         st.button("All lessons", type="tertiary", on_click=go, args=[None])
