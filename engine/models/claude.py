@@ -47,7 +47,10 @@ class Claude:
         return self._pricing.cost(usage)
 
     def open(self, system: str, setup: Setup) -> Json:
-        body: Json = {"model": self._name, "max_tokens": None, "stream": True, "system": system}
+        body: Json = {"model": self._name, "max_tokens": None, "stream": True}
+        # The cache is written only at breakpoints. This one keeps the tools and instructions for the next task,
+        # and the one on the request moves with the conversation's end.
+        body["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
         body["cache_control"] = {"type": "ephemeral"}
         output: Json = {}
         if traits.has_adaptive_thinking(self._name) and not (setup.thinking or traits.always_thinks(self.id)):

@@ -31,7 +31,7 @@ def test_build_run_save_restart(studio, stand_in, app, new_tab):
     expect(studio.status).to_have_text("Thinking about step 3")
     expect(studio.page.locator("[data-meter=steps]")).to_have_text("Steps 3 of 4")
     expect(studio.ending).to_be_hidden()
-    assert stand_in.requests[0]["system"].startswith("Be exact.")
+    assert stand_in.requests[0]["system"][0]["text"].startswith("Be exact.")
     finish.set()
     expect(studio.ending.locator("strong")).to_have_text("9.3%")
     expect(studio.button("Run")).to_be_visible()

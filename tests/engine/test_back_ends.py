@@ -18,7 +18,8 @@ def test_claude_is_asked_for_summarised_thinking_effort_and_caching(run, stand_i
     first, second = stand_in.requests
     assert first["thinking"] == {"type": "adaptive", "display": "summarized"}
     assert (first["output_config"], first["cache_control"]) == ({"effort": "high"}, {"type": "ephemeral"})
-    assert "Thought" not in first["system"]
+    (system,) = first["system"]
+    assert (system["cache_control"], "Thought" in system["text"]) == ({"type": "ephemeral"}, False)
     assert second["messages"][1]["content"][0]["thinking"] == "I should check."
     assert [thought.text for thought in done.of("thought")] == ["I should check.", "Checked."]
 

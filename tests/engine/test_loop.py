@@ -38,7 +38,9 @@ def test_instructions_are_sent_as_typed_with_todays_date(run, stand_in):
     instructions = 'Hi {name} {{ 7*7 }} %s {"a": {"b": 1}} {tools}'
     for protocol in ("native", "json", "text"):
         done = run('{"action": {"answer": "x"}}\nAnswer: x', instructions=instructions, protocol=protocol)
-        assert stand_in.requests[-1]["system"].startswith(f"{instructions}\n\nToday is {done.events[0].today}.")
+        assert stand_in.requests[-1]["system"][0]["text"].startswith(
+            f"{instructions}\n\nToday is {done.events[0].today}."
+        )
 
 
 @pytest.mark.parametrize(
