@@ -109,7 +109,7 @@ async def _round_trip(model: Model, name: ProtocolName) -> _Got:
 
 
 async def _ask(model: Model, opening: Json, messages: list[Json]) -> Completion:
-    async with asyncio.timeout(_PATIENCE_SECONDS):
+    async with asyncio.timeout(_PATIENCE_SECONDS), model.turn():
         body = request_body(opening, messages, _LONGEST_REPLY)
         return (await model.complete(body, lambda kind, text: None)).content
 

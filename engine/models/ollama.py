@@ -9,6 +9,7 @@ from engine import tokens
 from engine.endings import WindowFull
 from engine.event_parts import Json
 from engine.models import transport
+from engine.models.dialect import cap_of
 from engine.models.failures import Service
 from engine.packet import message_text, readable, thinking_in
 from engine.strict_json import read_object
@@ -18,10 +19,7 @@ _USUAL_WINDOW = 4_096
 _SHORTEST_REPLY = 200
 _TOKENS_ROUND_A_MESSAGE = 12
 _TOKENS_OF_A_TEMPLATE = 200
-_MORE_ROOM = (
-    "Raise “Context length” in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=16384. "
-    "Or shorten the task or the Instructions, or give the agent fewer tools."
-)
+_MORE_ROOM = "For more, raise “Context length” in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=16384."
 
 
 class OllamaWindow:
@@ -30,6 +28,7 @@ class OllamaWindow:
     def __init__(self, service: Service, model: str) -> None:
         self.size: int | None = None
         self._service, self._model = service, model
+        self._has_answered = False
         self._may_be_ollama = service.url.endswith("/v1") and not _HOSTED.search(urlsplit(service.url).hostname or "")
 
     async def look_up(self) -> None:
@@ -37,13 +36,15 @@ class OllamaWindow:
         if self.size or not self._may_be_ollama:
             return
         try:
-            self._may_be_ollama = await self._loaded() is not None
+            self._may_be_ollama = self._has_answered = await self._loaded() is not None
             if self._may_be_ollama:
                 await self._post("generate", {"model": self._model, "stream": False})
                 names = (self._model.lower(), f"{self._model.lower()}:latest")
                 ours = [model for model in await self._loaded() or [] if str(model.get("name")).lower() in names]
                 size = ours[0].get("context_length") if ours else None
                 self.size = size if isinstance(size, int) and size > 0 else _USUAL_WINDOW if ours else None
+        except httpx2.ReadTimeout:
+            self._may_be_ollama = self._has_answered
         except httpx2.HTTPError:
             return  # The call itself will say what is wrong with the server.
 
@@ -54,7 +55,8 @@ class OllamaWindow:
         texts = [readable(body.get("tools", "")), *map(message_text, body["messages"])]
         used = _TOKENS_OF_A_TEMPLATE + sum(tokens.at_most(text) + _TOKENS_ROUND_A_MESSAGE for text in texts)
         fewest = sum(tokens.at_least(message_text(m)) for m in body["messages"] if m["role"] != "assistant")
-        if fewest < self.size < 3 * used:  # Too close for an estimate to settle.
+        most = used + sum(len(text.encode(errors="replace")) for text in texts)  # A token has at least one byte.
+        if fewest < self.size < most + cap_of(body):  # No estimate can settle it.
             counted = await self._count(body, self.size)
             used = counted if counted >= fewest else used
         if self.size - used < _SHORTEST_REPLY:

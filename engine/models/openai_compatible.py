@@ -99,7 +99,6 @@ class OpenAICompatible:
             self.longest_result = min(self.longest_result, size)
 
     async def complete(self, body: Json, on_text: OnText) -> Received:
-        await self._find_window()  # The server may have been down at the last try.
         with transport.explained(self._service):
             room = await self._ollama.room_for_reply(body)
             dialect = self._dialect.model_copy(update={"cap": room if room and room < cap_of(body) else None})

@@ -16,9 +16,12 @@ from engine.spec import AgentSpec
 from tests.support.app_server import wait_until
 from tests.support.files import imported
 from tests.support.hub import SMOL, WEIGHTS
+from tests.support.stand_in import KEY
 
 
-def test_test_connection_finds_a_server_that_ignores_tools(stand_in, monkeypatch, request, new_tab, silent_address):
+def test_test_connection_finds_a_server_that_ignores_tools_and_keeps_a_working_key(
+    stand_in, monkeypatch, request, new_tab, silent_address
+):
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY"):
         monkeypatch.delenv(name)
     stand_in.script("It is 1763302.", '{"thought": "Easy.", "action": {"answer": "Four."}}')
@@ -28,6 +31,12 @@ def test_test_connection_finds_a_server_that_ignores_tools(stand_in, monkeypatch
         section.get_by_label("Address (base URL)").fill(address)
         section.get_by_role("button", name="Test connection").click()
         expect(section).to_contain_text(outcome)
+    key = section.get_by_label("API key", exact=True)
+    for typed, outcome in ((KEY[:-1], "did not accept"), (KEY, "Connected"), (KEY[:-2], "saved key is unchanged")):
+        key.fill(typed)
+        section.get_by_role("button", name="Test connection").click()
+        expect(section).to_contain_text(outcome)
+        expect(key).to_have_value("" if typed == KEY else typed)
     tab.go("Studio")
     tab.choose("Model", "test-model")
     tab.press("Run")
