@@ -86,7 +86,7 @@ def _question(call: PendingCall, addresses: list[str]) -> str:
         return f"The run was interrupted while it used {call.title}, so this call may have been made. Make it again?"
     if addresses:
         return (
-            f"The agent has read private text, and wants {call.title} to contact an address that it wrote itself. "
+            f"The agent has read private text, and wants to use {call.title} on an address that it wrote itself. "
             f"Whatever is in the address goes to that site. Allow it?\n{' '.join(addresses)}"
         )
     return f"The agent wants to use {call.title}. Allow it?"

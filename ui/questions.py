@@ -37,7 +37,10 @@ def show(question: Question, does: str = "") -> None:
     if not _is_put(question):
         return
     with st.container(border=True, key="question", gap="xsmall"):
-        messages.title(f"Step {question.step.request.step} is yours." if question.step else question.text, "question")
+        text, _, addresses = question.text.partition("\n") if question.call else (question.text, "", "")
+        messages.title(f"Step {question.step.request.step} is yours." if question.step else text, "question")
+        if addresses:
+            st.code(addresses, language=None, wrap_lines=True)
         problems = messages.field_problems(_PLACE)
         if question.step:
             _take_step(question, key, problems)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from engine import opening
 from engine.errors import StorageError, UserError
 from tests.support.interrupt import interrupt, outline
 from tests.support.stand_in import Say, call
@@ -45,13 +44,11 @@ def test_limits_count_what_came_before_the_interruption(run, finish, workspace):
     assert (end.reason, end.steps) == ("step_limit", 3)
 
 
-def test_a_changed_request_stops_the_replay_with_a_reason(run, finish, workspace, monkeypatch):
-    whole = run(call("calculator", expression="1"), "Done.")
-    interrupt(workspace, whole.id, after=5)
-    monkeypatch.setattr(opening, "CONTEXT", "Something else.")
-    end = finish(workspace.runs.resume(whole.id)).end
-    assert end.reason == "error"
-    assert "cannot be resumed" in end.why
+def test_the_call_that_a_killed_process_was_making_is_counted(run, finish, workspace):
+    whole = run("Done.")
+    interrupt(workspace, whole.id, after=2)
+    again = finish(workspace.runs.resume(whole.id))
+    assert again.end.tokens == whole.end.tokens + whole.of("request")[0].estimated_tokens
 
 
 def test_only_an_interrupted_run_can_be_resumed(run, start, finish, workspace):

@@ -13,5 +13,5 @@ def interrupt(workspace, run_id, after):
 def outline(events):
     """What happened, without when, in what order branches finished, or how often the run was resumed."""
     kept = {"type", "path", "text", "tool", "args", "ok", "reason", "answer"}
-    lasting = (event for event in events if getattr(event, "kind", "") != "resumed")
+    lasting = (event for event in events if getattr(event, "kind", "") not in ("resumed", "lost_reply"))
     return sorted(event.model_dump_json(include=kept) for event in lasting)
