@@ -163,7 +163,8 @@ class Collections:
         is_given = choice.collections or "files" in choice.model_fields_set
         named = [self.pinned_one(f) for f in (choice.files if is_given else reader.samples) if not self._is_removed(f)]
         files = {(file.name, file.sha256): file for file in named}
-        for collection in (self.find(c) for c in choice.collections if self.get(c) or not _ID.fullmatch(c)):
+        collections = (self.get(one) if _ID.fullmatch(one) else self.find(one) for one in choice.collections)
+        for collection in filter(None, collections):  # One that was deleted is as good as empty.
             taken = {name for name, _ in files}
             for upload in collection.files:
                 if reader.takes(upload.name) and (upload.name, upload.sha256) not in files:

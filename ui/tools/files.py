@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from engine.collection_users import CollectionUsers
 from engine.errors import UserError
 from engine.records import Collection, Upload
 from engine.tool import ToolError
@@ -67,10 +68,18 @@ def _create(name: str) -> Collection:
     return collection
 
 
+def _users(collection: Collection) -> str:
+    return ", ".join(CollectionUsers(workspace().agents).names(collection))
+
+
+def _affected(collection: Collection) -> str:
+    return f" It affects {users}." if (users := _users(collection)) else ""
+
+
 def _listing(collection: Collection) -> None:
-    users = ", ".join(user.spec.name for user in workspace().agents.users_of_item(collection.id))
+    users = _users(collection)
     advice = "No saved agent uses this collection. Choose it under More settings › Tool settings in the Studio."
-    messages.quiet(f"Used by {users}." if users else advice, "collection_users")
+    messages.quiet(f"Used by {users}. A change here takes effect at once." if users else advice, "collection_users")
     files = collection.files
     if len(files) > _MOST_SHOWN:
         wanted = st.text_input(
@@ -145,16 +154,18 @@ def _ask_name(present: str, take: Callable[[str], object]) -> None:
 
 @st.dialog("Replace a file")
 def _replace(collection: Collection, file: Upload) -> None:
-    st.text(f"Agents will read the new file in place of “{file.name}”. Old runs still show what they saw.")
+    st.text(f"The new file takes the place of “{file.name}”. Old runs still show what they saw.{_affected(collection)}")
     if files := uploads.dropped("The newer file", "replacement"):
-        uploads.add(collection, files[:1], _PLACE, replaces=file.name)
+        if len(files) == 1:
+            uploads.add(collection, files, _PLACE, replaces=file.name)
+        else:
+            uploads.tell(_PLACE, "error", f"Nothing was replaced: choose one file to take the place of “{file.name}”.")
         uploads.done("replacement")
 
 
 @st.dialog("Are you sure?")
 def _confirm(what: str, collection: Collection, file: Upload | None) -> None:
-    users = ", ".join(user.spec.name for user in workspace().agents.users_of_item(collection.id))
-    st.text(f"This removes {what} for good. Old runs keep what they read.{f' It affects {users}.' if users else ''}")
+    st.text(f"This removes {what} for good. Old runs keep what they read.{_affected(collection)}")
     if st.button("Yes, remove", type="primary"):
         with messages.problems_at("removal"):
             collections = workspace().kit.collections

@@ -14,7 +14,8 @@ from ui.draft import widget
 from ui.folds import fold
 from ui.services import workspace
 from ui.tools import meaning_switch, settings_form, uploads
-from ui.tools.values import OWN, Values, fresh
+from ui.tools.dropping import Drop
+from ui.tools.values import OWN, Values, choice_of, fresh
 
 PLACE = "studio_files"
 _MOST_NOTES, _FIRST_TOOLS = 4, 6
@@ -106,8 +107,19 @@ def _files() -> None:
         names = dict.fromkeys([*lent, *(file.name for collection in _collections() for file in collection.files)])
         if names:
             messages.quiet(one_line(f"Its files: {', '.join(names)}", 140), "its_files")
+        if empty := [title(key) for key, settings in chosen().items() if _has_nothing(settings)]:
+            messages.quiet(f"{' and '.join(empty)}: no files to read. Add one here.", "no_files")
         if _is_offer_due():
             meaning_switch.offer()
+
+
+def _has_nothing(settings: Values) -> bool:
+    kind = workspace().tools.get(settings["use"])
+    with suppress(UserError):  # Run and Save say what is wrong.
+        if kind and kind.reader and kind.reader.samples and (choice := choice_of(settings)).model_fields_set:
+            is_samples = choice.files and all(map(workspace().kit.collections.is_sample, choice.files))
+            return not (is_samples or workspace().kit.collections.pinned(choice, kind.reader))
+    return False
 
 
 def _is_offer_due() -> bool:
@@ -121,29 +133,15 @@ def _collections() -> Sequence[Collection]:
 
 
 def _take(files: Sequence[uploads.File]) -> None:
-    """The files join the agent's collection, and the tools that read them are turned on."""
-    collections, known = workspace().kit.collections, _collections()
-    name = f"{draft.current().values['name'].strip() or 'My'} files"
-    collection = known[0] if known else collections.create(collections.free_name(name))
-    try:
-        added = uploads.add(collection, files, PLACE)
-    finally:
-        with suppress(UserError):
-            if not known and not collections.find(collection.id).files:
-                collections.delete(collection)
-    kinds = {collections.kind_for(upload.name).id for upload in added}
-    for id in sorted(kinds | ({"files"} & chosen().keys() if added else set())):
-        settings = turn_on(id)
-        others = [
-            other
-            for other in settings.get("collections") or []
-            if collections.get(other) != collections.get(collection.id)
-        ]
-        own_files = [file for file in settings.get("files") or [] if not collections.is_sample(file)]
-        settings.update(collections=[*others, collection.id], files=own_files)
+    """The files join the agent's own, and the tools that read them are turned on."""
+    drop = Drop(draft.current(), chosen, turn_on)
+    added = uploads.add_each(files, PLACE, drop.put)
+    kinds = {workspace().kit.collections.kind_for(upload.name).id for upload in added}
     if added:
         titles = " and ".join(workspace().tools[id].title for id in sorted(kinds))
         uploads.tell(PLACE, "success", f"The agent now reads {'it' if len(added) == 1 else 'them'} with {titles}.")
+    for tone, words in drop.remarks():
+        uploads.tell(PLACE, tone, words)
     notes = [f"{upload.name}: {note}" for upload in added for note in upload.notes]
     notes.sort(key=lambda note: "Preview" not in note)  # What the person may have to correct comes first.
     more = [f"The Tools page has {len(notes) - _MOST_NOTES} more, under Your files."] * (len(notes) > _MOST_NOTES)

@@ -73,18 +73,29 @@ def _files(kind: ToolKind, form: Form, place: Place) -> None:
     names = {collection.id: collection.name for collection in collections.all()}
     for reference in settings.get("collections") or []:
         names.setdefault(reference, found.name if (found := collections.get(reference)) else "(deleted)")
-    nothing = "None, so it uses samples" if kind.reader.samples and not settings.get("files") else "None"
+    has_samples = bool(kind.reader.samples)
+
+    def choose(references: list[str]) -> None:
+        settings["collections"] = references or None
+        if has_samples and not references and settings.get("files") is None:
+            settings["files"] = []  # Taking the person's files away must not put ours in their place.
+
+    def drop_named() -> None:
+        settings["files"] = [] if has_samples else None
+
     st.multiselect(
         "Collections",
-        placeholder=nothing,
+        placeholder="None, so it uses samples" if has_samples and settings.get("files") is None else "None",
         help="Files are kept in collections, on the Tools page. A file that you add or replace there is used at once.",
         wrap=True,
-        **form.widget(*place, "collections", unset=[], choices=names),
+        **form.widget(*place, "collections", take=choose, unset=[], choices=names),
     )
     files: list[Any] = [settings["files"]] if isinstance(settings.get("files"), str) else settings.get("files") or []
     if files:
         messages.quiet(f"Also: {', '.join(f if isinstance(f, str) else f['name'] for f in files)}", "named_files")
-        st.button("Stop using those", type="tertiary", on_click=settings.pop, args=["files"])
+        st.button("Stop using those", type="tertiary", on_click=form.wrap(drop_named))
+    elif has_samples and settings.get("files") == [] and not settings.get("collections"):
+        st.button("Use the samples", type="tertiary", on_click=form.wrap(lambda: settings.update(files=None)))
 
 
 def _wording(form: Form, place: Place, tool: Equipped, subject: str) -> None:

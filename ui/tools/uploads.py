@@ -1,13 +1,14 @@
 """Taking files in, with progress, and saying what became of each."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from engine.collections import file_name
 from engine.errors import UserError
 from engine.records import Collection, Upload
 from engine.supplies import Progress
@@ -61,23 +62,36 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def add(collection: Collection, files: Sequence[File], place: str, replaces: str = "") -> list[Upload]:
-    """A file that cannot be read does not hold the others back."""
-    added = []
+    def put(name: str, file: File, progress: Progress) -> tuple[Upload, str]:
+        upload = workspace().kit.collections.add(collection, name, file, progress, replaces)
+        return upload, replaces or (name if collection.file(name) else "")
+
+    return add_each(files, place, put)
+
+
+def add_each(
+    files: Sequence[File], place: str, put: Callable[[str, File, Progress], tuple[Upload, str]]
+) -> list[Upload]:
+    """`put` also gives the name of any file that made way. One that cannot be read does not hold the others back."""
+    added: dict[str, tuple[Upload, str]] = {}
     with st.spinner("Reading…"), progress_bar() as show:
         for file in files:
             try:
+                if (name := file_name(file.name)).casefold() in added:
+                    raise UserError(f"Two of these files are called “{name}”. Rename the second, and add it again.")
                 file.seek(0)
-                added.append(workspace().kit.collections.add(collection, file.name, file, show, replaces))
+                added[name.casefold()] = put(name, file, show)
             except UserError as error:
                 tell(place, "error", str(error))
-    for upload in added[:_MOST_NAMED]:
-        verb = f"Replaced {replaces} with" if replaces else "Replaced" if collection.file(upload.name) else "Added"
+    for upload, older in list(added.values())[:_MOST_NAMED]:
+        is_renamed = older not in ("", upload.name)
+        verb = f"Replaced {older} with" if is_renamed else "Replaced" if older else "Added"
         tell(place, "success", f"{verb} {upload.name} ({upload.summary}).")
-        if replaces not in ("", upload.name):
+        if is_renamed:
             tell(place, "warning", "It has a new name. Change any instructions that use the old one.")
     if len(added) > _MOST_NAMED:
         tell(place, "success", f"Added {len(added) - _MOST_NAMED} more.")
-    return added
+    return [upload for upload, _ in added.values()]
 
 
 def tell(place: str, tone: Tone, text: str) -> None:

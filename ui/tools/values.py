@@ -6,7 +6,8 @@ from typing import Any
 
 from engine.custom_tools import CUSTOM
 from engine.own_tools import AGENT
-from engine.spec import ToolUse
+from engine.spec import FileChoice, ToolUse
+from engine.validation import checked
 
 Values = dict[str, Any]
 OWN = f"{CUSTOM}:"
@@ -44,7 +45,14 @@ def written(settings: Values) -> Values:
     checks["fields"] = [name.strip() for name in checks.get("fields", "").split(",") if name.strip()]
     checks["not_empty"] = checks.get("not_empty") or None
     companions = {name: _given(wording) for name, wording in (settings.get("companions") or {}).items()}
-    return _given({**settings, "checks": _given(checks), "companions": _given(companions)})
+    given = _given({**settings, "checks": _given(checks), "companions": _given(companions)})
+    has_none_left = settings.get("files") == [] and "collections" not in given  # Left out, it would mean the samples.
+    return {**given, "files": []} if has_none_left else given
+
+
+def choice_of(settings: Values) -> FileChoice:
+    given = {name: value for name, value in written(settings).items() if name in FileChoice.model_fields}
+    return checked(FileChoice, given, "The tool needs a change")
 
 
 def _given(settings: Values) -> Values:
