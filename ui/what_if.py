@@ -1,6 +1,8 @@
 """The dialog that changes one thing in a run, and runs on from there."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import cast
 
 import streamlit as st
@@ -8,13 +10,15 @@ import streamlit as st
 from engine import forks, narration
 from engine.errors import UserError
 from engine.events import Action, AnyEvent, Observation, Plan, Request, Start
+from engine.fork_model import fork_model
 from engine.forks import Edit
-from ui import argument_form, frame, messages, plan_form
+from engine.models.directory import NeedsDownload
+from ui import argument_form, downloads, frame, messages, plan_form
 from ui.binding import Form
 from ui.compare import shown
 from ui.services import workspace
 
-_KEY, _MODEL = "what_if", "what_if_model"
+_KEY, _MODEL, _OFFERED = "what_if", "what_if_model", "what_if_offered"
 ReadEdit = Callable[[], Edit]
 
 
@@ -35,6 +39,8 @@ def show() -> None:
 
 def _close() -> None:
     st.session_state.pop(_KEY, None)
+    if st.session_state.pop(_OFFERED, False):
+        downloads.dismiss()
 
 
 @st.dialog("What if…", width="medium", on_dismiss=_close)
@@ -45,20 +51,41 @@ def _dialog(run_id: str, seq: int) -> None:
     try:
         events = workspace().runs.events(workspace().runs.summary(run_id).id)
         edit = _form(events, forks.event_to_edit(events, seq), f"{_KEY}_{run_id}_{seq}")
+        model = _model(run_id, events, seq)
     except UserError as error:
         st.info(messages.as_typed(str(error)))
         return
+    fork = partial(_fork, run_id, lambda: replace(edit(), **model.values))
     messages.show_problem(_KEY)
+    if st.session_state.get(_OFFERED):
+        downloads.show(_KEY, "Download and run", when_installed=fork)
     st.caption(
         "This makes a new run. The original stays as it is, and its earlier steps are not run or paid for again."
     )
-    st.button("Run from here", type="primary", on_click=_fork, args=[run_id, edit])
+    st.button("Run from here", type="primary", on_click=fork)
 
 
 def _fork(run_id: str, edit: ReadEdit) -> None:
     with messages.problems_at(_KEY):
-        shown.set_runs([run_id, workspace().runs.fork(run_id, edit()).id])
-        st.session_state["forked"] = True
+        try:
+            shown.set_runs([run_id, workspace().runs.fork(run_id, edit()).id])
+            st.session_state["forked"] = True
+        except NeedsDownload as needed:
+            downloads.ask_for(needed.weights, _KEY)
+            st.session_state[_OFFERED] = True
+
+
+def _model(run_id: str, events: Sequence[AnyEvent], seq: int) -> Form:
+    models = workspace().models
+    own = fork_model(run_id, seq, workspace().runs.events, models)
+    form: Form = st.session_state.setdefault(_MODEL, Form({"model": own}))
+    start = cast(Start, events[0])
+    was = next((e.model for e in reversed(events[:seq]) if isinstance(e, Request)), str(start.agent.model))
+    labels = {own: models.label(own)} if own else {"": f"As it was: {start.models[was].label}"}
+    labels |= {model: models.label(model) for model in filter(None, [*models.choices(), form.values["model"]])}
+    st.selectbox("Model from here on", **form.widget("model", unset="", choices=labels))
+    st.caption(messages.as_typed(models.what_leaves(form.values["model"] or was)))
+    return form
 
 
 def _form(events: Sequence[AnyEvent], event: forks.Editable, key: str) -> ReadEdit:
@@ -82,12 +109,8 @@ def _form(events: Sequence[AnyEvent], event: forks.Editable, key: str) -> ReadEd
 
 
 def _settings(events: Sequence[AnyEvent], request: Request, key: str) -> ReadEdit:
-    state, models = st.session_state, workspace().models
+    state = st.session_state
     name, instructions = forks.instructions_at(events, request)
-    labels = {"": f"As it was: {cast(Start, events[0]).models[request.model].label}"}
-    labels |= {model: models.label(model) for model in models.choices()}
     st.text(f"…these had changed, from step {request.step} on?")
-    form: Form = state.setdefault(_MODEL, Form({"model": None}))
-    st.selectbox("Model", **form.widget("model", unset="", choices=labels))
     st.text_area(messages.as_typed(f"Instructions of {name}"), instructions, height=140, key=key)
-    return lambda: Edit(request.seq, text=None if state[key] == instructions else state[key], **form.values)
+    return lambda: Edit(request.seq, text=None if state[key] == instructions else state[key])

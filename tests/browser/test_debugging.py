@@ -5,7 +5,9 @@ import threading
 
 from playwright.sync_api import expect
 
+from engine.examples import FIRST_RECORDING
 from engine.spec import AgentSpec, ToolUse
+from tests.support.hub import SMOL, WEIGHTS
 from tests.support.roles import Asked, cast, plan
 from tests.support.stand_in import Say, call
 
@@ -126,6 +128,22 @@ def test_an_edited_observation_runs_on_beside_its_original_which_can_then_be_del
     expect(studio.button("Open")).to_have_count(1)
     studio.press("Open")
     expect(studio.rows("thought")).to_contain_text("I will add.")
+
+
+def test_what_if_on_a_recording_offers_the_persons_model_or_else_a_download(stand_in, hub, app, new_tab):
+    hub.files = {SMOL: WEIGHTS}
+    tab = new_tab(app, f"/?run={FIRST_RECORDING}")
+    dialog = tab.page.get_by_role("dialog")
+    what_if(tab.rows("observation").first)
+    expect(dialog.get_by_role("combobox")).to_have_value("Claude Sonnet 5.6")
+    tab.fill("…the tool had given this?", "It closed at 200.")
+    tab.choose("Model from here on", "On this computer")
+    tab.press("Run from here")
+    expect(dialog).to_contain_text("Download SmolLM2 1.7B (4 MB)?")
+    expect(dialog).not_to_contain_text("--")
+    tab.press("Download and run")
+    expect(tab.page.locator(".lane").last).to_contain_text("It closed at 200.")
+    assert stand_in.requests == []
 
 
 def test_arguments_that_do_not_fit_are_refused_beside_the_field_and_kept(stand_in, app, new_tab, workspace):
