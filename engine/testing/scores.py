@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from engine.testing.batch import Batch, Cell, Variant
+from engine.testing.batch import Batch, BatchPlan, Cell, Variant
 from engine.testing.cases import Case
 
 
@@ -15,6 +15,8 @@ class Score:
     by_case: dict[Case, float]
     """The share of each case's repeats that passed. A run that was not graded counts, as one that did not pass."""
     cells: list[Cell]
+    yardstick: tuple[object, ...]
+    """Whatever decided its verdicts, apart from the agent. Scores can be compared only if it is the same."""
 
     @property
     def not_graded(self) -> int:
@@ -52,18 +54,34 @@ def scores(batch: Batch) -> list[Score]:
             variant,
             {case: statistics.fmean(bool(cell.passed) for cell in cells) for case, cells in by_case.items()},
             [cell for cells in by_case.values() for cell in cells],
+            _yardstick(plan),
         )
         for variant, by_case in zip(plan.variants, found, strict=True)
     ]
 
 
+def _yardstick(plan: BatchPlan) -> tuple[object, ...]:
+    method = plan.grading.method
+    return method, plan.grading.tolerance if method == "number" else 0, plan.judge and plan.judge.agent.model
+
+
+def why_not_comparable(before: Score, after: Score) -> str:
+    if before.yardstick != after.yardstick:
+        return "it was graded in another way"
+    return "" if before.by_case.keys() & after.by_case.keys() else "it ran other cases"
+
+
 def version_before(score: Score, others: Iterable[Score]) -> Score | None:
-    """The same agent's latest earlier version, on the same strategy and model if it can. `others` are newest first."""
+    """The same agent's latest earlier version: one that can be compared, on the same strategy and model, if it can.
+
+    `others` are newest first.
+    """
     mine = score.variant
 
-    def nearness(other: Score) -> tuple[int, bool]:
+    def nearness(other: Score) -> tuple[bool, int, bool]:
         theirs, own = other.variant.start.agent, mine.start.agent
-        return other.variant.version or 0, (theirs.strategy.use, theirs.model) == (own.strategy.use, own.model)
+        is_alike = (theirs.strategy.use, theirs.model) == (own.strategy.use, own.model)
+        return not why_not_comparable(other, score), other.variant.version or 0, is_alike
 
     earlier = (
         o for o in others if o.variant.agent_id == mine.agent_id and 0 < (o.variant.version or 0) < (mine.version or 0)
@@ -72,7 +90,9 @@ def version_before(score: Score, others: Iterable[Score]) -> Score | None:
 
 
 def changes(before: Score, after: Score) -> Iterator[tuple[Case, bool]]:
-    """Each case that moved, and whether for the better."""
+    """Each case that moved, and whether for the better. Under another grading, a new verdict is no move."""
+    if why_not_comparable(before, after):
+        return
     for case, share in after.by_case.items():
         if before.by_case.get(case, share) != share:
             yield case, share > before.by_case[case]

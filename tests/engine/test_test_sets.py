@@ -11,7 +11,7 @@ from engine.analysis.grading import contains, is_close
 from engine.errors import UserError
 from engine.spec import AgentSpec
 from engine.testing.cases import Case, CaseSet, cases_in
-from engine.testing.scores import changes, scores, version_before
+from engine.testing.scores import changes, scores, version_before, why_not_comparable
 from tests.conftest import MODELS
 from tests.support.app_server import wait_until
 from tests.support.files import xlsx
@@ -226,3 +226,24 @@ def test_versions_are_scored_and_compared(begin, done, stand_in, workspace):
     assert (old.rate, old.interval) == (0.8, pytest.approx((0.490, 0.943), abs=0.001))
     assert (version_before(new, [old, new]), version_before(old, [old, new])) == (old, None)
     assert {case.task: is_better for case, is_better in changes(old, new)} == {"0": False, "8": True, "9": True}
+
+
+def test_only_results_with_the_same_grading_and_some_of_the_same_cases_are_compared(begin, done, stand_in, workspace):
+    first = workspace.agents.save(AGENT)
+    second = workspace.agents.save(AGENT.model_copy(update={"instructions": "Be brief."}), first)
+    stand_in.script(lambda _: Say("It is 4."))
+
+    def score(saved, expected="4", **grading):
+        return scores(done(begin([("Sum", expected)], [(saved.spec, saved)], grading=grading)))[0]
+
+    new, alike = score(second, method="number"), score(first, method="number")
+    exact, loose = score(first, method="exact"), score(first, method="number", tolerance=1)
+    corrected = score(first, "5", method="number")
+
+    assert (new.rate, exact.rate, list(changes(exact, new))) == (1, 0, [])
+    assert [why_not_comparable(old, new) for old in (alike, exact, loose, corrected)] == [
+        "",
+        *["it was graded in another way"] * 2,
+        "it ran other cases",
+    ]
+    assert version_before(new, [exact, corrected, alike]) is alike

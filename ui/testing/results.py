@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.testing.batch import Batch, Cell
 from engine.testing.cases import METHODS
-from engine.testing.scores import Score, changes, scores, version_before
+from engine.testing.scores import Score, changes, scores, version_before, why_not_comparable
 from engine.wording import count, duration, money, one_line
 from ui import charts, clickable, components, frame, messages, paging, run_view, showing, ticking
 from ui.services import workspace
@@ -16,7 +16,6 @@ from ui.tools import preview
 from ui.view.markdown import unmarked
 
 _BATCHES_LOOKED_BACK = 10
-_MOST_CHANGES = 20
 _OPEN = "open_cell"
 _LOOKS = {True: ("✓ Pass", "answer"), False: ("✕ Fail", "failed"), None: ("? Not graded", "ready")}
 _UNFINISHED = "Not finished", "ready"
@@ -68,7 +67,7 @@ def _batch(batch_id: str, was_going: bool, earlier: Sequence[str]) -> None:
     _summary(batch, found)
     with st.container():
         if not was_going:
-            _since_last_version(found, earlier)
+            _since_last_version(batch, found, earlier)
     _grid(batch)
 
 
@@ -138,21 +137,33 @@ def _figures(score: Score) -> list[str]:
     return [f"{score.rate:.0%}{doubt}", "{:.0%} to {:.0%}".format(*score.interval), *spent]
 
 
-def _since_last_version(found: dict[str, Score], earlier: Sequence[str]) -> None:
+def _since_last_version(batch: Batch, found: dict[str, Score], earlier: Sequence[str]) -> None:
     if not any((score.variant.version or 0) > 1 for score in found.values()):
         return
     others = [*found.values(), *(score for id in earlier for score in scores(workspace().tests.batch(id)))]
     for letter, score in found.items():
         if before := version_before(score, others):
-            moved = sorted(changes(before, score), key=lambda change: change[1])
-            better = sum(is_better for _, is_better in moved)
-            title = f"{letter} against version {before.variant.version}: {better} better, {len(moved) - better} worse"
-            with st.expander(title, expanded=0 < len(moved) <= 5):
-                lines = (
-                    f"{'▲ Better' if up else '▼ Worse'}: {one_line(case.task, 110)}"
-                    for case, up in moved[:_MOST_CHANGES]
-                )
-                st.text("\n".join(lines) or "Every case that both ran came out the same.")
+            _against(batch, letter, before, score)
+
+
+def _against(batch: Batch, letter: str, before: Score, after: Score) -> None:
+    version = f"version {before.variant.version}"
+    if why := why_not_comparable(before, after):
+        st.caption(f"{letter} is not compared with {version}, because {why}. To compare them, test both together.")
+        return
+    numbers = {case: number for number, case in enumerate(batch.plan.cases, 1)}
+    moved = sorted(changes(before, after), key=lambda change: (change[1], numbers[change[0]]))
+    better, both = sum(is_better for _, is_better in moved), before.by_case.keys() & after.by_case.keys()
+    title = f"{letter} against {version}: {better:,} better, {len(moved) - better:,} worse"
+    if before.by_case.keys() != after.by_case.keys():
+        title += f", of the {count(len(both), 'case')} that both ran"
+    with st.expander(title, expanded=0 < len(moved) <= 5):
+        st.caption(messages.as_typed(f"Compared with {before.variant.name}."))
+        lines = (
+            f"{'▲ Better' if up else '▼ Worse'}: {numbers[case]}. {one_line(case.task, 110)}"
+            for case, up in paging.page_of(moved, f"moved_{batch.id}_{letter}")
+        )
+        st.text("\n".join(lines) or "Every case that both ran came out the same.")
 
 
 def _grid(batch: Batch) -> None:
