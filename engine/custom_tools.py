@@ -7,10 +7,18 @@ from engine.errors import UserError
 from engine.records import SavedTool
 from engine.spec import CustomTool, ToolUse
 from engine.store.custom_tools import CustomToolStore
+from engine.store.custom_tools import EarlierVersion as EarlierVersion
 from engine.validation import checked, choices_hint
 
 CUSTOM = "custom"
 _AN_AGENTS_OWN = ("approval", "checks", "companions", "fault", "fault_once", "played")
+
+
+def secrets_named(use: ToolUse) -> list[str]:
+    """Every secret that a written-out tool would send. Its options need not have been checked."""
+    more = use.options.get("more_secrets")
+    holders = [use.options, *(more if isinstance(more, list | tuple) else ())]
+    return list(dict.fromkeys(str(one["secret"]) for one in holders if isinstance(one, dict) and one.get("secret")))
 
 
 class CustomTools:
@@ -42,6 +50,23 @@ class CustomTools:
             raise UserError(f"You already have a tool called “{definition.name}”. Choose another name.")
         self._check(definition)
         return self._store.replace(id, definition) if id else self._store.create(definition)
+
+    def save_over(self, id: str, definition: ToolUse) -> SavedTool:
+        """For a change that the person did not type. The tool keeps its name, and what it was can be restored."""
+        present = self.find(id)
+        definition = definition.changed(name=present.name)
+        if definition == present.definition:
+            return present
+        self._check(definition)
+        self._store.keep_version(present)
+        return self._store.replace(id, definition)
+
+    def versions(self, id: str) -> list[EarlierVersion]:
+        """What `save_over` replaced, newest first."""
+        return self._store.versions(id)
+
+    def using_secret(self, name: str) -> list[SavedTool]:
+        return [tool for tool in self.all() if name in secrets_named(tool.definition)]
 
     def adopt(self, use: ToolUse) -> ToolUse:
         """Save a tool that is written out, unless the same one is here already, and return a reference to it."""

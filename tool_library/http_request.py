@@ -3,11 +3,13 @@
 import json
 import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
 
-from engine.tool import Connections, Json, Options, Result, Supplies, Tool, ToolError, ToolKind, one_line
+from engine.tool import Connections, Json, Reach, Result, Supplies, Tool, ToolError, ToolKind, one_line
+from tool_library.support import http_parts
+from tool_library.support.http_parts import SLOT, Body, Parameter, Values
 from tool_library.support.schemas import Argument, object_of, plain
 from tool_library.support.secrets import HEADER_NAME, WithSecret, struck_out
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from tool_library.support.web import Reply
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"]
-SLOT = re.compile(r"\{([^{}]+)\}")
+MOST_SECRETS = 5
 _SECRET_NAME = re.compile(
     r"(x[-_])?(api[-_]?key|(access[-_]?|auth[-_]?)?token|authorization|password|secret|cookie)", re.I
 )
@@ -39,26 +41,20 @@ def _checked_url(url: str) -> str:
 Address = Annotated[str, StringConstraints(max_length=2_000), AfterValidator(_checked_url)]
 
 
-class Parameter(Options):
-    name: str = Field(min_length=1, max_length=100)
-    type: Literal["string", "integer", "number", "boolean"] | Json = "string"
-    """A word, or a JSON schema."""
-    description: str = Field(default="", max_length=2_000)
-    required: bool = True
-    where: Literal["address", "header", "body", "whole_body"] = "address"
-    """In the address, it fills `{name}` if that is there, and is otherwise added after the `?`."""
-    joined: bool = False
-    """A list is sent as a,b,c, rather than as one parameter for each item."""
-
-
 class Request(WithSecret):
     method: Method = "GET"
     url: Address
     parameters: tuple[Parameter, ...] = Field(default=(), max_length=200)
     headers: dict[Annotated[str, StringConstraints(pattern=HEADER_NAME)], str] = Field(default_factory=dict)
-    body: Literal["json", "form", "multipart", "text"] = "json"
+    body: Body = "json"
+    more_secrets: tuple[WithSecret, ...] = Field(default=(), max_length=MOST_SECRETS - 1)
+    """For a service that wants several keys at once."""
     keep: str = Field(default="", max_length=500)
     """A JMESPath expression, such as `data.items[].name`."""
+
+    @property
+    def secrets(self) -> list[WithSecret]:
+        return [one for one in (self, *self.more_secrets) if one.secret]
 
     @field_validator("method", mode="before")
     @classmethod
@@ -75,7 +71,22 @@ class Request(WithSecret):
         for name in [*self.headers, *(parameter.name for parameter in self.parameters if parameter.where == "header")]:
             if name.lower() in ("host", "content-length", "transfer-encoding") or not re.match(HEADER_NAME, name):
                 raise ValueError(f"“{name}” cannot be set as a header")
+        if len({one.place for one in self.secrets}) < len(self.secrets):
+            raise ValueError("two secrets are sent in the same place. Send one in another way, or under another name")
         return self
+
+
+def secrets_in(settings: Json) -> list[Json]:
+    """Each secret in a tool's settings, with how it is sent."""
+    holders = [settings, *(settings.get("more_secrets") or ())]
+    return [
+        {name: one[name] for name in WithSecret.model_fields if one.get(name)} for one in holders if one.get("secret")
+    ]
+
+
+def holding(secrets: list[Json]) -> Json:
+    """The settings that send these secrets."""
+    return {**secrets[0], **({"more_secrets": secrets[1:]} if secrets[1:] else {})} if secrets else {}
 
 
 def _build(request: Request, supplies: Supplies) -> Tool:
@@ -88,7 +99,9 @@ def _build(request: Request, supplies: Supplies) -> Tool:
 
     async def call(given: Json) -> Result:
         values = [
-            (parameter, given[name]) for parameter, name in zip(request.parameters, names, strict=True) if name in given
+            (parameter, parameter.written(given[name]))
+            for parameter, name in zip(request.parameters, names, strict=True)
+            if name in given
         ]
         try:
             reply = await _send(request, values, supplies.connections)
@@ -97,7 +110,8 @@ def _build(request: Request, supplies: Supplies) -> Tool:
             raise ToolError(struck_out(str(error), supplies.connections)) from None
 
     description = f"Calls {request.method} {request.url.partition('?')[0]}"
-    return Tool(description, schema, call, seconds=45, changes_world=request.method not in ("GET", "HEAD"))
+    changes_world, reach = request.method not in ("GET", "HEAD"), Reach(private="results", is_service=True)
+    return Tool(description, schema, call, seconds=45, changes_world=changes_world, reach=reach)
 
 
 def _schema(parameter: Parameter) -> Json:
@@ -121,51 +135,39 @@ def _compiled(keep: str) -> Any:
         ) from None
 
 
-async def _send(request: Request, values: list[tuple[Parameter, Any]], connections: Connections) -> "Reply":
+async def _send(request: Request, values: Values, connections: Connections) -> "Reply":
     import httpx2
 
     from tool_library.support import web
 
-    def at(where: str) -> Json:
-        return {p.name: _as_text(value) if p.joined else value for p, value in values if p.where == where}
-
-    in_address = at("address")
-    url = httpx2.URL(SLOT.sub(lambda slot: _in_slot(in_address[slot[1]]), request.url))
-    private, secret_query = request.credentials(request.url, connections)
-    query = {name: _flat(value) for name, value in in_address.items() if name not in SLOT.findall(request.url)}
-    headers = {**request.headers, **{name: _as_text(value) for name, value in at("header").items()}}
-    if not all(re.fullmatch(r"[ -~]*", value) for value in headers.values()):
-        raise ToolError("A header can hold only Latin letters, digits and punctuation, on one line.")
+    url = httpx2.URL(http_parts.filled(request.url, values))
+    private, secret_query = _credentials(request, values, connections)
+    in_query = http_parts.after_the_mark(request.url, values)
+    pairs = http_parts.styled(in_query, taken={*url.params, *secret_query})
+    if query := {**http_parts.unstyled(in_query), **secret_query}:
+        url = url.copy_merge_params(query)
+    if pairs:
+        url = url.copy_with(query="&".join(filter(None, [url.query.decode(), *pairs])).encode())
     has_body = any(parameter.where in ("body", "whole_body") for parameter in request.parameters)
-    body = _body(request.body, next(iter(at("whole_body").values()), at("body"))) if has_body else {}
-    url = url.copy_merge_params({**query, **secret_query}) if query or secret_query else url
+    body, usual = http_parts.body(request.body, values) if has_body else ({}, {})
+    given = {**request.headers, **http_parts.headers(values)}
+    if not all(re.fullmatch(r"[ -~]*", value) for value in given.values()):
+        raise ToolError("A header can hold only Latin letters, digits and punctuation, on one line.")
+    headers = httpx2.Headers(usual)
+    headers.update(given)
     return await web.send(request.method, url, connections.services.allowed_hosts, private, headers=headers, **body)
 
 
-def _body(form: str, value: Any) -> Json:
-    if form == "json":
-        return {"json": value}
-    if form == "text" or not isinstance(value, dict):
-        return {"content": _as_text(value)}
-    if form == "form":
-        return {"data": {name: _flat(item) for name, item in value.items()}}
-    return {"files": {name: (None, _as_text(item)) for name, item in value.items()}}
-
-
-def _in_slot(value: Any) -> str:
-    if _as_text(value) in ("", ".", ".."):  # These would lead to another operation.
-        raise ToolError(f"“{value}” cannot be part of an address. Give a real value.")
-    return quote(_as_text(value), safe="")
-
-
-def _flat(value: Any) -> str | list[str]:
-    return list(map(_as_text, value)) if isinstance(value, list) else _as_text(value)
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, list):
-        return ",".join(map(_as_text, value))
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _credentials(request: Request, values: Values, connections: Connections) -> tuple[dict[str, str], dict[str, str]]:
+    """Headers and query parameters. All cookies share one header, so the model's come along."""
+    private: dict[str, str] = {}
+    query: dict[str, str] = {}
+    cookies = http_parts.cookies(values, taken=[str(one.secret_field) for one in request.secrets])
+    for one in request.secrets:
+        headers, parameters = one.credentials(request.url, connections)
+        cookies += [headers.pop("Cookie")] if "Cookie" in headers else []
+        private, query = private | headers, query | parameters
+    return private | ({"Cookie": "; ".join(cookies)} if cookies else {}), query
 
 
 def _result(reply: "Reply", keep: Any, connections: Connections) -> Result:

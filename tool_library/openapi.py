@@ -2,21 +2,40 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import yaml
 
 from engine.tool import Json, ToolError
-from tool_library.http_request import SLOT
+from tool_library.http_request import holding
 from tool_library.support.encodings import decoded
-from tool_library.support.schemas import arguments_in, followed, listed, mapping, plain, words
+from tool_library.support.http_parts import SLOT
+from tool_library.support.openapi_inputs import accept_of, body_of, parameters_of
+from tool_library.support.schemas import followed, listed, mapping, words
 
 LARGEST_JSON, LARGEST_YAML = 20_000_000, 4_000_000
 MOST_OPERATIONS = 2_000
 _METHODS = ("get", "post", "put", "patch", "delete", "head")
-_BODIES = {"json": "json", "x-www-form-urlencoded": "form", "multipart": "multipart", "": "text"}
-_SET_ELSEWHERE = ("accept", "content-type", "authorization", "host", "content-length")
+
+
+@dataclass(frozen=True)
+class Key:
+    """One of the description's security schemes."""
+
+    name: str
+    sent_as: str
+    field: str = ""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        if not self.field:
+            return "header", "authorization"
+        return self.sent_as, self.field.lower() if self.sent_as == "header" else self.field
+
+    def settings(self, secret: str) -> Json:
+        return {"secret": secret, "secret_as": self.sent_as, **({"secret_field": self.field} if self.field else {})}
 
 
 @dataclass(frozen=True)
@@ -35,68 +54,42 @@ class Operation:
     def summary(self) -> str:
         return words(self.details.get("summary") or self.details.get("description"), 120)
 
-    def tool(self, base_url: str, secret: str | None = None) -> Json:
-        """As it stands in an agent file."""
+    def tool(self, base_url: str, secret: str | Mapping[str, str] | None = None) -> Json:
+        """As it stands in an agent file. `secret` names the secret for its first key, or one for each key by name."""
         texts = dict.fromkeys(words(self.details.get(key), 600).rstrip(".") for key in ("summary", "description"))
-        form, body = self._body()
+        form, body, headers = body_of(self.details, self.document)
+        places = {key.place for keys in self.sign_ins for key in keys}
         settings = {
             "use": "http",
             "name": self.name,
             "description": ". ".join(filter(None, texts)),
             "method": self.method,
             "url": base_url.strip().rstrip("/") + self.path.replace(" ", "%20"),
-            "parameters": [*self._parameters(), *body],
+            "parameters": [*parameters_of(self.path, self.details, self.document, places), *body],
+            "headers": headers | accept_of(self.details, self.document),
             "body": "" if form == "json" else form,
-            **({"secret": secret, **(self.sign_in or {})} if secret else {}),
+            **holding(self._secrets(secret or {})),
         }
         return {key: value for key, value in settings.items() if value}
 
     @property
-    def sign_in(self) -> Json | None:
-        """How the operation takes a secret, if it takes one."""
+    def sign_ins(self) -> list[list[Key]]:
+        """The ways to sign in, of which any one will do. Each needs all of its keys."""
         schemes = mapping(mapping(self.document.get("components")).get("securitySchemes"))
-        wanted = listed(self.details.get("security", self.document.get("security")))
-        for scheme in (followed(schemes.get(name), self.document) for choice in wanted for name in mapping(choice)):
-            if scheme.get("type") != "apiKey":
-                return {"secret_as": "basic" if str(scheme.get("scheme")).lower() == "basic" else "bearer"}
-            if scheme.get("in") in ("header", "query"):
-                return {"secret_as": scheme["in"], "secret_field": words(scheme.get("name"), 100)}
-        return None
+        found = []
+        for way in listed(self.details.get("security", self.document.get("security")))[:20]:
+            keys = (_key(str(name), followed(schemes.get(name), self.document)) for name in mapping(way))
+            found.append(list({key.place: key for key in keys if key}.values()))
+        return [keys for keys in found if keys]
 
-    def _parameters(self) -> list[Json]:
-        given = (followed(parameter, self.document) for parameter in listed(self.details.get("parameters")))
-        by_place = {
-            (words(parameter.get("name"), 100), words(parameter.get("in"), 10)): parameter for parameter in given
-        }
-        for slot in SLOT.findall(self.path):
-            by_place.setdefault((slot, "path"), {"schema": {"type": "string"}})
-        secret_field, found = (self.sign_in or {}).get("secret_field"), []
-        for (name, place), parameter in by_place.items():
-            is_ours = name == secret_field or (place == "header" and name.lower() in _SET_ELSEWHERE)
-            if name and place in ("path", "query", "header") and not is_ours:
-                media = next(iter(mapping(parameter.get("content")).values()), parameter)
-                schema = plain(mapping(media).get("schema") or {"type": "string"}, self.document)
-                required = place == "path" or parameter.get("required") is True
-                entry = _parameter(name, schema, required, "header" if place == "header" else "address")
-                entry |= {"description": text} if (text := words(parameter.get("description"), 400)) else {}
-                found.append(entry | ({"joined": True} if parameter.get("explode") is False else {}))
-        return found
+    def _secrets(self, given: str | Mapping[str, str]) -> list[Json]:
+        if isinstance(given, str):
+            return [self.sign_ins[0][0].settings(given) if self.sign_ins else {"secret": given}]
 
-    def _body(self) -> tuple[str, list[Json]]:
-        body = followed(self.details.get("requestBody"), self.document)
-        offered = mapping(body.get("content"))
-        matches = (
-            (form, media) for part, form in _BODIES.items() for name, media in offered.items() if part in str(name)
-        )
-        form, media = next(matches, ("json", None))
-        if not offered:
-            return form, []
-        schema = {"type": "string"} if form == "text" else plain(mapping(media).get("schema"), self.document)
-        if "properties" in schema:
-            return form, [
-                _parameter(field.name, field.schema, field.required, "body") for field in arguments_in(schema)
-            ]
-        return form, [_parameter("body", schema, body.get("required") is True, "whole_body")]
+        def fit(keys: list[Key]) -> tuple[bool, int]:
+            return all(key.name in given for key in keys), sum(key.name in given for key in keys)
+
+        return [key.settings(given[key.name]) for key in max(self.sign_ins, key=fit, default=[]) if key.name in given]
 
 
 @dataclass(frozen=True)
@@ -104,6 +97,10 @@ class Api:
     title: str
     base_url: str
     operations: list[Operation]
+
+    @property
+    def keys(self) -> list[Key]:
+        return list(dict.fromkeys(key for one in self.operations for keys in one.sign_ins for key in keys))
 
 
 def read_openapi(content: bytes) -> Api:
@@ -132,16 +129,14 @@ def read_openapi(content: bytes) -> Api:
     return Api(title, SLOT.sub(default, words(server.get("url"), 1_000)), operations)
 
 
-def _parameter(name: str, schema: Json, required: bool, where: str) -> Json:
-    shape = {key: value for key, value in schema.items() if key != "description"}
-    is_simple = shape.keys() == {"type"} and shape["type"] not in ("object", "array")
-    entry = {
-        "name": name[:100] or "value",
-        "type": shape["type"] if is_simple else shape,
-        "required": required,
-        "where": where,
-    }
-    return entry | ({"description": schema["description"]} if "description" in schema else {})
+def _key(name: str, scheme: Json) -> Key | None:
+    """A token that was got through OAuth is a bearer token too. A client certificate cannot be sent."""
+    if scheme.get("type") == "apiKey":
+        field = words(scheme.get("name"), 100)
+        return Key(name, scheme["in"], field) if field and scheme.get("in") in ("header", "query", "cookie") else None
+    if scheme.get("type") == "mutualTLS":
+        return None
+    return Key(name, "basic" if str(scheme.get("scheme")).lower() == "basic" else "bearer")
 
 
 def _parsed(content: bytes) -> Json:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from engine.custom_tools import secrets_named
 from engine.spec import AgentSpec
 from tests.support.files import PICTURE, pdf
 from tests.support.stand_in import call
@@ -109,6 +110,9 @@ def test_a_lookup_table_is_made_tried_and_given_to_the_agent(stand_in, app, new_
     tab.press("Lookup table")
     tab.fill("Name", "Legs")
     tab.fill("Rows", "Animal, Legs\nSpider, 8\nHen, 2")
+    tab.press("‹ All tools")
+    tab.press("Keep editing")
+    expect(tab.page.get_by_role("dialog")).to_be_hidden()
     tab.page.get_by_label("animal", exact=True).fill("spider")
     tab.press("Try it")
     tab.sees("Animal: Spider, Legs: 8")
@@ -148,18 +152,59 @@ def test_an_http_tool_is_made_and_its_call_is_edited_before_it_is_allowed(stand_
     assert [asked.headers["authorization"] for asked in service.requests] == ["Bearer open-sesame"]
 
 
-def test_openapi_operations_are_ticked_and_saved(app, new_tab, workspace):
-    paths = {"/a": {"get": {"operationId": "first"}, "post": {"operationId": "second", "summary": "![](/leak)"}}}
-    document = {"openapi": "3.1.0", "servers": [{"url": "https://shop.example"}], "paths": paths}
+def test_openapi_operations_are_imported_reworded_and_imported_again(app, new_tab, workspace):
+    def import_file(**operation):
+        paths = {"/a": {"get": {"operationId": "first"}, "post": {"operationId": "second", **operation}}}
+        keys = {name: {"type": "apiKey", "in": "header", "name": f"X-{name}"} for name in ("app", "user")}
+        document = {"openapi": "3.1.0", "servers": [{"url": "https://shop.example"}], "paths": paths}
+        document |= {"components": {"securitySchemes": keys}, "security": [{"app": [], "user": []}]}
+        tab.press("Import OpenAPI")
+        upload(tab, api_json=json.dumps(document).encode())
+        tab.page.get_by_text("POST /a").click()
+        tab.settle()
+
+    def saved():
+        [tool] = workspace.kit.custom.all()
+        names = [parameter["name"] for parameter in tool.definition.options.get("parameters", [])]
+        return tool.definition.description, secrets_named(tool.definition), names
+
+    for name in ("Shop", "Till"):
+        workspace.kit.connections.set_secret(name, "open-sesame", "https://shop.example")
     tab = new_tab(app, "/tools")
-    tab.press("Import OpenAPI")
-    upload(tab, api_json=json.dumps(document).encode())
-
-    tab.page.get_by_text("POST /a").click()
+    import_file(summary="![](/leak)")
+    tab.choose("Secret for app", "Shop")
+    tab.choose("Secret for user", "Till")
     tab.press("Save 1 tool")
-
     tab.sees("Saved 1 tool.")
-    assert [tool.name for tool in workspace.kit.custom.all()] == ["second"]
+
+    open_card(tab, "second")
+    tab.fill("What it does", "Mine.")
+    tab.press("‹ All tools")
+    tab.sees("Your changes to “second” are not saved.")
+    tab.press("Save and leave")
+    import_file(summary="Theirs", parameters=[{"name": "page", "in": "query"}])
+    tab.sees("second: gains page.")
+    tab.press("Save 1 tool")
+    tab.sees("Updated 1 tool.")
+    assert saved() == ("Mine.", ["Shop", "Till"], ["page"])
+    tab.press("Undo")
+    tab.sees("The import is undone.")
+    assert saved() == ("Mine.", ["Shop", "Till"], [])
+
+    open_card(tab, "second")
+    tab.fill("What it does", "A slip.")
+    tab.page.get_by_text("Earlier versions").click()
+    tab.button("Restore").first.click()
+    tab.press("Restore anyway")
+    tab.sees("Restored “second”.")
+    tab.press("‹ All tools")
+    open_tab(tab, "Connections")
+    tab.button("Remove").nth(1).click()
+    tab.sees("These tools will fail without it: second.")
+    assert (saved(), len(workspace.kit.connections.secrets)) == (("Mine.", ["Shop", "Till"], ["page"]), 2)
+    tab.press("Yes, remove")
+    tab.sees("Removed “Till”.")
+    assert list(workspace.kit.connections.secrets) == ["Shop"]
 
 
 def test_a_table_is_previewed_corrected_and_replaced(app, new_tab, bench):

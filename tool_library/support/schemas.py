@@ -56,6 +56,11 @@ def plain(schema: Any, document: Any = None) -> Json:
     return _Simplifier(schema if document is None else document).plain(schema, (), 0)
 
 
+def fields_of(schema: Any, document: Any) -> Json:
+    """An object's fields as they were written, with those of its `allOf`."""
+    return mapping(_Simplifier(document).merged(schema, ())[0].get("properties"))
+
+
 def followed(node: Any, document: Any) -> Json:
     """What a reference leads to. Nothing outside the document is ever fetched."""
     for _ in range(20):
@@ -90,7 +95,7 @@ class _Simplifier:
         reference = mapping(schema).get("$ref")
         is_cut = reference in inside or depth >= _DEEPEST or self._room <= 0
         self._room -= 1
-        schema, inside = self._merged(schema, inside)
+        schema, inside = self.merged(schema, inside)
         if choices := [c for c in listed(schema.get("enum")) or [schema.get("const")] if _is_simple(c)][:200]:
             kind = _type_of(schema)
             shape = {"type": kind, "enum": choices} if kind in _TYPES[:4] else {"enum": choices}
@@ -102,7 +107,7 @@ class _Simplifier:
         description = words(" ".join([words(schema.get("description"), 400), *rules]), 600)
         return {**shape, "description": description} if description else shape
 
-    def _merged(self, schema: Any, inside: tuple[str, ...]) -> tuple[Json, tuple[str, ...]]:
+    def merged(self, schema: Any, inside: tuple[str, ...]) -> tuple[Json, tuple[str, ...]]:
         """With its references followed, and its `allOf` folded in."""
         merged: Json = {}
         waiting, seen = [schema], []
@@ -127,7 +132,7 @@ class _Simplifier:
         found: list[Json] = []
         for alternative in given[:20]:
             if mapping(alternative).get("type") != "null" and mapping(alternative).get("$ref") not in inside:
-                whole, deeper = self._merged(alternative, inside)
+                whole, deeper = self.merged(alternative, inside)
                 shape = self.plain({**_both(shared, whole), "allOf": None}, deeper, depth + 1)
                 found += [one for one in shape.get("anyOf", [shape]) if one not in found]
         return found

@@ -16,14 +16,21 @@ HEADER_NAME = r"^[A-Za-z0-9_.-]{1,100}$"
 class WithSecret(Options):
     secret: str | None = Field(default=None, max_length=80)
     """Its name. The value is the owner's, and is in no agent."""
-    secret_as: Literal["bearer", "header", "query", "basic"] = "bearer"
+    secret_as: Literal["bearer", "header", "query", "basic", "cookie"] = "bearer"
     secret_field: str | None = Field(default=None, pattern=HEADER_NAME)
 
     @model_validator(mode="after")
     def _has_field(self) -> "WithSecret":
-        if self.secret and self.secret_as in ("header", "query") and not self.secret_field:
-            raise ValueError("give the name of the header or parameter that the secret goes in")
+        if self.secret and self.secret_as in ("header", "query", "cookie") and not self.secret_field:
+            raise ValueError("give the name of the header, parameter or cookie that the secret goes in")
         return self
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """Where in a request it goes. Two secrets cannot share one."""
+        if self.secret_as in ("bearer", "basic"):
+            return "header", "authorization"
+        return self.secret_as, str(self.secret_field).lower() if self.secret_as == "header" else str(self.secret_field)
 
     def credentials(self, url: str, connections: Connections) -> tuple[dict[str, str], dict[str, str]]:
         """Headers, and query parameters."""
@@ -32,6 +39,8 @@ class WithSecret(Options):
         value = secret_for(self.secret, url, connections)
         if self.secret_as in ("bearer", "basic"):
             return {"Authorization": f"Bearer {value}" if self.secret_as == "bearer" else f"Basic {_base64(value)}"}, {}
+        if self.secret_as == "cookie":
+            return {"Cookie": f"{self.secret_field}={value}"}, {}
         named = {str(self.secret_field): value}
         return (named, {}) if self.secret_as == "header" else ({}, named)
 

@@ -116,13 +116,15 @@ async def _exchange(
     except (httpx2.InvalidURL, ValueError) as error:
         raise ToolError("That is not a usable web address, or a header holds a character that none can.") from error
     first.headers.update(private)
-    may_wait = method == "GET"
+    may_wait, stays = method == "GET", True
     while True:
         reply, following = await _one(client, request, has_effects=method not in ("GET", "HEAD"))
         if following and redirects:
             request, redirects = following, redirects - 1
-            for name in private if origin(request.url) != origin(first.url) else ():
+            for name in private:
                 request.headers.pop(name, None)
+            stays = stays and origin(request.url) == origin(first.url)
+            request.headers.update(private if stays else {})  # The client drops cookies at every redirect.
         elif may_wait and reply.status in (429, 503) and reply.wait is not None and reply.wait <= _LONGEST_WAIT:
             may_wait = False
             await asyncio.sleep(reply.wait)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.records import SavedTool
 from engine.tool import ToolKind
-from engine.wording import count, one_line
+from engine.wording import one_line
 from ui import messages
 from ui.services import workspace
 from ui.tools import editors, importers, opened, settings_form, trial
@@ -36,18 +36,30 @@ def show_open_tool() -> bool:
     tool = opened.current()
     if tool is None:
         return False
-    st.button("‹ All tools", type="tertiary", on_click=opened.close)
-    if tool.kind == opened.OPENAPI:
-        importers.from_openapi(tool.form)
-    elif tool.kind == "mcp" and not tool.saved:
-        importers.from_mcp(tool.form)
+    kind = workspace().tools.get(tool.kind)
+    is_built_in = kind is not None and kind.shelf == "built_in"
+    is_import = tool.kind == opened.OPENAPI or (tool.kind == "mcp" and not tool.saved)
+
+    def leave() -> None:
+        if is_built_in or not tool.is_changed:
+            opened.close(forget=not (is_built_in or tool.saved))
+
+    if st.button("‹ All tools", type="tertiary", on_click=leave):
+        if is_import or not kind:
+            opened.ask_before_leaving("None of these tools has been saved yet.")
+        else:
+            what = f"Your changes to “{tool.saved.name}” are" if tool.saved else "This tool is"
+            opened.ask_before_leaving(f"{what} not saved.", partial(editors.save, kind, tool))
+    if is_import or not kind:
+        (importers.from_openapi if tool.kind == opened.OPENAPI else importers.from_mcp)(tool.form)
     else:
-        kind = workspace().tools[tool.kind]
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(kind.title, width="content")
             _badge(kind)
         st.text(kind.summary)
-        (_built_in_page if kind.shelf == "built_in" else editors.show)(kind, tool)
+        (_built_in_page if is_built_in else editors.show)(kind, tool)
+    if not is_built_in:
+        opened.guard_tab()
     return True
 
 
@@ -76,12 +88,13 @@ def _makers() -> None:
 
 
 def _just_added() -> None:
-    if added := st.session_state.get("added_tools"):
+    if (done := st.session_state.get("imported_tools")) is not None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.text(f"Saved {count(len(added), 'tool')}.")
+            st.text(done.summary)
             if st.button(opened.use_label(), type="primary"):
-                opened.use_in_studio([OWN + id for id in st.session_state.pop("added_tools")])
-            st.button("Not now", type="tertiary", on_click=st.session_state.pop, args=["added_tools"])
+                opened.use_in_studio([OWN + id for id in st.session_state.pop("imported_tools").ids])
+            st.button("Undo", on_click=importers.undo)
+            st.button("Not now", type="tertiary", on_click=st.session_state.pop, args=["imported_tools", None])
 
 
 def _yours() -> None:

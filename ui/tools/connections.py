@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from engine.secret_users import users_of_secret
 from engine.supplies import Services
-from tool_library.web_search import BRAVE_SECRET
+from tool_library.web_search import BRAVE_SECRET, WEB_SEARCH
 from ui import messages
 from ui.services import workspace
 
@@ -85,27 +86,80 @@ def _search() -> None:
 def _secrets() -> None:
     connections, state = workspace().kit.connections, st.session_state
     st.caption("Keys for your own services. Each is sent only to its own address, and is never shown or exported.")
-    _removable(
-        {name: f"{name} → {secret.origin}" for name, secret in connections.secrets.items()}, connections.remove_secret
-    )
+    lines = {name: f"{name} → {secret.origin}" for name, secret in connections.secrets.items()}
+    if name := _pressed_remove(lines, "secret"):
+        _confirm_removal(name)
+    elif typed := state.pop("secret_to_replace", None):
+        _confirm_replacement(*typed)
 
     def save() -> None:
-        connections.set_secret(state["named_secret"], state["named_value"], state["named_origin"])
-        state.update(named_secret="", named_value="", named_origin="")
+        with messages.problems_at(_secrets.__name__):
+            typed = " ".join(state["named_secret"].split()), state["named_value"], state["named_origin"]
+            if typed[0] in connections.secrets:
+                state["secret_to_replace"] = typed
+            else:
+                _keep(*typed)
 
     with st.form("secrets", border=False), _row():
         st.text_input(
-            "Name", placeholder="Shop key", key="named_secret", help="A name that is in use gets the new value."
+            "Name", placeholder="Shop key", key="named_secret", help="Give a name again to replace its value."
         )
         st.text_input("Value", type="password", autocomplete="off", key="named_value")
         st.text_input("Only for", placeholder="https://api.example.com", key="named_origin")
-        _save_button("Save the secret", _secrets, save)
+        st.form_submit_button("Save the secret", on_click=save)
+
+
+def _keep(name: str, value: str, address: str) -> None:
+    workspace().kit.connections.set_secret(name, value, address)
+    st.session_state.update(named_secret="", named_value="", named_origin="")
+    messages.toast("Saved.")
+
+
+@st.dialog("Remove this secret?")
+def _confirm_removal(name: str) -> None:
+    def remove() -> None:
+        workspace().kit.connections.remove_secret(name)
+        messages.toast(f"Removed “{name}”.")
+
+    st.text(f"The value of “{name}” cannot be brought back.")
+    _say_users(name, "These tools will fail without it")
+    _yes_or_no("Yes, remove", remove)
+
+
+@st.dialog("Replace this secret?")
+def _confirm_replacement(name: str, value: str, address: str) -> None:
+    st.text(f"You have a secret called “{name}” already. Its value cannot be brought back.")
+    _say_users(name, "These tools will send the new one")
+    _yes_or_no("Yes, replace", lambda: _keep(name, value, address))
+
+
+def _say_users(name: str, about_tools: str) -> None:
+    space = workspace()
+    tools, agents = users_of_secret(name, space.kit.custom, space.agents.saved(), _searches_with(name))
+    st.text(f"{about_tools}: {', '.join(tools)}." if tools else "No saved tool or agent uses it.")
+    if agents:
+        st.text(f"It affects {'the agents' if agents[1:] else 'the agent'} {', '.join(agents)}.")
+
+
+def _yes_or_no(label: str, act: Callable[[], None]) -> None:
+    def guarded() -> None:
+        with messages.problems_at(_secrets.__name__):
+            act()
+
+    with st.container(horizontal=True):
+        if st.button(label, type="primary", on_click=guarded) | st.button("Keep it"):
+            st.rerun()
+
+
+def _searches_with(name: str) -> dict[str, str]:
+    is_in_use = name == BRAVE_SECRET and workspace().kit.connections.saved_services.search == "brave"
+    return {WEB_SEARCH.id: WEB_SEARCH.title} if is_in_use else {}
 
 
 def _hosts() -> None:
     connections, state = workspace().kit.connections, st.session_state
     st.caption("Tools stay away from this computer and your own network, apart from these. Every agent can reach them.")
-    _removable({host: host for host in connections.saved_services.allowed_hosts}, connections.disallow)
+    _pressed_remove({host: host for host in connections.saved_services.allowed_hosts}, "host", connections.disallow)
 
     def save() -> None:
         connections.allow(state["allowed_host"])
@@ -118,11 +172,15 @@ def _hosts() -> None:
         _save_button("Allow", _hosts, save)
 
 
-def _removable(lines: dict[str, str], remove: Callable[[str], None]) -> None:
+def _pressed_remove(lines: dict[str, str], key: str, at_once: Callable[[str], None] | None = None) -> str | None:
+    """Draws the lines, and gives the name of the one whose Remove was pressed."""
+    pressed = None
     for name, line in lines.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(line)
-            st.button("Remove", key=f"{remove.__name__}_{name}", type="tertiary", on_click=remove, args=[name])
+            if st.button("Remove", key=f"remove_{key}_{name}", type="tertiary", on_click=at_once, args=[name]):
+                pressed = name
+    return pressed
 
 
 def _services() -> None:

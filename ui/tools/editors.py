@@ -1,13 +1,18 @@
 """Making and changing the person's own tools."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
+from engine.custom_tools import EarlierVersion
 from engine.errors import UserError
 from engine.records import SavedTool
 from engine.spec import ToolUse
 from engine.tool import ToolError, ToolKind
 from tool_library.lookup_table import parsed
 from tool_library.python_function import function_in
+from tool_library.reimport import differences
 from ui import messages
 from ui.binding import Form
 from ui.services import workspace
@@ -97,26 +102,70 @@ def _server(form: Form) -> None:
         http_editor.allow_button(values["url"])
 
 
-def _buttons(kind: ToolKind, tool: opened.Opened) -> None:
-    def save() -> None:
-        with messages.problems_at("tool"):
-            saved = workspace().kit.custom.save(_definition(kind, tool.form), tool.saved.id if tool.saved else None)
-            opened.close(forget=not tool.saved)
-            opened.open_tool(kind.id, values_of(saved), saved)
-            messages.toast(f"Saved “{saved.name}”.")
+def save(kind: ToolKind, tool: opened.Opened) -> bool:
+    with messages.problems_at("tool"):
+        saved = workspace().kit.custom.save(_definition(kind, tool.form), tool.saved.id if tool.saved else None)
+        opened.close(forget=not tool.saved)
+        opened.open_tool(kind.id, values_of(saved), saved)
+        messages.toast(f"Saved “{saved.name}”.")
+        return True
+    return False
 
+
+def _buttons(kind: ToolKind, tool: opened.Opened) -> None:
     users = workspace().agents.users_of_item(tool.saved.id) if tool.saved else []
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Save", type="secondary" if tool.saved else "primary", on_click=save)
+        st.button("Save", type="secondary" if tool.saved else "primary", on_click=save, args=[kind, tool])
         if tool.saved:
-            if st.button(opened.use_label(), type="primary"):
-                save()
-                if "problem_tool" not in st.session_state:
-                    opened.use_in_studio([OWN + tool.saved.id])
-            st.button("Delete", type="tertiary", on_click=_delete, args=[tool.saved])
+            if st.button(opened.use_label(), type="primary") and save(kind, tool):
+                opened.use_in_studio([OWN + tool.saved.id])
+            _button_that_drops(tool, "Delete", partial(_delete, tool.saved))
     messages.show_problem("tool")
     if users:
         messages.quiet(f"Used by {', '.join(user.spec.name for user in users)}. A change here reaches them.", "users")
+    if tool.saved:
+        _versions(tool, tool.saved)
+
+
+def _versions(tool: opened.Opened, saved: SavedTool) -> None:
+    if not (versions := workspace().kit.custom.versions(saved.id)):
+        return
+    with st.expander("Earlier versions"):
+        for number, version in enumerate(versions):
+            changes = differences(settings_of(saved.definition), settings_of(version.definition))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                with st.container(gap=None):
+                    st.text(f"Until {messages.when(version.replaced_at)}")
+                    words = f"If restored: {'; '.join(changes)}." if changes else "The same as the saved tool."
+                    messages.quiet(words, f"version_{number}")
+                _button_that_drops(tool, "Restore", partial(_restore, saved, version), key=f"restore_{version.id}")
+
+
+def _button_that_drops(tool: opened.Opened, label: str, act: Callable[[], None], key: str | None = None) -> None:
+    """It acts at once, unless that would lose what was typed."""
+    if (
+        st.button(label, key=key, type="tertiary", on_click=lambda: None if tool.is_changed else act())
+        and tool.is_changed
+    ):
+        _ask_first(label, act)
+
+
+@st.dialog("Unsaved changes")
+def _ask_first(label: str, act: Callable[[], None]) -> None:
+    st.text("Your changes to this tool are not saved, and would be lost.")
+    with st.container(horizontal=True):
+        if st.button("Keep editing", type="primary"):
+            st.rerun()
+        if st.button(f"{label} anyway"):
+            act()
+            st.rerun()
+
+
+def _restore(tool: SavedTool, version: EarlierVersion) -> None:
+    with messages.problems_at("tool"):
+        restored = workspace().kit.custom.save_over(tool.id, version.definition)
+        opened.open_tool(restored.definition.use, values_of(restored), restored)
+        messages.toast(f"Restored “{restored.name}”. What it replaced is among its earlier versions.")
 
 
 def _delete(tool: SavedTool) -> None:

@@ -1,21 +1,35 @@
 """The form for a tool that calls a web service."""
 
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 
 from engine.connections import origin_of
 from engine.errors import UserError
-from tool_library.http_request import SLOT, Method
+from tool_library.http_request import MOST_SECRETS, Method, holding, secrets_in
+from tool_library.support.http_parts import SLOT
 from ui import messages
 from ui.binding import Form
 from ui.services import workspace
 from ui.tools.values import Values
 
 _TYPES = {"string": "Text", "integer": "Whole number", "number": "Number", "boolean": "Yes or no"}
-_PLACES = {"address": "The address", "body": "The body", "header": "A header", "whole_body": "The whole body"}
+_PLACES = {
+    "address": "The address",
+    "body": "The body",
+    "header": "A header",
+    "cookie": "A cookie",
+    "query": "After the ?",
+    "whole_body": "The whole body",
+}
 _BODIES = {"json": "JSON", "form": "A form", "multipart": "A multipart form", "text": "Plain text"}
-_SENT_AS = {"bearer": "Bearer token", "header": "A header", "query": "In the address", "basic": "name:password (Basic)"}
+_SENT_AS = {
+    "bearer": "Bearer token",
+    "header": "A header",
+    "query": "In the address",
+    "cookie": "A cookie",
+    "basic": "name:password (Basic)",
+}
 _NEW_SECRET = "\0new"
 
 
@@ -30,7 +44,8 @@ def settings_of(values: Values) -> Values:
     parameters = [{k: v for k, v in given.items() if v is not None} for given in values.get("parameters", [])]
     return {
         **values,
-        **secret_settings(values),
+        **dict.fromkeys(["secret", "secret_as", "secret_field", "more_secrets"]),
+        **holding([one for one in secrets_in(values) if one["secret"] != _NEW_SECRET]),
         "url": whole_address(values.get("url") or ""),
         "headers": {name.strip(): value.strip() for name, _, value in lines},
         "parameters": [
@@ -72,7 +87,7 @@ def show(form: Form) -> None:
         _parameter(form, index)
     where = "body" if values.get("method") in ("POST", "PUT", "PATCH") else None
     st.button("Add a parameter", on_click=parameters.append, args=[{"where": where}])
-    secret(form, values.get("url") or "")
+    _secrets(form)
     st.text_input(
         "Part of the reply to keep",
         placeholder="All of it, or a path such as data.status",
@@ -118,38 +133,54 @@ def allow_button(address: str) -> None:
             st.button("Allow it", on_click=connections.allow, args=[address])
 
 
-def secret(form: Form, address: str, choose_how: bool = True) -> None:
+def _secrets(form: Form) -> None:
+    address, more = form.values.get("url") or "", form.values.setdefault("more_secrets", [])
+    secret(form, address)
+    for index in range(len(more)):
+        secret(form, address, ("more_secrets", index), f"Secret {index + 2}")
+    is_full = all(one.get("secret") for one in (form.values, *more))
+    if workspace().is_owner and is_full and len(more) + 1 < MOST_SECRETS:
+        st.button("Add another secret", type="tertiary", on_click=more.append, args=[{"secret_as": "header"}])
+
+
+def secret(
+    form: Form, address: str, place: tuple[str | int, ...] = (), label: str = "Secret", choose_how: bool = True
+) -> None:
+    """`place` is where in the form its settings are."""
     if not workspace().is_owner:
         return
-    values = form.values
+    chosen = form.value(*place, "secret")
     names = {"": "None", **{name: name for name in workspace().kit.connections.secrets}, _NEW_SECRET: "A new secret…"}
-    names.setdefault(values.get("secret") or "", f"{values.get('secret')} (not set)")
+    names.setdefault(chosen or "", f"{chosen} (not set)")
     with st.container(horizontal=True, gap="xsmall"):
         help = "A key or token. It is kept apart, sent only to its own address, and never exported or shown."
-        st.selectbox("Secret", help=help, **form.widget("secret", unset="", choices=names))
-        if values.get("secret") and choose_how:
-            st.selectbox(
-                "Sent as", _SENT_AS, format_func=_SENT_AS.__getitem__, **form.widget("secret_as", unset="bearer")
-            )
-            if values.get("secret_as") in ("header", "query"):
-                st.text_input("Under the name", placeholder="X-API-Key", **form.widget("secret_field", unset=""))
-    if values.get("secret") == _NEW_SECRET:
-        _new_secret(values, address)
+        st.selectbox(messages.as_typed(label), help=help, **form.widget(*place, "secret", unset="", choices=names))
+        if chosen and choose_how:
+            how = form.widget(*place, "secret_as", unset="bearer")
+            st.selectbox("Sent as", _SENT_AS, format_func=_SENT_AS.__getitem__, **how)
+            if form.value(*place, "secret_as") in ("header", "query", "cookie"):
+                name = form.widget(*place, "secret_field", unset="")
+                st.text_input("Under the name", placeholder="X-API-Key", **name)
+    if chosen == _NEW_SECRET:
+        holder: Any = form.values
+        for part in place:
+            holder = holder[part]
+        _new_secret(holder, address, "_".join(["secret", *map(str, place)]))
 
 
-def _new_secret(values: Values, address: str) -> None:
+def _new_secret(values: Values, address: str, key: str) -> None:
     def save() -> None:
-        name, connections = " ".join(st.session_state["secret_name"].split()), workspace().kit.connections
-        with messages.problems_at("secret"):
+        name, connections = " ".join(st.session_state[f"{key}_name"].split()), workspace().kit.connections
+        with messages.problems_at(key):
             if not address.strip():
                 raise UserError("Give the address first. A secret is only ever sent to its own address.")
             if name in connections.secrets:
                 raise UserError(f"You have a secret called “{name}” already. Choose it, or give this another name.")
-            connections.set_secret(name, st.session_state["secret_value"], address)
-            values["secret"], st.session_state["secret_value"] = name, ""
+            connections.set_secret(name, st.session_state[f"{key}_value"], address)
+            values["secret"], st.session_state[f"{key}_value"] = name, ""
 
-    with st.form("new_secret"), st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        st.text_input("Secret's name", placeholder="Shop key", key="secret_name")
-        st.text_input("Value", type="password", autocomplete="off", key="secret_value")
+    with st.form(f"new_{key}"), st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
+        st.text_input("Secret's name", placeholder="Shop key", key=f"{key}_name")
+        st.text_input("Value", type="password", autocomplete="off", key=f"{key}_value")
         st.form_submit_button("Save the secret", on_click=save)
-    messages.show_problem("secret")
+    messages.show_problem(key)

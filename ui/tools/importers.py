@@ -1,24 +1,55 @@
 """Making many tools at once: from an OpenAPI description, or from an MCP server."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from engine import background
 from engine.errors import UserError
+from engine.records import SavedTool
 from engine.spec import ToolUse
 from engine.tool import Json, ToolError
 from engine.validation import checked
 from engine.wording import count, one_line
+from tool_library import reimport
 from tool_library.mcp_tool import Server
-from tool_library.openapi import Api, read_openapi
+from tool_library.openapi import Api, Key, read_openapi
 from ui import messages
 from ui.binding import Form
 from ui.services import workspace
 from ui.tools import http_editor, opened, uploads
+from ui.tools.values import settings_of
 
 _MOST_LISTED = 100
+_MOST_KEYS = 10
+_WAYS = {
+    "update": "Update, keeping my wording and secrets",
+    "replace": "Replace, keeping only the names",
+    "beside": "Leave mine alone, and save new ones",
+}
+
+
+@dataclass(frozen=True)
+class Imported:
+    """The last import, which can be undone."""
+
+    ids: list[str]
+    added: list[SavedTool]
+    replaced: list[SavedTool]
+    """As they were before."""
+
+    @property
+    def summary(self) -> str:
+        same = len(self.ids) - len(self.added) - len(self.replaced)
+        sentences = {
+            f"Saved {count(len(self.added), 'tool')}.": self.added,
+            f"Updated {count(len(self.replaced), 'tool')}.": self.replaced,
+            f"{count(same, 'tool')} needed no change.": same,
+        }
+        return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def from_openapi(form: Form) -> None:
@@ -29,7 +60,7 @@ def from_openapi(form: Form) -> None:
     )[:1]:
         try:
             read = read_openapi(file.getvalue())
-            values.update(api=read, url=read.base_url, ticked={})
+            values.update(api=read, url=read.base_url, ticked={}, keys={})
         except ToolError as error:
             uploads.tell("openapi", "error", str(error))
         uploads.done("openapi")
@@ -38,17 +69,39 @@ def from_openapi(form: Form) -> None:
         messages.title(api.title, "api")
         st.text_input("The service's address", placeholder="https://api.example.com/v1", **form.widget("url", unset=""))
         http_editor.allow_button(values.get("url") or "")
-        http_editor.secret(form, values.get("url") or "", choose_how=not any(one.sign_in for one in api.operations))
+        _secrets(api, form)
         labels = {f"{one.method} {one.path}": one.summary for one in api.operations}
         _ticking(form, labels, partial(_operation_tools, api, values))
+
+
+def _secrets(api: Api, form: Form) -> None:
+    address = form.values.get("url") or ""
+    if len(api.keys) < 2:
+        http_editor.secret(form, address, choose_how=not api.keys)
+        return
+    for number, key in enumerate(api.keys[:_MOST_KEYS]):
+        http_editor.secret(form, address, ("keys", str(number)), f"Secret for {_described(key)}", choose_how=False)
+    together = (" and ".join(key.name for key in keys) for one in api.operations for keys in one.sign_ins if keys[1:])
+    if (groups := list(dict.fromkeys(together))[:_MOST_KEYS]) and workspace().is_owner:
+        messages.quiet(f"The service needs these together: {'; '.join(groups)}.", "keys")
+
+
+def _described(key: Key) -> str:
+    how = {"bearer": "a bearer token", "basic": "name:password", "query": f"{key.field}, in the address"}
+    return f"{one_line(key.name, 60)} ({how.get(key.sent_as, f'the {key.sent_as} {key.field}')})"
 
 
 def _operation_tools(api: Api, values: Json, ticked: list[str]) -> list[Json]:
     if (values.get("url") or "/").strip().startswith("/"):
         raise UserError("Give the service's whole address, such as https://api.example.com/v1.")
-    url, secret = http_editor.whole_address(values["url"]), http_editor.secret_settings(values)
-    how = {name: value for name, value in secret.items() if value}
-    return [how | one.tool(url, secret["secret"]) for one in api.operations if f"{one.method} {one.path}" in ticked]
+    url, wanted = http_editor.whole_address(values["url"]), set(ticked)
+    operations = [one for one in api.operations if f"{one.method} {one.path}" in wanted]
+    if len(keys := api.keys) < 2:
+        how = {name: value for name, value in http_editor.secret_settings(values).items() if value}
+        return [how | one.tool(url, how.get("secret")) for one in operations]
+    chosen = (http_editor.secret_settings(values["keys"].get(str(number), {})) for number in range(len(keys)))
+    secrets = {key.name: one["secret"] for key, one in zip(keys, chosen, strict=True) if one["secret"]}
+    return [one.tool(url, secrets) for one in operations]
 
 
 def from_mcp(form: Form) -> None:
@@ -88,7 +141,7 @@ def _listed(values: Json) -> list[Json]:
     if not (given.get("program") or given["url"]):
         raise UserError("Give the server's address first.")
     server = checked(Server, {name: value for name, value in given.items() if value}, "The server cannot be used")
-    workspace().permit.check_tool(ToolUse(use="mcp").changed(**given))
+    workspace().permit.checked_tool(ToolUse(use="mcp").changed(**given), workspace().kit.connections)
     try:
         tools = background.submit(list_tools(server, workspace().kit.supplies())).result()
     except ToolError as error:
@@ -109,34 +162,87 @@ def _ticking(form: Form, labels: Mapping[str, str], definitions: Callable[[list[
     if len(shown) == _MOST_LISTED:
         st.caption(f"These are the first {_MOST_LISTED}. Type part of a name to find others.")
     chosen = [key for key in labels if ticked.get(key)]
+    with suppress(UserError):  # Saving says what is wrong.
+        _offer_choice(form, definitions(chosen))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             f"Save {count(len(chosen), 'tool')}",
             type="primary",
             disabled=not chosen,
             on_click=_save,
-            args=[definitions, chosen],
+            args=[form, definitions, chosen],
         )
         st.button("Tick all", type="tertiary", on_click=ticked.update, args=[dict.fromkeys(shown, True)])
         st.button("Tick none", type="tertiary", on_click=ticked.clear)
     messages.show_problem("ticked")
 
 
-def _save(definitions: Callable[[list[str]], list[Json]], chosen: list[str]) -> None:
-    """All or none. One that is here already is brought up to date, and keeps its name."""
+def _offer_choice(form: Form, fresh: list[Json]) -> None:
+    if not (here := [(old, new) for old, new in _paired(fresh) if old]):
+        return
+    with st.container(border=True, gap="xsmall"):
+        st.radio(
+            f"You already have {count(len(here), 'tool')} among these",
+            _WAYS,
+            format_func=_WAYS.__getitem__,
+            **form.widget("way", unset="update"),
+        )
+        if form.value("way") != "beside":
+            changes = (
+                (old.name, reimport.differences(settings_of(old.definition), _over(old, new, form)))
+                for old, new in here
+            )
+            lines = [f"{name}: {'; '.join(found)}." for name, found in changes if found]
+            with st.container(border=False, height=200 if len(lines) > 8 else "content"):
+                messages.quiet("\n".join(lines) or "Nothing would change.", "changes")
+
+
+def _paired(fresh: list[Json]) -> list[tuple[SavedTool | None, Json]]:
+    """Each with the saved tool that makes the same call: the one of its name, or else the oldest."""
+    alike: dict[tuple[str, ...], list[SavedTool]] = {}
+    for tool in workspace().kit.custom.all():
+        alike.setdefault(reimport.identity({"use": tool.definition.use, **tool.definition.options}), []).append(tool)
+    return [
+        (min(alike.get(reimport.identity(new), []), key=lambda old: old.name != new["name"], default=None), new)
+        for new in fresh
+    ]
+
+
+def _over(old: SavedTool, new: Json, form: Form) -> Json:
+    if form.value("way") == "replace":
+        return new
+    return reimport.updated(old.definition.model_dump(mode="json"), new)
+
+
+def _save(form: Form, definitions: Callable[[list[str]], list[Json]], chosen: list[str]) -> None:
+    """All or none."""
     kit = workspace().kit
     with messages.problems_at("ticked"):
-        uses = [checked(ToolUse, given, f"{given['name']} cannot be imported") for given in definitions(chosen)]
-        for use in uses:
+        uses = []
+        for old, new in _paired(definitions(chosen)):
+            old = None if form.value("way") == "beside" else old
+            use = checked(ToolUse, _over(old, new, form) if old else new, f"{new['name']} cannot be imported")
             kit.check(use)
-        existing, added = {_identity(tool.definition): tool for tool in kit.custom.all()}, []
-        for use in uses:
-            old = existing.get(_identity(use))
-            name = old.name if old else kit.custom.free_name(str(use.name))
-            added.append(kit.custom.save(use.changed(name=name), old.id if old else None).id)
-        st.session_state["added_tools"] = added
+            uses.append((old, use))
+        done = Imported([], [], [])
+        for old, use in uses:
+            if not old:
+                done.added.append(saved := kit.custom.save(use.changed(name=kit.custom.free_name(str(use.name)))))
+            elif (saved := kit.custom.save_over(old.id, use)) != old:
+                done.replaced.append(old)
+            done.ids.append(saved.id)
+        st.session_state["imported_tools"] = done
         opened.close(forget=True)
 
 
-def _identity(use: ToolUse) -> tuple[object, ...]:
-    return use.use, *(use.options.get(name) for name in ("method", "url", "program", "tool"))
+def undo() -> None:
+    """Whatever was changed since is kept, as an earlier version or a deleted tool."""
+    custom = workspace().kit.custom
+    if done := st.session_state.pop("imported_tools", None):
+        present = {tool.id for tool in custom.all()}
+        for tool in done.replaced:
+            if tool.id in present:
+                custom.save_over(tool.id, tool.definition)
+        for tool in done.added:
+            custom.delete(tool)
+        messages.toast("The import is undone.")

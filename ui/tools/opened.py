@@ -1,12 +1,14 @@
 """Which tool is open on the Tools page, and the ways out of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
 from engine.records import SavedTool
-from ui import draft, frame, messages, showing
+from ui import components, draft, frame, messages, showing
 from ui.binding import Form
 from ui.tools import picker
 from ui.tools.values import Values
@@ -19,6 +21,22 @@ class Opened:
     kind: str
     form: Form
     saved: SavedTool | None = None
+    as_opened: Values = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.as_opened = deepcopy(self.form.values)
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(_filled(self.form.values) != _filled(self.as_opened))
+
+
+def _filled(value: Any) -> Any:
+    """Drawing a form adds blanks to its values, and those are no change."""
+    if isinstance(value, dict):
+        parts = {name: _filled(part) for name, part in value.items()}
+        return {name: part for name, part in parts.items() if part not in (None, "", [], {})}
+    return [_filled(part) for part in value] if isinstance(value, list) else value
 
 
 def current() -> Opened | None:
@@ -27,7 +45,7 @@ def current() -> Opened | None:
 
 
 def open_tool(kind: str, values: Values, saved: SavedTool | None = None) -> None:
-    """What was typed into a tool that is not saved yet comes back."""
+    """The settings that a built-in tool was tried with come back."""
     earlier: dict[str, Opened] = st.session_state.setdefault("opened_tools", {})
     fresh = Opened(kind, Form(values), saved)
     st.session_state["open_tool"] = fresh if saved else earlier.setdefault(kind, fresh)
@@ -37,6 +55,28 @@ def close(forget: bool = False) -> None:
     opened = st.session_state.pop("open_tool", None)
     if opened and forget:
         st.session_state["opened_tools"].pop(opened.kind, None)
+
+
+def guard_tab() -> None:
+    """The browser asks before a reload or a closed tab loses the draft."""
+    tool = current()
+    components.script("tool_draft")(key="tool_draft", data={"isChanged": bool(tool and tool.is_changed)})
+
+
+@st.dialog("Unsaved changes")
+def ask_before_leaving(words: str, save: Callable[[], bool] | None = None) -> None:
+    """`save` says whether it worked."""
+    st.text(words)
+    with st.container(horizontal=True):
+        if save and st.button("Save and leave", type="primary") and save():
+            close(forget=True)
+            st.rerun()
+        if st.button("Keep editing", type="secondary" if save else "primary"):
+            st.rerun()
+        if st.button("Discard", type="tertiary"):
+            close(forget=True)
+            st.rerun()
+    messages.show_problem("tool")
 
 
 def use_label() -> str:
