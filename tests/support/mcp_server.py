@@ -1,4 +1,4 @@
-"""An MCP server with tools that misbehave. With a port it speaks streamable HTTP, and otherwise stdio."""
+"""An MCP server with tools that misbehave. It speaks stdio, or over HTTP if given a transport and a port."""
 
 import os
 import sys
@@ -32,4 +32,4 @@ async def hang() -> str:
 
 
 if __name__ == "__main__":
-    server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1])) if sys.argv[1:] else server.run()
+    server.run(sys.argv[1], host="127.0.0.1", port=int(sys.argv[2])) if sys.argv[1:] else server.run()

@@ -42,13 +42,14 @@ def test_the_real_time_server_is_listed_called_and_closed(tools_of, run):
     wait_until(lambda: not any("mcp_server_time" in child.cmdline() for child in psutil.Process().children()))
 
 
-@pytest.mark.parametrize("transport", ["stdio", "http"])
+@pytest.mark.parametrize("transport", ["stdio", "streamable-http", "sse"])
 def test_a_server_that_hangs_or_dies_gives_a_failed_observation(tools_of, run, workspace, request, transport):
-    if transport == "http":
-        server = AppServer(lambda port: [*UNRULY, port])
+    if transport != "stdio":
+        server = AppServer(lambda port: [*UNRULY, transport, port])
         request.addfinalizer(lambda: server.stop(kill=True))
         workspace.kit.connections.allow(server.url)
-    tools = tools_of(url=f"{server.url}/mcp") if transport == "http" else tools_of(program="unruly")
+    path = "sse" if transport == "sse" else "mcp"
+    tools = tools_of(program="unruly") if transport == "stdio" else tools_of(url=f"{server.url}/{path}")
     uses = [{**tool, "approval": False, "seconds": 1 if name == "hang" else 25} for name, tool in tools.items()]
     script = [call("add", a=1, b=1), call("hang"), call("add", a="2", b=3), call("die"), "Done."]
 

@@ -1,7 +1,6 @@
 """Talking to an MCP server through the official SDK. A run has one connection to each server, and shares none."""
 
 import asyncio
-import json
 import logging
 import os
 import re
@@ -12,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import httpx2
 
 from engine.tool import Connections, Json, Result, Supplies, ToolError, one_line
-from tool_library.support import web
-from tool_library.support.guard import Guarded
+from tool_library.support import mcp_http, web
+from tool_library.support.mcp_results import text_of
 from tool_library.support.schemas import plain, words
 from tool_library.support.secrets import struck_out
 
@@ -32,12 +31,7 @@ for _name in ("mcp", "client"):  # They print a traceback for each fault that an
 
 async def call_tool(server: "Server", name: str, arguments: Json, supplies: Supplies) -> Result:
     result = await _ask(server, supplies, lambda client: client.call_tool(name, arguments))
-    parts = [
-        getattr(part, "text", None) or getattr(getattr(part, "resource", None), "text", None) or _mention(part)
-        for part in result.content
-    ]
-    structured = json.dumps(result.structured_content, ensure_ascii=False) if result.structured_content else ""
-    text = _without_secrets("\n".join(parts) or structured, server, supplies.connections)
+    text = _without_secrets(text_of(result), server, supplies.connections)
     if result.is_error:
         raise ToolError(text or "The server says that the call failed, and gives no reason.")
     return Result(text)
@@ -80,8 +74,13 @@ class _Session:
 
     def __init__(self, server: "Server", connections: Connections) -> None:
         self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
+        self._lost: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._closing = asyncio.Event()
         self.task = asyncio.create_task(self._hold(server, connections))
+
+    @property
+    def is_over(self) -> bool:
+        return self.task.done() or self._lost.done()
 
     async def ask(self, question: Callable[["Client"], Awaitable[T]]) -> T:
         async def answer() -> T:
@@ -89,7 +88,9 @@ class _Session:
 
         asking = asyncio.create_task(answer())
         try:
-            await asyncio.wait([asking, self.task], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([asking, self.task, self._lost], return_when=asyncio.FIRST_COMPLETED)
+            if self._lost.done() and not asking.done():
+                raise self._lost.result()
             if not asking.done():
                 self.task.result()
                 raise ConnectionError
@@ -106,7 +107,11 @@ class _Session:
         await asyncio.gather(self.task, return_exceptions=True)
 
     async def _hold(self, server: "Server", connections: Connections) -> None:
-        async with _connected(server, connections) as client:
+        def fail(error: Exception) -> None:
+            if not self._lost.done():
+                self._lost.set_result(error)
+
+        async with _connected(server, connections, fail) as client:
             self._client.set_result(client)
             await self._closing.wait()
 
@@ -116,7 +121,9 @@ async def _ask(
 ) -> T:
     key = f"mcp {server.model_dump_json()}"
     session = supplies.sessions.get(key)
-    if not isinstance(session, _Session) or session.task.done():
+    if not isinstance(session, _Session) or session.is_over:
+        if session:
+            supplies.sessions[f"{key} {id(session)}"] = session  # For the run's end to close.
         session = supplies.sessions[key] = _Session(server, supplies.connections)
     try:
         return await session.ask(question)
@@ -133,36 +140,24 @@ async def _ask(
 
 
 @asynccontextmanager
-async def _connected(server: "Server", connections: Connections) -> AsyncIterator["Client"]:
+async def _connected(
+    server: "Server", connections: Connections, fail: Callable[[Exception], None]
+) -> AsyncIterator["Client"]:
     await asyncio.to_thread(__import__, "mcp")  # That takes over a second, and other runs share this thread.
     from mcp import Client, StdioServerParameters
     from mcp.client.stdio import stdio_client
-    from mcp.client.streamable_http import streamable_http_client
 
     async with AsyncExitStack() as stack:
         if server.url:
-            headers, query = server.credentials(server.url, connections)
-            guarded, patience = Guarded(connections.services.allowed_hosts), httpx2.Timeout(None, connect=4)
-            hooks = {"response": [_refuse_if_not_signed_in]}
-            http = httpx2.AsyncClient(
-                transport=guarded, headers=headers, timeout=patience, event_hooks=hooks, trust_env=False
-            )
-            url = str(httpx2.URL(server.url).copy_merge_params(query)) if query else server.url
-            await stack.enter_async_context(http)
-            transport = streamable_http_client(url, http_client=http, max_sse_event_size=web.LARGEST_REPLY)
+            yield await mcp_http.connect(server, connections, stack, fail)
         elif program := connections.programs.get(str(server.program)):
             silence = stack.enter_context(open(os.devnull, "w", encoding="utf-8"))  # noqa: ASYNC230, PTH123, SIM115
             transport = stdio_client(StdioServerParameters(**program.model_dump()), silence)
+            yield await stack.enter_async_context(Client(transport, validate_tool_results=False))
         else:
             raise ToolError(
                 f"There is no MCP server called “{server.program}” in mcp.json. The owner can add it there."
             )
-        yield await stack.enter_async_context(Client(transport, validate_tool_results=False))
-
-
-async def _refuse_if_not_signed_in(response: httpx2.Response) -> None:
-    if response.status_code == 401:
-        raise ToolError("The MCP server wants a secret, or does not accept this one (401).")
 
 
 def _was_answered(error: BaseException) -> bool:
@@ -179,8 +174,7 @@ def _was_forgotten(error: BaseException) -> bool:
 
 
 def _explained(error: BaseException, server: "Server") -> str:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    error = mcp_http.first_cause(error)
     if isinstance(error, ToolError):
         return str(error)
     if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
@@ -190,13 +184,9 @@ def _explained(error: BaseException, server: "Server") -> str:
             f"The MCP server “{server.program}” could not be started: {error.strerror}. Check its command in mcp.json."
         )
     if _was_answered(error):
-        advice = "Check its address, which often ends in /mcp." if server.url else "Check its tools."
+        advice = "Check its address, which often ends in /mcp or /sse." if server.url else "Check its tools."
         return f"The MCP server answered with an error: {one_line(str(error), 1000)}. {advice}"
     return "The MCP server stopped, or its connection broke. If a call was under way, it may have taken effect."
-
-
-def _mention(part: Any) -> str:
-    return "" if part.type == "text" else f"[{part.type}, which cannot be shown: {getattr(part, 'uri', 'no address')}]"
 
 
 def _without_secrets(text: str, server: "Server", connections: Connections) -> str:
