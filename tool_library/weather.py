@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from engine.tool import Arguments, Json, Options, Result, Source, Supplies, Tool, ToolError, ToolKind
+from engine.tool import Arguments, Json, Options, Reach, Result, Source, Supplies, Tool, ToolError, ToolKind
 
 # Its licence, CC BY 4.0, asks for this beside the data.
 _CREDIT = Source(title="Weather data by Open-Meteo.com", url="https://open-meteo.com/")
 _DAILY = ("temperature_2m_min", "temperature_2m_max", "precipitation_sum")
+_MOST_REGIONS = 3
 _IMPERIAL = {"temperature_unit": "fahrenheit", "wind_speed_unit": "mph", "precipitation_unit": "inch"}
 _SKIES = {  # By WMO weather code.
     (0,): "clear",
@@ -53,17 +54,33 @@ async def _ask(url: str, **params: Any) -> Json:
 
 
 async def _find(url: str, place: str) -> Json:
-    """The service matches a name alone, so a country or region after a comma is matched here."""
-    name, *regions = (part.strip().casefold() for part in re.split("[,，]", place))
-    language = "ru" if re.search("[а-я]", name) else "zh" if re.search("[\u4e00-\u9fff]", name) else "en"
-    found: list[Json] = (await _ask(f"{url}/v1/search", name=name, count=20, language=language)).get("results", [])
-    if not found:
-        raise ToolError(f"No place called “{place}” was found. Give the name of a town.")
-    wanted = {{"uk": "gb", "usa": "us"}.get(region, region) for region in regions if region}
+    """The best-known place of that name which lies in every region that follows it, after commas."""
+    name, *regions = (part.strip() for part in re.split("[,，]", place))
+    language = "ru" if re.search("[а-я]", name.casefold()) else "zh" if re.search("[\u4e00-\u9fff]", name) else "en"
+
+    async def search(text: str) -> list[Json]:
+        return list((await _ask(f"{url}/v1/search", name=text, count=20, language=language)).get("results", []))
+
+    if not (namesakes := await search(name)):
+        raise ToolError(f"No place called “{place}” was found. Give a town, with a comma before its state or country.")
+    found, tests = list(namesakes), []
+    for region in [region for region in regions if region][:_MOST_REGIONS]:
+        # Only the service knows abbreviations, and towns too small for the first list. CA may be a country or a state.
+        is_plain = len(region) > 2 and any(_lies_in(one, region) for one in namesakes)
+        inside = [] if is_plain else await search(f"{name}, {region}")
+        if inside == namesakes and len({one.get("admin1") for one in inside}) > 1:  # The region was passed over.
+            inside = []
+        found += inside
+        tests.append((region, inside))
     for one in found:
-        if not wanted or wanted & {str(one.get(key)).casefold() for key in ("country", "country_code", "admin1")}:
+        if all(one in inside or _lies_in(one, region) for region, inside in tests):
             return one
-    raise ToolError(f"“{place}” was not found. Give one of these: {'; '.join(map(_name, found[:8]))}.")
+    raise ToolError(f"“{place}” was not found. Give one of these: {'; '.join(map(_name, namesakes[:8]))}.")
+
+
+def _lies_in(place: Json, region: str) -> bool:
+    region = {"uk": "gb", "usa": "us"}.get(region.casefold().replace(".", ""), region.casefold())
+    return region in (str(place.get(key)).casefold() for key in ("country", "country_code", "admin1"))
 
 
 async def _weather(options: Settings, supplies: Supplies, call: Forecast) -> Result:
@@ -106,7 +123,10 @@ WEATHER = ToolKind(
     title="Weather",
     summary="The weather now and up to 16 days ahead, from Open-Meteo, which is free for non-commercial use.",
     build=lambda options, supplies: Tool(
-        "Gives the weather now and the forecast for a place.", Forecast, partial(_weather, options, supplies)
+        "Gives the weather now and the forecast for a place.",
+        Forecast,
+        partial(_weather, options, supplies),
+        reach=Reach(),
     ),
     options=Settings,
     touches="network",

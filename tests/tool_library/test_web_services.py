@@ -96,6 +96,45 @@ def test_weather_finds_the_place_that_was_meant(bench, service):
     assert "Give one of these: Paris, Île-de-France" in bench.call("weather", place="Paris, Peru").text
 
 
+def place(name, region, country, code, *short):
+    about = {"name": name, "admin1": region, "country": country, "country_code": code, "latitude": 1, "longitude": 2}
+    return about, {region, country, *(short or [code])}
+
+
+GAZETTEER = [  # Best known first, each with the words that the service takes after a comma.
+    place("Portland", "Oregon", "United States", "US", "OR", "US"),
+    place("Portland", "Maine", "United States", "US", "ME", "US"),
+    place("Delhi", "Delhi", "India", "IN", "DL"),
+    place("Delhi", "Indiana", "United States", "US", "IN", "US"),
+    place("Schenectady", "New York", "United States", "US", "NY", "US"),
+    *(place("Salem", f"Region {number}", "India", "IN") for number in range(20)),
+    place("Salem", "Utah", "United States", "US", "UT", "US"),
+]
+
+
+@pytest.mark.parametrize(
+    ("asked_for", "start"),
+    [
+        ("Portland, ME", "Portland, Maine"),
+        ("Portland, Maine, USA", "Portland, Maine"),
+        ("Portland, ME, U.S.A.", "Portland, Maine"),
+        ("Schenectady, NY", "Schenectady, New York"),
+        ("Delhi, IN", "Delhi, India"),
+        ("Salem, Utah", "Salem, Utah"),
+        ("Portland, TX, USA", "“Portland, TX, USA” was not found. Give one of these: Portland, Oregon"),
+    ],
+)
+def test_weather_takes_a_state_or_country_however_it_is_written(bench, service, asked_for, start):
+    def search(asked):
+        name, *regions = asked.query["name"].split(", ")
+        found = [about for about, words in GAZETTEER if about["name"] == name and words >= set(regions[:1])]
+        return {"results": found[: int(asked.query["count"])]} if found else {}
+
+    service.routes = {"/v1/search": search, "/v1/forecast": FORECAST}
+
+    assert bench.call("weather", place=asked_for).text.startswith(start)
+
+
 @pytest.mark.parametrize(
     ("reply", "words"),
     [
