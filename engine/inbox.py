@@ -6,7 +6,7 @@ from datetime import datetime
 
 from engine.commons import Commons
 from engine.events import Question, Response
-from engine.records import OWNER, Origin
+from engine.records import OWNER
 from engine.runs import Runs
 from engine.store.questions import open_questions
 
@@ -16,7 +16,7 @@ class Waiting:
     question: Question
     agent_id: str | None
     agent_name: str
-    origin: Origin | None
+    origin: str | None
     member: str
     asker: str
     """The member's name, if the run is someone else's."""

@@ -103,9 +103,12 @@ def _take_step(question: Question, key: str, problems: dict[str, str]) -> None:
     written = turn_form.show(question.run, question.step, key, problems)
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if question.is_pause:
-            st.button("Leave it to the model", type="tertiary", on_click=take_over, args=[question, False])
+            st.button(
+                "Leave it to the model", key=f"{key}_leave", type="tertiary", on_click=take_over, args=[question, False]
+            )
         st.button(
             "Send and hand back" if question.is_pause else "Send",
+            key=f"{key}_send",
             type="primary",
             on_click=_respond,
             args=[question, lambda: Response(written=written(), keep_stepping=True)],
@@ -160,6 +163,10 @@ def _review(question: Question, key: str) -> None:
     plan_form.show(question.plan or [], key)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
-            "Approve", type="primary", on_click=_respond, args=[question, lambda: Response(plan=plan_form.typed(key))]
+            "Approve",
+            key=f"{key}_approve",
+            type="primary",
+            on_click=_respond,
+            args=[question, lambda: Response(plan=plan_form.typed(key))],
         )
-        st.button("Reject", on_click=_respond, args=[question, lambda: Response(declined=True)])
+        st.button("Reject", key=f"{key}_reject", on_click=_respond, args=[question, lambda: Response(declined=True)])

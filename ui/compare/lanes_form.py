@@ -96,7 +96,7 @@ def _lane(form: Form, index: int) -> None:
             ),
         )
         if len(lanes) > 2:
-            st.button("Remove", key=f"remove_lane_{index}", type="tertiary", on_click=lanes.pop, args=[index])
+            st.button("Remove", key=f"remove_lane_{id(lane)}", type="tertiary", on_click=lanes.pop, args=[index])
 
 
 def _agents() -> dict[str, str]:

@@ -17,6 +17,9 @@ def source_page(kit: Kit, observation: Observation, number: int, page: int | Non
     if not source.sha256:
         return {"file": source.title, **text_page(observation.text, "This is the result that the run saw.")}
     kit.collections.keep_samples()
+    if not kit.blobs.path(source.sha256).is_file():
+        why = "This is the result that the run saw. The file itself is not here."
+        return {"file": source.file, **text_page(observation.text, why)}
     file = kit.blobs.file(PinnedFile(name=source.file, sha256=source.sha256, settings=source.settings))
     try:
         if source.table:
