@@ -62,7 +62,7 @@ async def check_connection(
     if name is None:
         raise UserError("The server answered, but has no models. Load one there, then test again.")
     model = await asyncio.to_thread(trial.connect, f"{provider}:{name}")
-    with _as_user_error():
+    with _as_user_error(f"The test of {model.label} failed. "):
         protocol, finding = await _choose_protocol(model)
     directory.settings.set_connection(provider, url, key)
     if provider != "anthropic":
@@ -115,12 +115,12 @@ async def _ask(model: Model, opening: Json, messages: list[Json]) -> Completion:
 
 
 @contextmanager
-def _as_user_error() -> Iterator[None]:
+def _as_user_error(lead: str = "") -> Iterator[None]:
     try:
         yield
     except Ending as ending:
-        raise UserError(str(ending)) from None
+        raise UserError(f"{lead}{ending}") from None
     except Hiccup as hiccup:
-        raise UserError(f"{hiccup.what} {hiccup.advice}") from None
+        raise UserError(f"{lead}{hiccup.what} {hiccup.advice}") from None
     except TimeoutError:
-        raise UserError("The model did not answer within three minutes. Check the server, then try again.") from None
+        raise UserError(f"{lead}No answer came within three minutes. Check the server, then try again.") from None

@@ -65,7 +65,7 @@ class OllamaWindow:
 
     async def _count(self, body: Json, when_too_long: int) -> int:
         """Only Ollama's own API can be told not to truncate. What it reads here is cached for the call that follows."""
-        asked = {"model": self._model, "messages": [_native(message) for message in body["messages"]]}
+        asked: Json = {"model": self._model, "messages": [_native(message) for message in body["messages"]]}
         asked |= {"tools": body.get("tools"), "stream": False, "truncate": False, "shift": False}
         answer = await self._post("chat", {**asked, "options": {"num_predict": 1}})
         if re.search(r"context.(length|size|window)", str(answer.get("error"))):
