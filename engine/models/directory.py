@@ -29,8 +29,7 @@ KNOWN_CLAUDES = {
 class NeedsDownload(UserError):
     def __init__(self, weights: local.Weights | None) -> None:
         super().__init__(
-            f"{weights.title if weights else 'The local model'} has not been downloaded yet. "
-            "Download it in Settings, or add --yes on the command line."
+            f"{weights.title if weights else 'The local model'} has not been downloaded yet. Download it in Settings."
         )
         self.weights = weights
         """None when the choice of weights is still open."""
