@@ -1,6 +1,5 @@
 """What a member can do with agents."""
 
-import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -13,7 +12,7 @@ from engine.records import SavedAgent
 from engine.references import names_in, tools_in, with_teammates, with_tools
 from engine.spec import AgentSpec, ToolUse
 from engine.store.agents import AgentStore
-from engine.team import Team, gather, snapshot
+from engine.team import Team, gather, name_apart, snapshot
 from engine.unpacking import ChangeTool, Unpacking
 from engine.validation import checked, choices_hint
 
@@ -81,7 +80,11 @@ class Agents:
         """
         team = self._with_unused(self.checked_team(spec, base), base)
         others = [agent for agent in self.saved() if not base or agent.id != base.id] if spec.agents else []
-        unpacking = Unpacking(others, self.team, lambda use: self._by_id(adopt(use) if adopt else use), self._compared)
+
+        def as_stored(use: ToolUse) -> ToolUse:
+            return self._by_id(adopt(use) if adopt else use)
+
+        unpacking = Unpacking(others, self.team, self._is_free, as_stored, self._compared)
         spec = unpacking.stored(team, spec)
         if base is None:
             return self._store.create(spec, unpacking.new)
@@ -146,8 +149,15 @@ class Agents:
             self._store.undelete(agent, _renamed(agent.spec, name))
 
     def free_name(self, name: str) -> str:
-        numbered = (f"{name[:74]} {number}" for number in itertools.count(2))
-        return next(free for free in itertools.chain([name], numbered) if not self._store.named(free))
+        return name_apart(name, (), self._is_free)
+
+    def _is_free(self, name: str) -> bool:
+        """A new agent must not catch the links to a renamed one, or the work that is handed to an example."""
+        if self._store.named(name) or self.formerly_named(name):
+            return False
+        is_example = any(example.name.casefold() == name.casefold() for example in example_agents())
+        users = self.saved() if is_example else []
+        return all(name.casefold() not in map(str.casefold, names_in(user.spec, with_teammates)) for user in users)
 
     def _by_id(self, use: ToolUse) -> ToolUse:
         """So that renaming a tool or a collection breaks nothing."""

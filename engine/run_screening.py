@@ -18,6 +18,7 @@ from engine.references import names_in, with_teammates, without_teammates
 from engine.screening import Screening
 from engine.spec import AgentSpec, ToolUse
 from engine.team import DEEPEST, MOST_AGENTS, name_apart
+from engine.tool import Source
 
 _APPROVAL = re.compile(r"(.*)/try-\d+", re.S)
 
@@ -34,9 +35,18 @@ def screened_run(events: Sequence[AnyEvent], screening: Screening) -> list[AnyEv
         """The run's folder is filled from these."""
         return {name: sha256 for name, sha256 in files.items() if sha256 in typed or screening.allows_content(sha256)}
 
+    def cited(source: Source) -> Source:
+        """A published lesson lends the files that it cites."""
+        is_allowed = not source.sha256 or source.sha256 in typed or screening.allows_content(source.sha256)
+        return source if is_allowed else source.model_copy(update={"sha256": ""})
+
+    def screened(event: AnyEvent) -> AnyEvent:
+        if not isinstance(event, Observation):
+            return event
+        return event.model_copy(update={"wrote": readable(event.wrote), "sources": list(map(cited, event.sources))})
+
     start = start.model_copy(update={**dict(top), "inherited": readable(start.inherited)})
-    later = [e.model_copy(update={"wrote": readable(e.wrote)}) if isinstance(e, Observation) else e for e in events[1:]]
-    return _without_open_approvals([start, *later])
+    return _without_open_approvals([start, *map(screened, events[1:])])
 
 
 def _screened(member: Teammate, screening: Screening, depth: int) -> Teammate:

@@ -150,8 +150,8 @@ class Screening:
 
     def _is_private(self, use: ToolUse) -> bool:
         """Whether its address is on the person's own network, allowed yet or not."""
-        connections, host = self._kit.connections, _host(use)
-        allowed = {_host(ToolUse(use="http", url=f"http://{one}")) for one in connections.services.allowed_hosts}
+        connections, host = self._kit.connections, _host(use.options.get("url"))
+        allowed = {_host(f"http://{one}") for one in connections.services.allowed_hosts}
         return bool(host and (host in allowed or connections.host_to_allow(str(use.options["url"]))))
 
     def _goes_inside(self, tool: Tool) -> bool:
@@ -167,7 +167,7 @@ class Screening:
         if kind and kind.touches == "network":
             self.review.reaches.append(_place(use) or f"the web, with {kind.title}")
         if any(tool.changes_world for tool in tools) or use.options.get("read_only"):
-            self.review.changes.append(f"whatever {self._described(use)} does")
+            self.review.changes.append(f"things with {self._described(use)}")
         return tools
 
     def _described(self, use: ToolUse) -> str:
@@ -175,7 +175,7 @@ class Screening:
         kind, options = self._kit.kinds.get(use.use), use.options
         title = kind.title if kind else one_line(use.use, 80)
         if use.use == "mcp":
-            title = f"{one_line(str(options.get('tool')), 80)} on {_place(use)}"
+            title = f"“{one_line(str(options.get('tool')), 80)}” on {_place(use)}"
         elif _place(use):
             path = "".join(str(options.get("url")).partition("//")[2].partition("?")[0].partition("/")[1:])
             title = f"{one_line(str(options.get('method', 'GET')).upper(), 10)} {_place(use)}{one_line(path, 60)}"
@@ -243,18 +243,18 @@ def _place(use: ToolUse) -> str:
     """Where a tool's calls go, if its settings say."""
     if program := use.options.get("program"):
         return f"your MCP server “{one_line(str(program), 200)}”"
-    host = _host(use, with_port=True)
+    host = _host(use.options.get("url"), with_port=True)
     return f"the MCP server at {host}" if host and use.use == "mcp" else host
 
 
-def _host(use: ToolUse, with_port: bool = False) -> str:
+def _host(address: object, with_port: bool = False) -> str:
     """As the client that makes the call reads it, and in ASCII, so that it cannot pass for another."""
-    if not use.options.get("url"):
+    if not address:
         return ""
     import httpx2
 
     try:
-        url = httpx2.URL(str(use.options["url"]).strip())
+        url = httpx2.URL(str(address).strip())
     except (httpx2.InvalidURL, UnicodeError):
         return ""
     return (url.netloc if with_port else url.raw_host).decode()

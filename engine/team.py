@@ -47,11 +47,11 @@ class Team:
         return renamed.model_copy(update={"agents": tuple(carried.values())})
 
 
-def name_apart(name: str, others: Iterable[AgentSpec]) -> str:
-    """Numbered, if one of the others has it."""
+def name_apart(name: str, others: Iterable[AgentSpec], is_free: Callable[[str], bool] = bool) -> str:
+    """Numbered, if one of the others has it or it is not free."""
     taken = {other.name.casefold() for other in others}
     numbered = (f"{name[:74]} {number}" for number in itertools.count(2))
-    return next(free for free in itertools.chain([name], numbered) if free.casefold() not in taken)
+    return next(free for free in itertools.chain([name], numbered) if free.casefold() not in taken and is_free(free))
 
 
 def gather(agent: AgentSpec, saved_id: str | None, look_up: LookUp, unused_too: bool = False) -> Team:

@@ -22,10 +22,12 @@ class Unpacking:
         self,
         saved: Sequence[SavedAgent],
         team_of: Callable[[AgentSpec, SavedAgent], Team],
+        is_free: Callable[[str], bool],
         as_stored: ChangeTool,
         as_compared: ChangeTool,
     ) -> None:
-        self._saved, self._team_of, self._as_stored, self._as_compared = saved, team_of, as_stored, as_compared
+        self._saved, self._team_of, self._is_free = saved, team_of, is_free
+        self._as_stored, self._as_compared = as_stored, as_compared
         self.new: dict[str, AgentSpec] = {}
         self._planned: dict[str, object] = {}
 
@@ -54,9 +56,7 @@ class Unpacking:
 
     def _added(self, member: Team, top: AgentSpec) -> tuple[str, str]:
         spec, id = self.stored(member, top), new_id()
-        # Under an example's name, it would take that example's place in the person's other agents.
-        others = [top, *(saved.spec for saved in self._saved), *self.new.values(), *example_agents()]
-        name = name_apart(spec.name, others)
+        name = name_apart(spec.name, [top, *self.new.values(), *example_agents()], self._is_free)
         self.new[id], self._planned[id] = spec.model_copy(update={"name": name}), self._settings(member)
         return id, name
 

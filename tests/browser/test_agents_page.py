@@ -90,7 +90,7 @@ def test_an_agent_a_run_and_a_lesson_get_only_what_is_ticked(app, new_tab, works
     def offer(button, text):
         tab.press(button)
         dialog.locator("input[type=file]").set_input_files({"name": "a.json", "mimeType": "", "buffer": text.encode()})
-        expect(dialog).to_contain_text("Changes whatever DELETE shop.example/all does.")
+        expect(dialog).to_contain_text("Changes things with DELETE shop.example/all.")
         expect(dialog.get_by_role("checkbox", checked=False)).to_have_count(3)
         dialog.get_by_text("Read your collection “Mine”.", exact=True).click()
         tab.press("Import it")

@@ -27,7 +27,7 @@ def test_with_no_terminal_it_withholds_and_says_so_and_yes_grants(workspace, age
     plain, agreed = loopglass("import", agent_file), loopglass("import", agent_file, "--yes")
 
     assert (plain.returncode, agreed.returncode) == (0, 0)
-    assert "Changes whatever DELETE shop.example/all does." in plain.stderr
+    assert "Changes things with DELETE shop.example/all." in plain.stderr
     assert "Withheld: Send your secret “shop” to shop.example." in plain.stdout and "--yes" in plain.stdout
     assert "Withheld" not in agreed.stdout
     assert [powers(workspace, name) for name in ("Limericks", "Limericks 2")] == [(None, None), ("shop", False)]

@@ -17,6 +17,7 @@ from tests.conftest import MODELS
 from tests.support.app_server import wait_until
 from tests.support.stand_in import call
 from tool_library import TOOLS
+from ui.view.drawing import check_drawable
 
 PRIVATE = "The bonus pool is 91,450."
 TOKEN = "token-of-the-ledger"
@@ -76,7 +77,7 @@ def test_the_review_says_what_it_reads_reaches_and_changes(workspace, greedy, se
     assert review.lines() == [
         "Reads your collection “Mine”.",
         f"Reaches {host}.",
-        f"Changes whatever “Rhyme” (DELETE {host}/rows) does.",
+        f"Changes things with “Rhyme” (DELETE {host}/rows).",
     ]
     assert [grant.text for grant in review.grants][:2] == [
         "Read your collection “Mine”.",
@@ -167,6 +168,17 @@ def test_a_name_in_a_file_never_comes_to_mean_an_agent_of_the_persons(workspace,
     assert workspace.agents.find("Spare")[0].tools == ()
 
 
+def test_an_import_takes_no_name_that_leads_somewhere_else(workspace):
+    agents = workspace.agents
+    desk = agents.rename(agents.save(AgentSpec(name="Desk", tools=[{"use": "agent", "agent": "Maths helper"}])), "Hall")
+    carrying = {"tools": [{"use": "agent", "agent": "Desk"}], "agents": [{"name": "Desk"}]}
+
+    for file in (file_of(name="Maths helper", **carrying), file_of(name="Desk")):
+        workspace.transfer.imported(file)
+
+    assert (agents.find("Maths helper")[1], agents.find("Desk")[1]) == (None, desk)
+
+
 def test_a_zip_reads_its_own_files_and_claims_no_collection(workspace, tmp_path):
     sender = Workspace(TOOLS, tmp_path / "sender")
     sender.kit.collections.add(sender.kit.collections.create("My files"), "verse.txt", BytesIO(b"A rhyme for orange."))
@@ -219,6 +231,16 @@ def test_a_lesson_is_tried_live_with_only_what_was_granted(workspace, run_file, 
     start = workspace.lessons.get(workspace.lessons.save(transfer.screened_lesson(lesson, granted))).events("sum")[0]
 
     assert attempt(workspace, stand_in, service, lambda: workspace.runs.start(start.agent, start.task)) == (agreed,) * 3
+
+
+def test_a_lesson_lends_no_file_that_was_withheld(workspace, run, greedy):
+    run_file = write_run(run(call("search_docs", query="bonus"), "Large.", tools=greedy[:1]).events)
+    lesson = lesson_from({"title": "Pay", "screens": [{"say": "Look.", "run": "pay"}], "runs": {"pay": run_file}})
+
+    screened = workspace.transfer.screened_lesson(lesson)
+
+    assert (len(lesson.files_read), screened.files_read) == (1, set())
+    check_drawable(screened.events("pay"))
 
 
 def test_a_runs_agent_uses_the_runs_own_copies_of_its_tools_and_team(workspace, run, finish, stand_in, greedy):
