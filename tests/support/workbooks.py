@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass
-from datetime import date, time
+from datetime import date, time, timedelta
 from html import escape
 
 KINDS = ["xlsx", "xls", "ods"]
@@ -103,7 +103,8 @@ def _ods(output, rows, merged, hidden_rows, hidden_columns):
         cells = "".join(_ods_cell(cell, spans.get((r, c))) for c, cell in enumerate(row or [Cell()]))
         body.append(f"<table:table-row{hidden * (r in hidden_rows)}>{cells}</table:table-row>")
     spaces = (
-        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text", "style")
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+        for n in ("office", "table", "text", "style", "datastyle")
     )
     with zipfile.ZipFile(output, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -111,7 +112,9 @@ def _ods(output, rows, merged, hidden_rows, hidden_columns):
         archive.writestr(
             "content.xml",
             f'<office:document-content {" ".join(spaces)}><office:automatic-styles><style:style style:name="up">'
-            '<style:text-properties style:text-position="super 58%"/></style:style></office:automatic-styles>'
+            '<style:text-properties style:text-position="super 58%"/></style:style>'
+            '<datastyle:time-style style:name="N1" datastyle:truncate-on-overflow="false"/>'
+            '<style:style style:name="elapsed" style:data-style-name="N1"/></office:automatic-styles>'
             f'<office:body><office:spreadsheet><table:table table:name="Data">{"".join(body)}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
@@ -127,6 +130,9 @@ def _ods_cell(cell, span):
         about = f'office:value-type="date" office:date-value="{value.isoformat()}"'
     elif isinstance(value, time):
         about = f'office:value-type="time" office:time-value="{value:PT%HH%MM%SS}"'
+    elif isinstance(value, timedelta):
+        hours, minutes = divmod(value // timedelta(minutes=1), 60)
+        about = f'table:style-name="elapsed" office:value-type="time" office:time-value="PT{hours:02}H{minutes:02}M00S"'
     else:
         about = f'office:value-type="{"percentage" if "%" in cell.format else "float"}" office:value="{value}"'
     if span:

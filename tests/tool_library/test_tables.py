@@ -124,12 +124,12 @@ def test_a_workbook_gives_a_table_for_each_sheet(bench):
     assert "“Total” (Amount 1250)" in told(bench)
 
 
-def test_durations_read_as_the_spreadsheet_shows_them(bench):
+def test_durations_are_read_as_hours(bench):
     bench.upload(
         "t.xlsx", xlsx(Sheet=[["Who", "Worked"], ["Ada", timedelta(hours=37.5)], ["Bo", timedelta(hours=-0.5)]])
     )
 
-    assert bench.rows("SELECT Worked FROM t") == [["37:30:00"], ["-0:30:00"]]
+    assert bench.rows("SELECT Worked FROM t") == [[37.5], [-0.5]]
 
 
 def test_merged_cells_fill_their_rows_and_unsaved_formulas_are_named(bench):

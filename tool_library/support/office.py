@@ -23,4 +23,6 @@ def check_package(file: StoredFile, kind: str, most_unpacked: int) -> None:
 
 
 def damaged(file: StoredFile, kind: str) -> ToolError:
-    return ToolError(f"“{file.name}” is damaged, or is not a {kind} file. Open it, save it as {kind}, and try again.")
+    is_spelt_out = kind.isupper() and kind[0] in "AEFHILMNORSX"  # These letters' names begin with a vowel.
+    sort = f"{'an' if is_spelt_out else 'a'} {kind} file"
+    return ToolError(f"“{file.name}” is damaged, or is not {sort}. Open it, save it as {kind}, and try again.")

@@ -1,5 +1,6 @@
 """What is known of a table, and how that is told to a model."""
 
+import fnmatch
 import re
 import sqlite3
 from collections.abc import Sequence
@@ -9,10 +10,13 @@ from pydantic import BaseModel, TypeAdapter
 
 from engine.tool import Source, count, one_line
 from tool_library.tables.sheet import CORRECTABLE
+from tool_library.tables.values import DATES
 
 _SAMPLED_ROWS = 2_000
 _FEW_VALUES = 8
 _LONGEST_DESCRIPTION = 12_000
+_DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*"
+_TIMES = ("[0-2][0-9]:[0-5][0-9]", "[0-2][0-9]:[0-5][0-9]:[0-5][0-9]")
 
 
 class ColumnInfo(BaseModel):
@@ -25,6 +29,8 @@ class ColumnInfo(BaseModel):
     """Those of its table's notes that are about this column alone."""
     has_times: bool = False
     """It holds dates, and some have a time of day."""
+    form: str = ""
+    """One of its values, if all are dates with the year first, or all are times of day."""
     is_added: bool = False
     """It is not in the file, and tells more about a column that is."""
 
@@ -84,9 +90,15 @@ def measure(database: sqlite3.Connection, table: TableInfo) -> None:
         values = [value for (value,) in database.execute(query, [_FEW_VALUES + 1])]
         shown = values if len(values) <= _FEW_VALUES and column.type == "TEXT" else values[:2]
         column.samples = [f"'{one_line(v, 40)}'" if isinstance(v, str) else f"{v:.15g}" for v in shown]
+        find, timed = f"SELECT {quoted(column.name)} FROM {name} WHERE {quoted(column.name)}", None
         if any(re.match(r"\d{4}-\d\d-\d\d", str(value)) for value in values):
-            timed = f"SELECT 1 FROM {name} WHERE {quoted(column.name)} LIKE '____-__-_____:%'"
-            column.has_times = bool(database.execute(timed).fetchone())
+            column.has_times = bool(timed := database.execute(f"{find} LIKE '____-__-_____:%'").fetchone())
+        for form in (_DAY, *_TIMES) if values else ():
+            if fnmatch.fnmatchcase(str(values[0]), form):
+                is_read_so = table.header_row is not None and column.kind in DATES
+                if is_read_so or not database.execute(f"{find} NOT GLOB ?", [form]).fetchone():
+                    example = str((timed or values)[0])
+                    column.form = example if re.fullmatch(r"[-+:. TZ\d]{,35}", example) else ""
 
 
 def without_advice(note: str) -> str:

@@ -2,14 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from engine.tool import one_line
-from tool_library.tables.labels import names_codes
-from tool_library.tables.number_formats import meaning, shown
+from tool_library.tables.labels import names_codes, names_durations
+from tool_library.tables.number_formats import IN_HOURS, meaning, shown
 from tool_library.tables.sheet import CORRECTABLE, Cell, listed, text
 from tool_library.tables.tally import Tally
-from tool_library.tables.values import DATES, MISSING, NUMBERS, PIVOT_YEAR, READERS, UNIT, unmarked
+from tool_library.tables.values import (
+    AMOUNTS,
+    DATES,
+    DURATION,
+    MISSING,
+    NUMBERS,
+    PIVOT_YEAR,
+    READERS,
+    TRIANGLES,
+    UNIT,
+    hours,
+    unmarked,
+)
 
 Formats = Sequence[str | None] | None
 """Each cell's number format, for a column that has any."""
@@ -66,13 +79,27 @@ class Column:
             )
         if self.kind in NUMBERS:
             self.notes += self._format_notes()
+            if signed := [
+                f"“{examples[sign]}” is {self._read(examples[sign])}" for sign in TRIANGLES if sign in examples
+            ]:
+                self.notes.append(f"In {self._subject}, a triangle was taken for a sign: {listed(signed)}.")
+        if self.kind == DURATION:
+            self.notes.append(f"{self._subject} is in hours: 7:30 is 7.5.")
+            if "short_clock" in examples and IN_HOURS not in self._formats and not self._is_chosen:
+                self._doubt(f"is in minutes instead, if “{examples['short_clock']}” means minutes and seconds.")
 
     @property
     def sql_type(self) -> str:
+        if self.kind == DURATION:
+            return "REAL"
         has_fractions = self._has_fractions or self._tally.has_fractions or self._percents
         if self.kind in NUMBERS and not has_fractions and (unclear := self._tally.examples.get("two_numbers")):
             has_fractions = isinstance(self._read(unclear), float)
         return "TEXT" if self.kind not in NUMBERS else "REAL" if has_fractions else "INTEGER"
+
+    @property
+    def has_typed_durations(self) -> bool:
+        return self.kind == DURATION and IN_HOURS in self._formats
 
     @property
     def units(self) -> list[str]:
@@ -82,8 +109,8 @@ class Column:
     def strays(self) -> int:
         """How many cells have something in them that does not fit the type."""
         tally = self._tally
-        if self.kind in NUMBERS:
-            return tally.words + tally.placeholders + tally.count(DATES)
+        if self.kind in AMOUNTS:
+            return tally.words + tally.placeholders + tally.count(DATES) - tally.clocks * (self.kind == DURATION)
         others = tally.words + tally.placeholders + tally.count(READERS) - tally.count([self.kind]) + self._typed
         return others if self.kind in DATES else 0
 
@@ -97,12 +124,13 @@ class Column:
         if self.kind == "text" and "\xa0" in "".join(cells if self._separator else map(str, cells)):
             cells = [c.replace("\xa0", " ") if type(c) is str else c for c in cells]  # A query has ordinary spaces.
         if self.kind == "text" and formats:
-            return [c or None if type(c) is str else shown(c, f or "") for c, f in zip(cells, formats, strict=True)]
-        if self._separator and (self.kind == "text" or self.kind in self._tally.plain - {"number_comma"}):
+            return [c or None if type(c) is str else _shown(c, f or "") for c, f in zip(cells, formats, strict=True)]
+        is_plain = self.kind in self._tally.plain
+        if self._separator and (self.kind == "text" or (is_plain and self.kind != "number_comma")):
             return [cell or None for cell in cells]
         if self.kind == "text":
             return [cell or None if type(cell) is str else text(cell) for cell in cells]
-        if self.kind in self._tally.plain and not (self._typed and self.kind != "number"):
+        if is_plain and not (self._typed and self.kind != "number"):
             if self.kind == "number_comma":
                 return [cell.replace(",", ".") or None for cell in cells]
             return [None if cell == "" else cell for cell in cells]
@@ -115,11 +143,21 @@ class Column:
     def _percents(self) -> int:
         return sum(times for code, times in self._formats.items() if meaning(code).is_percent)
 
+    @property
+    def _rising(self) -> str:
+        """The triangles that mean a rise here, and no minus sign."""
+        seen = self._tally.examples
+        if "▼" in seen or "▽" in seen or (self.name.isascii() and "%" in self._tally.units):
+            return "▲△"
+        return "△" if "▲" in seen else ""
+
     def _read(self, cell: Cell) -> Any:
         if not isinstance(cell, str):
-            return cell if self.kind in NUMBERS else None
+            return cell if self.kind in AMOUNTS else None
         bare = unmarked(cell[:100])
-        readers = [READERS[self.kind], *(NUMBERS.values() if self.kind in NUMBERS else ())]
+        if not bare.isascii():
+            bare = bare.translate(dict.fromkeys(map(ord, self._rising))).strip()
+        readers = [READERS.get(self.kind, hours), *(NUMBERS.values() if self.kind in AMOUNTS else ())]
         value = next((value for read in readers if (value := read(bare)) is not None), None)
         is_among_fractions = "%" in bare and self._percents and isinstance(value, int | float)
         return float(f"{value}e-2") if is_among_fractions and "e" not in str(value) else value
@@ -132,6 +170,8 @@ class Column:
 
     def _choose(self, elsewhere: set[str]) -> str:
         tally = self._tally
+        if self._holds_durations():
+            return DURATION
         numbers, dates = self._typed + tally.count(NUMBERS), tally.count(DATES)
         figures, others = max(numbers, dates), min(numbers, dates) + tally.words
         if not figures or tally.is_prose or self._holds_codes(numbers > dates):
@@ -143,6 +183,14 @@ class Column:
                 self._doubt(f"is text, since not all of it is numbers or dates of one kind{example}.")
             return "text"
         return self._number_kind(elsewhere) if numbers > dates else self._date_kind(elsewhere)
+
+    def _holds_durations(self) -> bool:
+        tally, typed = self._tally, self._formats[IN_HOURS]
+        # Beside 1:02:03, 4:05 may well be minutes and seconds.
+        is_mixed = "short_clock" in tally.examples and "long_clock" in tally.examples
+        others = tally.words - tally.clocks + tally.count(DATES)
+        is_meant = typed or (names_durations(self.name) and not is_mixed)
+        return bool(is_meant) and typed + tally.clocks > others and not tally.is_prose
 
     def _holds_codes(self, is_numbers: bool) -> bool:
         tally = self._tally
@@ -213,3 +261,7 @@ class Column:
 
     def _doubt(self, words: str) -> None:
         self.notes.append(f"{self._subject} {words}{CORRECTABLE}")
+
+
+def _shown(value: float, code: str) -> str:
+    return shown(timedelta(hours=value) if code == IN_HOURS else value, code)

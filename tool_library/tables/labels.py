@@ -44,6 +44,11 @@ _GROUPS = _words("""
     jahr monat année mois año mes ano anno jaar rok год месяц 年 年份 年度 月
 """)
 _DATES = _words("date day datum fecha data дата 日期 日付 born dob")
+_DURATIONS = _words("""
+    duration hours hrs worked elapsed spent overtime dauer stunden arbeitszeit überstunden durée heures duración duração
+    horas durata uren duur timmar godziny длительность продолжительность часы 时长 工时 工数 勤務時間 労働時間 残業時間
+""")
+_MOMENTS = _words("start end from to until at opening closing")
 _AMOUNTS = _words("total sum amount value cost costs price fee balance qty quantity count of per sales revenue")
 _PLACEHOLDER = re.compile(r"tb[acd]|pending|unknown|missing|not \w+|no data|nil|n\.?/?[adk]\.?|x+|[?.…*:]+|#.+", re.I)
 _NOTE = re.compile(
@@ -79,6 +84,11 @@ def is_bare_total(label: str) -> bool:
     return len(words := _tokens(label)) == 1 and not words[0].startswith(("sub", "zwischen")) and words[0] in _TOTALS
 
 
+def is_only_total(label: str) -> bool:
+    """It has no word but those for a total, as Grand total has and the title Total Eclipse has not."""
+    return all(word in ("grand", "sub") or is_total(word) for word in _tokens(label))
+
+
 def is_average(label: str) -> bool:
     return len(words := _tokens(label)) <= 3 and not _AVERAGES.isdisjoint(words)
 
@@ -97,6 +107,11 @@ def names_groups(name: str) -> bool:
 
 def names_dates(name: str) -> bool:
     return not _DATES.isdisjoint(_tokens(name))
+
+
+def names_durations(name: str) -> bool:
+    words = _tokens(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    return not _DURATIONS.isdisjoint(words) and _MOMENTS.isdisjoint(words)
 
 
 def is_placeholder(text: str) -> bool:

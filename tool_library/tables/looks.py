@@ -3,7 +3,7 @@
 import itertools
 import operator
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tool_library.tables.columns import Column
@@ -13,7 +13,7 @@ from tool_library.tables.sheet import text
 from tool_library.tables.spool import Spool
 from tool_library.tables.sums import Amounts
 from tool_library.tables.total_search import Look
-from tool_library.tables.values import NUMBERS
+from tool_library.tables.values import AMOUNTS
 
 _MOST_AMOUNTS = 4_000_000  # In a larger table, fewer columns are added up.
 _MOST_LABELS = 200_000
@@ -32,32 +32,33 @@ class Survey:
     breaks: set[int] = field(default_factory=set)
     headings: list[int] = field(default_factory=list)
     """Rows with a first label and nothing else."""
+    unread: list[list[int]] = field(default_factory=list)
+    """For each column in `amounts`, the rows that hold something other than a number."""
     first_label: int | None = None
-    first_gaps: bytearray = field(default_factory=bytearray)
-    """The place of the first of several label columns, and whether it is empty in each row."""
-
-    def outline_rows(self, totals: Collection[int]) -> int:
-        """How many rows lack their first label, if that looks like a label written once for each group."""
-        if not self.first_gaps or self.first_gaps[0]:
-            return 0
-        rows = sum(row not in totals for row in itertools.compress(itertools.count(), self.first_gaps))
-        return rows * (4 * rows >= len(self.first_gaps) - len(totals))
+    """The place of the first of several label columns."""
+    gaps: list[bytearray] = field(default_factory=list)
+    """For each label column, whether it is empty in each row."""
 
 
 def survey(spool: Spool, columns: list[Column], layout: Layout) -> Survey:
     used = [place for place, column in enumerate(columns) if not column.is_empty]
-    numeric = [place for place in used if columns[place].kind in NUMBERS]
+    numeric = [place for place in used if columns[place].kind in AMOUNTS]
     places = [place for place in numeric if not names_groups(columns[place].name)] or numeric[-1:]
     places = places[-max(2, _MOST_AMOUNTS // max(1, spool.rows)) :]
     labels = [place for place in used if place not in places and (not places or place < places[-1])]
     labels = labels[:_LABEL_COLUMNS] or used[:1] * (len(used) > 1)
     worded = [place for place in used if columns[place].kind == "text" or columns[place].strays]
-    found = Survey(places, [array("d") for _ in places])
+    found = Survey(places, [array("d") for _ in places], unread=[[] for _ in places])
     gaps, words, formulas = {place: bytearray() for place in labels}, dict[int, str](), dict[int, bool]()
     after_gaps, formula_rows, first = set(layout.after_gaps), layout.sheet.markup.formula_rows, 0
     for batch in spool:
-        for place, amounts in zip(places, found.amounts, strict=True):
+        for place, amounts, unread in zip(places, found.amounts, found.unread, strict=True):
             values = columns[place].converted(batch.columns[place], None)
+            if columns[place].strays and None in values:
+                empty_rows = (row for row, value in enumerate(values) if value is None)
+                unread += [
+                    first + row for row in empty_rows if columns[place].is_stray(batch.columns[place][row], None)
+                ]
             amounts.fromlist(list(map(float, values if all(values) else [value or 0 for value in values])))
         for place, empty in gaps.items():
             cells = batch.columns[place]
@@ -76,9 +77,9 @@ def survey(spool: Spool, columns: list[Column], layout: Layout) -> Survey:
             found.headings += _headings(batch, used, first)
         first += len(batch.numbers)
     if len(places) > 1 and places[0] == used[0] and _is_numbering(found.amounts[0]):
-        del found.places[0], found.amounts[0]  # Ranks 1, 2, 3 add up, and mean nothing by it.
+        del found.places[0], found.amounts[0], found.unread[0]  # Ranks 1, 2, 3 add up, and mean nothing by it.
     if len(labels) > 1 and labels[0] == used[0]:
-        found.first_label, found.first_gaps = used[0], gaps[used[0]]
+        found.first_label, found.gaps = used[0], list(gaps.values())
     found.headings = [row for row in found.headings if row not in words]
     found.breaks.update(found.headings)
     if 2 * len(found.breaks) > spool.rows:  # It is double-spaced.

@@ -18,6 +18,9 @@ BUILT_IN |= {19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss", 22: "yyyy-mm-dd h:m
 BUILT_IN |= dict.fromkeys((37, 38, 41), "#,##0;(#,##0)") | dict.fromkeys((39, 40, 43), "#,##0.00;(#,##0.00)")
 BUILT_IN |= {42: BUILT_IN[5], 44: BUILT_IN[7], 47: "mm:ss.0", 48: "##0.0E+0", 49: "@"}
 
+IN_HOURS = "[h]:mm:ss"
+"""The format that is given to a workbook's duration, whose cell holds its hours."""
+
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|AM/PM|A/P|General|E[+-]0+|y+|m+|d+|h+|(?<=s)\.0+|s+|.', re.I | re.S)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d+(?:\.\d+)?)\]")
 _TESTS = {"<=": operator.le, ">=": operator.ge, "<>": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq}

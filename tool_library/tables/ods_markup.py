@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from datetime import timedelta
 from typing import Any
 
 from lxml import etree
@@ -9,26 +10,35 @@ from lxml import etree
 from engine.tool import StoredFile
 from tool_library.tables.formulas import summarises
 from tool_library.tables.sheet import MOST_COLUMNS, Markup, check_size
-from tool_library.tables.values import raised
+from tool_library.tables.values import TRIANGLES, raised
 
-_TABLE, _OFFICE, _TEXT, _STYLE = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")
+_TABLE, _OFFICE, _TEXT, _STYLE, _NUMBER = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
+    for name in ("table", "office", "text", "style", "datastyle")
 )
 _FIGURE = re.compile(r"\d(?:[\d.,\s'’]*\d)?(?:E[+-]\d+)?")
+_TIME = re.compile(r"(-?)P(?:(\d{1,6})D)?T(?:(\d{1,7})H)?(?:(\d{1,7})M)?(?:(\d{1,9}(?:\.\d+)?)S)?")
 _MOST_HIDDEN = 1 << 20  # The empty rest of a sheet may be hidden as one repeated row.
 
 
 def ods_markup(file: StoredFile, as_shown: bool) -> dict[str, Markup]:
     sheets: dict[str, Markup] = {}
     markup, superscripts, row, column, width = Markup(), set[str](), 0, 0, 0
-    tags = [f"{_STYLE}style", f"{_TABLE}table", f"{_TABLE}table-row", f"{_TABLE}table-column"]
+    tags = [f"{_STYLE}style", f"{_TABLE}table", f"{_TABLE}table-row", f"{_TABLE}table-column", f"{_NUMBER}time-style"]
+    elapsed, elapsed_columns = set[str](), set[int]()  # The styles whose hours go past 24, and the columns in them.
     with zipfile.ZipFile(file.path) as archive, archive.open("content.xml") as content:
         for _, element in etree.iterparse(content, tag=tags, resolve_entities=False):
             is_hidden = element.get(f"{_TABLE}visibility", "visible") != "visible"
             if element.tag == tags[0]:
                 if any(re.match("super|[1-9]", part.get(f"{_STYLE}text-position", "")) for part in element):
                     superscripts.add(element.get(f"{_STYLE}name"))
+                if element.get(f"{_STYLE}data-style-name") in elapsed:
+                    elapsed.add(element.get(f"{_STYLE}name"))
+            elif element.tag == tags[4]:
+                if element.get(f"{_NUMBER}truncate-on-overflow") == "false":
+                    elapsed.add(element.get(f"{_STYLE}name"))
             elif element.tag == tags[1]:
+                elapsed_columns.clear()
                 sheets[element.get(f"{_TABLE}name")] = markup
                 markup, row, column, width = Markup(), 0, 0, 0
             elif element.tag == tags[2]:
@@ -37,9 +47,15 @@ def ods_markup(file: StoredFile, as_shown: bool) -> dict[str, Markup]:
                 for cell, columns in _cells(element):
                     check_size(file.name, row, width := max(width, columns.stop))
                     _read(cell, rows, columns, markup, superscripts, as_shown)
+                    if (value := cell.get(f"{_OFFICE}time-value")) and not as_shown:
+                        style = cell.get(f"{_TABLE}style-name")
+                        is_elapsed = style in elapsed if style else columns[0] in elapsed_columns
+                        _read_duration(value, is_elapsed, rows, columns, markup)
             else:
                 columns = range(column, column := column + int(element.get(f"{_TABLE}number-columns-repeated", 1)))
                 markup.hidden_columns.update(columns[: 20 * MOST_COLUMNS * is_hidden])
+                if element.get(f"{_TABLE}default-cell-style-name") in elapsed:
+                    elapsed_columns.update(columns[: 20 * MOST_COLUMNS])
             element.clear()
     return sheets
 
@@ -79,6 +95,15 @@ def _read(cell: Any, rows: range, columns: range, markup: Markup, superscripts: 
             markup.formats[column].update(dict.fromkeys(rows, code))
 
 
+def _read_duration(value: str, is_elapsed: bool, rows: range, columns: range, markup: Markup) -> None:
+    """A time of day is stored in the same way, and only its style or its size tells them apart."""
+    if found := _TIME.fullmatch(value):
+        days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
+        span = timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds) * (-1 if found[1] else 1)
+        for row in rows if is_elapsed or span.days else ():
+            markup.durations[row].update(dict.fromkeys(columns, span))
+
+
 def _format(value: str | None, kind: str, text: str) -> str:
     """As much of an Excel format as bears on the number's meaning."""
     if kind == "percentage":
@@ -94,6 +119,6 @@ def _format(value: str | None, kind: str, text: str) -> str:
         n for n in (1, 2, 3) if 0 < 100 * whole < number and "E" not in figure[0] and abs(number / 1000**n - whole) < 1
     )
     commas = "," * next(scales, 0)
-    before, after = text[: figure.start()].strip("-−( "), text[figure.end() :].strip("-) ")
+    before, after = text[: figure.start()].strip(f"-−( {TRIANGLES}"), text[figure.end() :].strip("-) ")
     has_unit = (before or after) and not re.search(r"[\d/]", after)
     return f'"{before}"#,##0{decimals}{commas}"{after}"' if commas or has_unit else ""

@@ -14,12 +14,14 @@ from tool_library.support import derived
 from tool_library.tables.catalogue import TableInfo, quoted, written
 from tool_library.tables.days import BY_DAY, by_whole_days, compare_days, day_warning, without_midnight
 from tool_library.tables.delimited import LONGEST_CELL
+from tool_library.tables.literals import check_literals
 from tool_library.tables.load import Tables
 from tool_library.tables.query_notes import Reads, notes_on, tables_read
 
 _TOKEN = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"]|"")*+"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?(?:\*/|\Z)|/""", re.DOTALL)
 _ADDED_UP = re.compile(r"\b(?:sum|avg|total)\s*\(\s*(?:distinct\s+)?(?:\S+\.)?[`\[]?([^()`\]]+?)[`\]]?\s*\)", re.I)
 _COMPARED = re.compile(r"(`[^`]++`|\b\w++)\s*+(?:[<>]=?|between\b)\s*-?\d", re.IGNORECASE)
+_COMPARED_WITH_DATE = re.compile(r"(`[^`]++`|\b\w++)\s*+(?:<(?!>)=?|>=?|between\b)\s*'\d\d?[-/.:]\d", re.IGNORECASE)
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _LONGEST_SHOWN = 2_000
 _MOST_CHARACTERS = 200_000
@@ -41,7 +43,8 @@ def run_query(tables: Tables, sql: str, most_rows: int, seconds: float) -> Resul
             raise ToolError(_explained(str(error), infos, seconds)) from error
         division = _division_warning(database, exact, table, most_rows) if exact != run else ""
     used = tables_read(sql, reads, infos)
-    warnings = [table.note, division, _text_warning(sql, used), day_warning(sql, run != sql, used, reads)]
+    warnings = [table.note, check_literals(sql, used, reads), division, _text_warning(sql, used)]
+    warnings.append(day_warning(sql, run != sql, used, reads))
     # They come first, since a long result is cut short for a small model.
     lines = [*filter(None, warnings), *notes_on(used, reads)]
     table.note = " ".join(lines)
@@ -155,11 +158,14 @@ def _text_warning(sql: str, infos: Sequence[TableInfo]) -> str:
     """SQLite adds up text without complaint, as 0, and puts "85" after "1000"."""
     columns = [column for table in infos for column in table.columns]
     for pattern, effect in (
-        (_ADDED_UP, "any value that is not a plain number was counted as 0"),
+        (_ADDED_UP, "each value was counted as the number that it starts with ('7:30' as 7), or else as 0"),
         (_COMPARED, "was compared letter by letter"),
+        (_COMPARED_WITH_DATE, "was compared letter by letter, not by date or time"),
     ):
         for name in (found.strip("`") for found in pattern.findall(sql)):
-            if {column.type for column in columns if column.name.casefold() == name.casefold()} == {"TEXT"}:
+            named = [column for column in columns if column.name.casefold() == name.casefold()]
+            is_in_order = pattern is _COMPARED_WITH_DATE and all(column.form for column in named)
+            if {column.type for column in named} == {"TEXT"} and not is_in_order:
                 return f"Warning: {name} is a text column, and {effect}. Do not rely on this figure."
     return ""
 

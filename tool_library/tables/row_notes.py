@@ -11,7 +11,7 @@ from tool_library.tables.sheet import CORRECTABLE, Row, filled, listed, quotatio
 from tool_library.tables.spool import Spool
 from tool_library.tables.sums import summed_columns
 from tool_library.tables.totals import Totals
-from tool_library.tables.values import NUMBERS, sort_of
+from tool_library.tables.values import AMOUNTS, NUMBERS, sort_of
 
 _MOST_NAMED = 6
 _MOST_FIGURES = 6
@@ -26,6 +26,11 @@ def total_notes(totals: Totals, aside: set[int], spool: Spool, columns: Sequence
     notes = []
     if rows := sorted(aside):
         notes.append(f"Left out, so that sums count nothing twice, {count(len(rows), 'total row')}: {named(rows)}.")
+    if rows := [row for row in totals.unchecked if row in aside]:
+        notes.append(
+            f"A cell that is not a number keeps {named(rows)} from being checked, so a sum of the rows may differ "
+            f"from it. It was taken for a total by its look.{CORRECTABLE}"
+        )
     if rows := sorted(totals.found - aside):
         notes.append(f"The table includes {count(len(rows), 'total row')}, to be left out of any sum: {named(rows)}.")
     if rows := [row for row in totals.doubtful if row not in aside]:
@@ -43,7 +48,7 @@ def total_notes(totals: Totals, aside: set[int], spool: Spool, columns: Sequence
 
 def _described(number: int, row: Row, columns: Sequence[Column]) -> str:
     cells = [(column, cell) for column, cell in zip(columns, row, strict=True) if cell != ""]
-    figures = [(c, cell) for c, cell in cells if c.kind in NUMBERS and sort_of(cell) in ("number", "year")]
+    figures = [(c, cell) for c, cell in cells if c.kind in AMOUNTS and sort_of(cell) in ("number", "year")]
     label = one_line(" ".join(text(cell) for column, cell in cells if (column, cell) not in figures), 40)
     values = [f"{one_line(column.name, 30)} {text(cell)}" for column, cell in figures[:_MOST_FIGURES]]
     values += ["…"] * (len(figures) > _MOST_FIGURES)

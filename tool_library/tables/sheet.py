@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from engine.tool import ToolError, one_line
 
@@ -25,6 +26,8 @@ class Markup:
     """Number formats, by column and then by row."""
     texts: defaultdict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     """By row and then by column, text that stands in for a value: an error, or text with raised characters."""
+    durations: defaultdict[int, dict[int, timedelta]] = field(default_factory=lambda: defaultdict(dict))
+    """By row and then by column, those that the workbook reader gives as text or as times of day."""
     merges: list[tuple[int, int, int, int]] = field(default_factory=list)
     """The top, left, bottom and right of each."""
     hidden_rows: set[int] = field(default_factory=set)

@@ -12,11 +12,12 @@ from tool_library.tables.corrections import Corrections
 from tool_library.tables.headers import distinct
 from tool_library.tables.layout import Batch, Layout
 from tool_library.tables.looks import survey
+from tool_library.tables.outline import find_outline
 from tool_library.tables.row_notes import hidden_notes, outline_note, shape_notes, total_notes
 from tool_library.tables.sheet import listed, text
 from tool_library.tables.spool import Spool
 from tool_library.tables.totals import find_totals
-from tool_library.tables.values import NUMBERS, TITLES
+from tool_library.tables.values import AMOUNTS, DURATION, NUMBERS, TITLES
 
 _STRAYS_NAMED = 4
 
@@ -34,7 +35,7 @@ def store(
         columns = _columns(_spooled(layout, spool), layout, corrections.types.get(key, {}))
         on_share(0)
         found = survey(spool, columns, layout)
-        totals = find_totals(found.amounts, found.looks, found.breaks)
+        totals = find_totals(found.amounts, found.looks, found.breaks, found.unread)
         unsure = {*totals.doubtful, *totals.lookalikes}
         aside = {"found": totals.found, "none": set(), "all": totals.found | unsure}[corrections.totals_of(key)]
         numbers = (number for batch in spool for number in batch.numbers) if markup.hidden_rows else ()
@@ -48,13 +49,15 @@ def store(
             *layout.notes,
             *shape_notes(found, totals, spool, columns, layout),
         ]
-        if found.first_label is not None and (rows := found.outline_rows(totals.found)):
-            is_sure = len(totals.found) > 1  # Subtotals show that the rows come in groups.
-            spool.filled_down = found.first_label if is_sure else None
-            table.notes.append(outline_note(columns[found.first_label].name, rows, is_sure))
+        if found.first_label is not None and (outline := find_outline(found.gaps, totals.found)):
+            if outline.is_sure:
+                spool.filled_down, spool.filled_rows = found.first_label, outline.members
+            table.notes.append(outline_note(columns[found.first_label].name, len(outline.members), outline.is_sure))
         left_out = aside.union(() if keeps_hidden else hidden)
         if left_out or spool.filled_down is not None:  # A label such as Total is no stray word.
-            columns = _columns(spool.without(left_out), layout, corrections.types.get(key, {}))
+            # Often the total alone is formatted as a duration, and its parts as times of day.
+            durations = {column.name: DURATION for column in columns if column.has_typed_durations}
+            columns = _columns(spool.without(left_out), layout, durations | corrections.types.get(key, {}))
         writer = _Writer(columns, layout)
         table.columns = writer.infos
         create(database, table)
@@ -135,7 +138,7 @@ class _Writer:
                 info.notes.insert(0, f"“{column.name}” mixes {listed(column.units)}. {advice}")
             if examples := self._strays.get(place):
                 where = f" “{name}” has their text." if (name := self._added.get((place, "text"))) else ""
-                sort = "number" if column.kind in NUMBERS else "date"
+                sort = "number" if column.kind in AMOUNTS else "date"
                 info.notes.insert(
                     0, f"In “{column.name}”, what is not a {sort} is NULL: {listed(examples, column.strays)}.{where}"
                 )

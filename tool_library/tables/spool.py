@@ -14,7 +14,8 @@ class Spool:
         self._file, self._sizes = file, list[tuple[int, int]]()
         self.rows = 0
         self.filled_down: int | None = None
-        """The column, if any, whose empty cells stand for the label above them."""
+        self.filled_rows: Collection[int] = ()
+        """The column, if any, whose empty cells stand for the label above them, and the rows in which they do."""
 
     def add(self, batch: Batch) -> None:
         size = self._file.write(marshal.dumps(tuple(batch), 2))  # Later versions look for repeats, which is slow.
@@ -29,7 +30,9 @@ class Spool:
         label: Cell = ""
         for own, batch in self._batches(None):
             if (place := self.filled_down) is not None:
-                batch.columns[place] = [label := cell or label for cell in batch.columns[place]]
+                cells = zip(own, batch.columns[place], strict=True)
+                labels = ((row, cell, label := label if cell == "" else cell) for row, cell in cells)
+                batch.columns[place] = [above if row in self.filled_rows else cell for row, cell, above in labels]
             if rows and not all(kept := [row not in rows for row in own]):
                 numbers = list(itertools.compress(batch.numbers, kept))
                 batch = Batch(numbers, [list(itertools.compress(cells, kept)) for cells in batch.columns])

@@ -11,8 +11,9 @@ from tool_library.support import derived
 from tool_library.support.office import damaged
 from tool_library.tables.catalogue import ColumnInfo, TableInfo, create, quoted
 from tool_library.tables.sheet import MOST_ROWS, too_many_rows
-from tool_library.tables.values import NUMBERS, READERS
+from tool_library.tables.values import AMOUNTS, DURATION, READERS, hours
 
+_READERS = READERS | {DURATION: hours}
 _VIEW_SECONDS = 20
 _MOST_PAGES = 250_000  # A gigabyte. A view can be endless.
 
@@ -62,9 +63,11 @@ def _copy(file: StoredFile, database: sqlite3.Connection, name: str) -> TableInf
     keys = database.execute("""SELECT "from", "table", "to" FROM pragma_foreign_key_list(?, 'upload')""", [name])
     links = [f"{column} refers to {table}{f'.{target}' if target else ''}." for column, table, target in keys][::-1]
     table = TableInfo(name=name, sheet=name, columns=columns, links=links)
+    table.notes += [f"“{c.name}” is in hours: 7:30 is 7.5." for c in columns if c.kind == DURATION]
     create(database, table)
     values = (
-        f"corrected('{c.kind}', {quoted(c.name)})" if chosen.get(c.name) in READERS else quoted(c.name) for c in columns
+        f"corrected('{c.kind}', {quoted(c.name)})" if chosen.get(c.name) in _READERS else quoted(c.name)
+        for c in columns
     )
     copying = f"INSERT INTO main.{quoted(name)} SELECT {', '.join(values)} FROM upload.{quoted(name)} LIMIT ?"
     if database.execute(copying, [MOST_ROWS + 1]).rowcount > MOST_ROWS:
@@ -73,8 +76,8 @@ def _copy(file: StoredFile, database: sqlite3.Connection, name: str) -> TableInf
 
 
 def _column(name: str, declared: str, chosen: str | None) -> ColumnInfo:
-    if chosen in ("text", *READERS):
-        return ColumnInfo(name=name, type="NUMERIC" if chosen in NUMBERS else "TEXT", kind=chosen)
+    if chosen in ("text", *_READERS):
+        return ColumnInfo(name=name, type="NUMERIC" if chosen in AMOUNTS else "TEXT", kind=chosen)
     # SQLite's own rules for what a declared type means, in its order.
     meanings = {"INT": "INTEGER", "CHAR": "TEXT", "CLOB": "TEXT", "TEXT": "TEXT", "BLOB": "BLOB"}
     meanings |= {"REAL": "REAL", "FLOA": "REAL", "DOUB": "REAL", "DATE": "DATE", "TIME": "DATE"}
@@ -84,4 +87,4 @@ def _column(name: str, declared: str, chosen: str | None) -> ColumnInfo:
 
 
 def _corrected(kind: str, value: Any) -> Any:
-    return READERS[kind](value.strip()) if isinstance(value, str) else value
+    return _READERS[kind](value.strip()) if isinstance(value, str) else value

@@ -2,12 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tool_library.tables.labels import is_average, is_bare_total
 from tool_library.tables.sums import Amounts, Fit, fit_of, groups
 from tool_library.tables.total_search import Look, Search
+from tool_library.tables.unchecked import take_unchecked
 
 _MOST_AMOUNTS_GROUPED = 10_000
 _MOST_TRAILING = 6
@@ -21,11 +22,15 @@ class Totals:
     """They say that they are totals, and do not add up."""
     doubtful: list[int] = field(default_factory=list)
     """They add up too well for chance, and do not look the part."""
+    unchecked: list[int] = field(default_factory=list)
+    """Those of `found` that only look the part, since a cell among their parts could not be read."""
     trailing: range = range(0)
     """A few rows below the last total, such as a net figure or a maximum."""
 
 
-def find_totals(amounts: Amounts, looks: Mapping[int, Look], breaks: Collection[int]) -> Totals:
+def find_totals(
+    amounts: Amounts, looks: Mapping[int, Look], breaks: Collection[int], unread: Sequence[Sequence[int]]
+) -> Totals:
     """`breaks` are the rows that follow a blank one or a heading. Totals are made 0 in `amounts`."""
     totals, trusted = Totals(), dict(looks)
     if not amounts:
@@ -45,6 +50,11 @@ def find_totals(amounts: Amounts, looks: Mapping[int, Look], breaks: Collection[
         _without_looks(amounts, looks, totals)
     left = [row for row, look in looks.items() if row not in totals.found and look.says_so]
     left = [row for row in left if not is_average(looks[row].label)]
+    if left and any(unread):
+        taken = take_unchecked(amounts, unread, {row: looks[row] for row in left}, totals.found)
+        totals.found.update(taken)
+        totals.unchecked = [row for row, is_checked in taken.items() if not is_checked]
+        left = [row for row in left if row not in taken]
     if amounts:
         totals.found.update(_scattered(amounts, left) or _nil(amounts, left, looks, bool(totals.found)))
     totals.lookalikes = [row for row in left if row not in totals.found]

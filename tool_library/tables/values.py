@@ -1,4 +1,4 @@
-"""The ways in which a cell can spell a number or a date. Each reader gives None for text that is not one."""
+"""The ways in which a cell can spell a number, a date or a duration. A reader gives None for other text."""
 
 import re
 from collections.abc import Callable
@@ -15,6 +15,12 @@ UNIT = re.compile(
 )
 PIVOT_YEAR = 30
 """Two-digit years below it are in this century, as in Excel."""
+TRIANGLES = "▲△▼▽"
+"""Japanese accounts write them for a minus sign."""
+DURATION = "duration"
+CLOCK = re.compile(r"([-−]?)([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?")
+_MINUS = "-−–—‐‑‒﹣"
+_NEGATIVE = {*_MINUS, *TRIANGLES, "()", "<>"}
 _MARK = re.compile(r"(?<=[^\s(])\s*(?:[*†‡§⁰¹²³⁴-⁹ᵃ-ᶻ⁽⁾]+|\(\w\)|\[\w\w?\])$")
 _POWER_OF_TEN = re.compile(r"10[⁰¹²³⁴-⁹]+")
 _NARROW = str.maketrans("０１２３４５６７８９．，－＋％＄／：（）", "0123456789.,-+%$/:()")
@@ -29,10 +35,12 @@ def _number_pattern(point: str, group: str) -> re.Pattern[str]:
     # A leading zero marks a code, and so do more digits than a spreadsheet keeps.
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’\xa0\u202f]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,)"
     unit = rf"(?:{UNIT.pattern})"
+    opening, closing = rf"[{_MINUS}{TRIANGLES}(<]", rf"[{_MINUS})>]"
     return re.compile(
-        rf"(?P<before>\(|[-−]|\+(?!\d{{8}}))?(?:{unit}\s?)?(?P<inner>[-−(])?(?=[{point}]?\d)"
-        rf"(?P<whole>{grouped}|[1-9]\d{{0,14}}|0)?(?:[{point}](?P<part>\d+))?"
-        rf"(?P<power>[eE][-+]\d\d?|(?(part)[eE]\d\d?|(?!)))?(?:\s?{unit})?(?P<after>[-)])?"
+        rf"(?:(?P<before>{opening}|\+(?! |\d{{8}}))\s?)?(?:{unit}\s?)?(?:(?P<inner>{opening})\s?)?(?=[{point}]?\d)"
+        rf"(?P<whole>{grouped}|[1-9]\d{{0,14}}|0)?(?:[{point}](?:(?P<part>\d+)|[-–—]{{1,2}}))?"  # 48,- has no cents.
+        rf"(?P<power>[eE][-+]\d\d?|(?(part)[eE]\d\d?|(?!)))?"
+        rf"(?:\s?(?P<behind>{closing}))?(?:\s?{unit})?(?:\s?(?P<after>{closing}))?"
     )
 
 
@@ -40,13 +48,20 @@ def _number(pattern: re.Pattern[str], text: str) -> int | float | None:
     found = pattern.fullmatch(text)
     if not found:
         return None
-    signs = "".join(found[place] or "" for place in ("before", "inner", "after"))
-    if signs not in ("", "+", "-", "−", "()"):
+    signs = "".join(filter(None, found.group("before", "inner", "behind", "after")))
+    if signs not in ("", "+") and signs not in _NEGATIVE:
         return None
     digits = ("" if signs in ("", "+") else "-") + re.sub(r"\D", "", found["whole"] or "0")
     if found["part"] or found["power"] or len(digits) > 18:
         return float(f"{digits}.{found['part'] or 0}{found['power'] or ''}")
     return int(digits)
+
+
+def hours(text: str) -> float | None:
+    if not (found := CLOCK.fullmatch(text)):
+        return None
+    seconds = 3600 * int(found[2]) + 60 * int(found[3]) + float(found[4] or 0)
+    return (-seconds if found[1] else seconds) / 3600
 
 
 def _date(pattern: re.Pattern[str], text: str) -> str | None:
@@ -84,10 +99,13 @@ DATES: dict[str, Read] = {
     "month_first": _dates("M[-/.]D[-/.]y", *_PLAIN_DATES),
 }
 READERS = NUMBERS | DATES
+AMOUNTS = (*NUMBERS, DURATION)
+"""The types that can be added up."""
 TITLES = {
     "text": "Text",
     "number": "Number, as in 1,234.5",
     "number_comma": "Number, as in 1.234,5",
+    DURATION: "Hours, as in 7:30",
     "date": "Date, year first",
     "day_first": "Date, day first",
     "month_first": "Date, month first",

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from engine.tool import StoredFile, ToolError
 from tool_library.support.office import check_package, damaged
-from tool_library.tables.number_formats import Meaning, meaning, shown
+from tool_library.tables.number_formats import IN_HOURS, Meaning, meaning, shown
 from tool_library.tables.sheet import Cell, Markup, Row, Sheet, text
 
 MOST_UNPACKED = 1_000_000_000
@@ -88,11 +88,18 @@ def _rows(sheet: Any, markup: Markup, left: int, as_shown: bool, on_share: Calla
     for number, values in enumerate(sheet.iter_rows() if sheet.start else ()):
         if number % 20_000 == 19_999:
             on_share(number / sheet.end[0])
+        for column, duration in markup.durations[number].items() if number in markup.durations else ():
+            if 0 <= column - left < len(values):
+                values[column - left] = duration
         if as_shown:
             codes = (markup.formats.get(place, {}).get(number) for place in range(left, left + len(values)))
             row: Row = list(map(_shown, values, codes))
         else:
             row = [v if type(v) is float else v.strip() if type(v) is str else _cell(v) for v in values]
+            if timedelta in map(type, values):
+                for place, value in enumerate(values):
+                    if type(value) is timedelta:
+                        row[place], markup.formats[left + place][number] = value.total_seconds() / 3600, IN_HOURS
         for column, own in markup.texts[number].items() if number in markup.texts else ():
             if 0 <= column - left < len(row):
                 row[column - left] = own.strip()
