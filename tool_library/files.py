@@ -13,6 +13,7 @@ from engine.tool import (
     Example,
     ExampleStep,
     Options,
+    Reach,
     Reader,
     Report,
     Result,
@@ -126,6 +127,7 @@ def _build(options: Options, supplies: Supplies) -> list[Tool]:
             lambda call: _write(supplies, call),
             name="write_file",
             title="Write a file",
+            reach=Reach(),
         ),
     ]
 

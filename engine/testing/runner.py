@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import cast
 
 from engine import background
-from engine.errors import StorageError, UserError
+from engine.errors import CapReached, StorageError, UserError
 from engine.events import AnyEvent, End, Question, Response, Start
 from engine.limits import SHARED_CAP
 from engine.locks import WriterLock
@@ -66,7 +66,7 @@ class BatchRunner:
             try:
                 self._lock.confirm()
                 cell = await self._graded(number)
-            except StorageError:
+            except (StorageError, CapReached):
                 raise
             except UserError as error:  # This case alone cannot be run.
                 cell = Cell(passed=False, why=str(error))

@@ -87,13 +87,15 @@ class CaseSets:
 
     def start(self, set_id: str, plan: BatchPlan, budget: float | None) -> BatchRunner | Queued:
         id = secrets.token_hex(6)
+        self._check_can_count(plan, budget)
         self._store.create_batch(id, set_id, plan)
         return self.resume(id, budget)
 
     def resume(self, batch_id: str, budget: float | None) -> BatchRunner | Queued:
         """`budget` is for the whole batch, with what it has spent already."""
-        if self.is_going(self.batch(batch_id).id):
+        if self.is_going((batch := self.batch(batch_id)).id):
             raise _still_going()
+        self._check_can_count(batch.plan, budget)
         self._store.change_batch(batch_id, budget=budget, stop_requested=False, halted=None)
         if self._commons.jobs and self._launcher.uses_queue(self._where):
             self._commons.jobs.add("test", batch_id, self._launcher.member)
@@ -119,6 +121,9 @@ class CaseSets:
         if found := self._store.batch(batch_id):
             return found
         raise UserError("There is no such test result here. The Tests page lists the ones that there are.")
+
+    def _check_can_count(self, plan: BatchPlan, budget: float | None) -> None:
+        self._launcher.check_can_count(filter(None, [plan.judge, *(one.start for one in plan.variants)]), budget)
 
     def _carry_on(self, batch_id: str) -> BatchRunner:
         lock = self._commons.locks(batch_id)
