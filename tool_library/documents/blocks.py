@@ -38,6 +38,8 @@ class Table:
     """Each has a cell for every column, except a label across the whole table, which has one."""
     page: int | None = None
     doubt: str = ""
+    goes_on: bool = False
+    """It is more of the table before, on a new page."""
 
 
 Block = Heading | Paragraph | ListItem | Table
@@ -54,6 +56,8 @@ class Document:
     """What could not be read. The model gets these with every search, since the answer may be there."""
     pages: int = 0
     """Where the format says how many there are."""
+    is_slides: bool = False
+    """A slide is taken in at a glance, so it is kept as one passage where it fits."""
 
 
 def tick(is_ticked: bool) -> str:

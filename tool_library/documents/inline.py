@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import groupby
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Style = Literal["", "raised", "lowered", "struck"]
 Run = tuple[str, Style]
@@ -25,6 +25,16 @@ _SMALL_NUMBER = re.compile(r"(?<![\d.,$€£¥₹])(?<![$€£¥₹] )(?:\d\d?|\
 _ENDINGS = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[ºª®™©°]|TM|SM", re.IGNORECASE)
 _LONGEST_STRUCK = 200  # A longer one could be cut in two, and its second half read as live text.
 _LONGEST_NOTE = 300
+
+
+class Note(NamedTuple):
+    text: str
+    """Empty if the page has several with one mark."""
+    where: str = ""
+    """Empty if it is on the same page as its mark, or with the same table."""
+
+
+NoteFor = Callable[[str], Note | None]
 
 
 def marked(text: str, style: Style) -> str:
@@ -56,8 +66,14 @@ def notes_in(text: str) -> dict[str, str]:
     return {mark.strip("()"): unmarked(note) for mark, note in _NOTE_START.findall(_with_typed(text))}
 
 
-def in_words(text: str, note_for: Callable[[str], str | None]) -> str:
-    """`note_for` gives the text of the footnote with a mark, if there is one."""
+def marks_in(text: str) -> set[str]:
+    """Those that may point to a footnote."""
+    raised = () if text.isascii() else re.findall("(?<=.)\ufdd0([^\ufdd3]*)\ufdd3", _with_typed(text))
+    return {mark.strip("() ") for marks in raised for mark in marks.split(",")}
+
+
+def in_words(text: str, note_for: NoteFor) -> str:
+    """`note_for` gives the footnote with a mark, if there is one."""
     if text.isascii():
         return text
     text = re.sub("\ufdd3(\\s*)\ufdd2(?=.)", _across_struck, _TYPED_FRACTION.sub(" ", _with_typed(text)))
@@ -88,14 +104,17 @@ def _across_struck(found: re.Match[str]) -> str:
     return found[1] if found.string[opener] == _OPENERS["struck"] else found[0]
 
 
-def _raised(raised: str, before: str, note_for: Callable[[str], str | None]) -> str:
+def _raised(raised: str, before: str, note_for: NoteFor) -> str:
     raised = raised.replace("−", "-").replace("–", "-")
     marks = [mark.strip() for mark in raised.split(",")]
     if _ENDINGS.fullmatch(raised):
         return raised
     if raised.startswith("["):
         return f" {raised}"
-    if re.fullmatch(r"\d\d", raised) and re.search(r"[$€£]\d+[.,]?$", before) and note_for(raised) is None:
+    notes = {mark.strip("()"): note_for(mark.strip("()")) for mark in marks}
+    # A note that is pages away does not show that this is its mark.
+    is_noted = any(note and not note.where for note in notes.values())
+    if re.fullmatch(r"\d\d", raised) and re.search(r"[$€£]\d+[.,]?$", before) and not is_noted:
         return f" [raised {raised}: cents, or a note]"
     if not all(map(_NOTE_MARK.fullmatch, marks)):
         if not before[-1:].strip():
@@ -103,14 +122,18 @@ def _raised(raised: str, before: str, note_for: Callable[[str], str | None]) -> 
         return f"^{raised}" if re.fullmatch(r"[-+]?[\w.]+", raised) else f"^({raised})"
     if not before.strip():
         return f"Note {raised.strip('()')}:"
-    note = note_for(raised.strip("()"))
     if raised.isalnum() and _TAKES_A_POWER.search(before):
         return f"^{raised}"
     if raised.isalnum() and (_SMALL_NUMBER.search(before) or before.endswith(")")):
         is_ten = bool(re.search(r"(?<![\d.])10$", before))
-        if note is None or re.search(r"[×x*·] ?10$", before):
-            return f"^{raised}" if is_ten else f"^{raised} [a power, or note {raised}]"
+        if not is_noted or re.search(r"[×x*·] ?10$", before):
+            return f"^{raised}" if is_ten else f"^{raised} [a power, or {_told(raised, notes[raised])}]"
         if is_ten:
             return f"^{raised} [a power, or note {raised}]"
-    told = f": {note}" if note and len(note) <= _LONGEST_NOTE else ""
-    return f"{' ' * (before[-1] != ' ')}[note {raised.strip('()')}{told}]"
+    told = [_told(*pair) for pair in notes.items()] if any(notes.values()) else [f"note {raised.strip('()')}"]
+    return " " * (before[-1] != " ") + " ".join(f"[{one}]" for one in told)
+
+
+def _told(mark: str, note: Note | None) -> str:
+    text, where = note or Note("")
+    return f"note {mark}{where and f', {where}'}{f': {text}' if 0 < len(text) <= _LONGEST_NOTE else ''}"

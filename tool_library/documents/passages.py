@@ -35,7 +35,7 @@ def listed_pages(pages: Iterable[int]) -> str:
 
 def passages_of(document: Document) -> Iterator[Passage]:
     heading, page, on_page = "", 1, 0
-    for number, piece in enumerate(pieces(document.blocks), 1):
+    for number, piece in enumerate(pieces(document.blocks, document.is_slides), 1):
         heading = piece.text if piece.level else heading
         if piece.page is None and on_page >= PAGE_LENGTH:
             page, on_page = page + 1, 0

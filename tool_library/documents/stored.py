@@ -96,6 +96,7 @@ def _store(file: StoredFile, folder: Path, progress: Progress) -> None:
         database.execute("CREATE INDEX by_page ON passages(page)")
         database.execute("COMMIT")
     pictured = listed_pages(p.page for p in passages if holds_unread(p.text) and not p.text.startswith("[Page "))
+    what = "pictures or charts" if any("[A chart, not read" in p.text for p in passages) else "pictures"
     facts = {
         "title": passages[0].text if passages and passages[0].level else "",
         "pages": document.pages or max((passage.page for passage in passages), default=1),
@@ -104,7 +105,7 @@ def _store(file: StoredFile, folder: Path, progress: Progress) -> None:
         "headings": sum(bool(passage.level) for passage in passages),
         "gaps": document.gaps,
         "doubts": document.doubts,
-        "pictures": [f"The pictures on {pictured} were not read."] * bool(pictured),
+        "pictures": [f"The {what} on {pictured} were not read."] * bool(pictured),
         "notes": document.notes,
     }
     (folder / "facts.json").write_text(json.dumps(facts), encoding="ascii")

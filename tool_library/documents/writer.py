@@ -1,12 +1,13 @@
 """The one writer: a document's blocks as text, in pieces of a size to search and to quote."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from tool_library.documents import inline
 from tool_library.documents.blocks import Block, Heading, ListItem, Paragraph, Table
+from tool_library.documents.footnotes import Footnotes
 
 LONGEST_PIECE = 1_200
 _RULE = "---"
@@ -38,8 +39,9 @@ def as_markdown(text: str, level: int) -> str:
     return f"{'#' * level} {text}" if level else text
 
 
-def pieces(blocks: Sequence[Block]) -> Iterator[Piece]:
-    for piece in _joined(_written(blocks)):
+def pieces(blocks: Sequence[Block], is_slides: bool = False) -> Iterator[Piece]:
+    joined = _joined(_written(blocks))
+    for piece in _by_slide(joined) if is_slides else joined:
         if piece.is_table or len(piece.text) <= LONGEST_PIECE:
             yield piece
         else:
@@ -58,10 +60,13 @@ def table_in(text: str) -> tuple[list[str], list[list[str]]]:
 
 
 def _written(blocks: Sequence[Block]) -> Iterator[Piece]:
-    notes, caption = _Footnotes(blocks), ""
+    notes, caption, last_caption, page = Footnotes(blocks), "", "", None
     for block in blocks:
-        words = notes.words_on(block.page)
+        words = partial(_words, partial(notes.note_for, block))
+        # What ends a page is mostly its footer.
+        caption, page = caption if block.page == page or _CAPTION.match(caption) else "", block.page
         if isinstance(block, Table):
+            caption = last_caption = last_caption if block.goes_on and not caption else caption
             yield from _table(block, caption, words)
         elif text := words(block.text):
             if isinstance(block, Heading) and len(text) <= _LONGEST_HEADING:
@@ -77,19 +82,8 @@ def _written(blocks: Sequence[Block]) -> Iterator[Piece]:
             caption = ""
 
 
-class _Footnotes:
-    def __init__(self, blocks: Iterable[Block]) -> None:
-        self._on_page: dict[int | None, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for block in (block for block in blocks if isinstance(block, Paragraph | ListItem)):
-            for mark, note in inline.notes_in(block.text).items():
-                self._on_page[block.page][mark].append(note)
-
-    def words_on(self, page: int | None) -> Words:
-        def note_for(mark: str) -> str | None:
-            found = self._on_page.get(page, {}).get(mark)
-            return None if not found else found[0] if len(found) == 1 else ""
-
-        return lambda text: inline.in_words(_UNSEEN.sub("", text), note_for).strip()
+def _words(note_for: inline.NoteFor, text: str) -> str:
+    return inline.in_words(_UNSEEN.sub("", text), note_for).strip()
 
 
 def _table(table: Table, caption: str, words: Words) -> Iterator[Piece]:
@@ -134,6 +128,21 @@ def _joined(written: Iterable[Piece]) -> Iterator[Piece]:
         fits = held and held.page == piece.page and len(held.text) + len(piece.text) < LONGEST_PIECE
         if held and belongs and fits and not (held.level or piece.level or held.is_table or piece.is_table):
             held = replace(piece, text=f"{held.text}\n{piece.text}")
+        else:
+            yield from [held] if held else []
+            held = piece
+    yield from [held] if held else []
+
+
+def _by_slide(joined: Iterable[Piece]) -> Iterator[Piece]:
+    """A piece has at most one table, so that its rows have one header."""
+    held: Piece | None = None
+    for piece in joined:
+        fits = held and held.page == piece.page and len(held.text) + len(piece.text) < LONGEST_PIECE
+        if held and fits and not (held.level or piece.level or (held.is_table and piece.is_table)):
+            caption = held.text.rpartition("\n")[2] + "\n" if piece.is_table else ""
+            text = f"{held.text}\n{piece.text.removeprefix(caption)}"
+            held = replace(held, text=text, is_table=held.is_table or piece.is_table)
         else:
             yield from [held] if held else []
             held = piece

@@ -11,12 +11,14 @@ from tool_library.documents.numerals import numeral
 from tool_library.documents.office.equations import M, equation
 from tool_library.documents.office.graphics import graphic
 from tool_library.documents.office.parts import FALLBACK, A, Part, R, main_part, number_in
+from tool_library.documents.office.slide_layout import Placed, arranged
+from tool_library.documents.pdf.geometry import Box
 
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 _SHAPES = (f"{_P}sp", f"{_P}pic", f"{_P}graphicFrame", f"{_P}grpSp")
 _ON = ("1", "true")
 _FIRSTS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
-_SAME_HEIGHT = 180_000  # Half a centimetre.
+_UNDER_THE_TITLE = Box(0, 1_440_000, 12_000_000, 1_440_000)
 
 
 def read_slides(file: StoredFile, progress: Progress) -> Document:
@@ -30,7 +32,7 @@ def read_slides(file: StoredFile, progress: Progress) -> Document:
                 hidden += [str(page)] * slide.is_hidden
                 blocks += [] if slide.is_hidden else slide.blocks()
     doubts = [f"Hidden slides were left out: {', '.join(hidden[:20])}."] * bool(hidden)
-    return Document(blocks, doubts=doubts, pages=len(listing))
+    return Document(blocks, doubts=doubts, pages=len(listing), is_slides=True)
 
 
 class _Slide:
@@ -42,7 +44,13 @@ class _Slide:
         self._usual = {_placeholder(shape, "idx"): shape for shape in layouts}
 
     def blocks(self) -> Iterator[Block]:
-        found = list(self._shapes(self._xml.find(f"{_P}cSld/{_P}spTree")))
+        boxes = [box for box in self._boxes(self._xml.find(f"{_P}cSld/{_P}spTree")) if box.blocks]
+        titles = [box for box in boxes if isinstance(box.blocks[0], Heading)]
+        found = [box.blocks[0] for box in titles]
+        # A footnote belongs to its mark, and not to the box that it happens to stand under.
+        footnotes = [box for box in boxes if inline.notes_in(flattened(box.blocks[:1])) and box not in titles]
+        found += arranged([box for box in boxes if box not in titles and box not in footnotes], self._page)
+        found += (block for box in footnotes for block in box.blocks)
         # Or its text would stand under the title of the slide before.
         yield from (
             []
@@ -55,31 +63,33 @@ class _Slide:
             if text := flattened(block for shape in shapes for block in self._text(shape, is_list=False)):
                 yield Paragraph(f"Speaker's notes: {text}", self._page)
 
-    def _shapes(self, tree: Any) -> Iterator[Block]:
-        for shape in sorted(_shapes_in(tree), key=self._place):
-            about, kind = shape.find(f"*/{_P}cNvPr"), _placeholder(shape, "type")
-            if (about is not None and about.get("hidden") in _ON) or kind in ("sldNum", "dt"):
+    def _boxes(self, tree: Any) -> Iterator[Placed]:
+        for shape in _shapes_in(tree):
+            about = shape.find(f"*/{_P}cNvPr")
+            if (about is not None and about.get("hidden") in _ON) or _placeholder(shape, "type") in ("sldNum", "dt"):
                 continue
             if shape.tag == f"{_P}grpSp":
-                yield from self._shapes(shape)
-            elif _is_title(shape):
-                yield from [Heading(text, 1, self._page)] if (text := flattened(self._text(shape, False))) else []
-            elif shape.tag == f"{_P}sp":
-                yield from self._text(shape, is_list=kind in ("body", "obj", ""))
-            elif (table := shape.find(f".//{A}tbl")) is not None:
-                yield from table_blocks(self._grid(table), self._page)
+                yield from (_out_of_group(box, shape) for box in self._boxes(shape))
             else:
-                extent = shape.find(f".//{A}ext[@cx]")
-                size = 10**7 if extent is None else min(number_in(extent.get("cx")), number_in(extent.get("cy")))
-                yield from graphic(shape, self._part, "" if about is None else about.get("descr", ""), size, self._page)
+                box, description = self._place(shape), "" if about is None else about.get("descr", "")
+                yield Placed(box.left, box.top, box.right, box.bottom, list(self._content(shape, description)))
 
-    def _place(self, shape: Any) -> tuple[bool, int, int]:
-        """The title, then from the top down and from left to right."""
+    def _content(self, shape: Any, description: str) -> Iterator[Block]:
+        if _is_title(shape):
+            yield from [Heading(text, 1, self._page)] if (text := flattened(self._text(shape, False))) else []
+        elif shape.tag == f"{_P}sp":
+            yield from self._text(shape, is_list=_placeholder(shape, "type") in ("body", "obj", ""))
+        elif (table := shape.find(f".//{A}tbl")) is not None:
+            yield from table_blocks(self._grid(table), self._page)
+        else:
+            extent = shape.find(f".//{A}ext[@cx]")
+            size = 10**7 if extent is None else min(number_in(extent.get("cx")), number_in(extent.get("cy")))
+            yield from graphic(shape, self._part, description, size, self._page)
+
+    def _place(self, shape: Any) -> Box:
         index = _placeholder(shape, "idx")
-        for holder in (shape, *([self._usual[index]] if index is not None and index in self._usual else [])):
-            if (corner := holder.find(f".//{A}off")) is not None:
-                return not _is_title(shape), number_in(corner.get("y")) // _SAME_HEIGHT, number_in(corner.get("x"))
-        return not _is_title(shape), 8, 0
+        holders = (shape, *([self._usual[index]] if index is not None and index in self._usual else []))
+        return next(filter(None, (_frame(holder, ".//", "off", "ext") for holder in holders)), _UNDER_THE_TITLE)
 
     def _text(self, holder: Any, is_list: bool) -> Iterator[Block]:
         counts: dict[int, int] = {}
@@ -118,6 +128,25 @@ class _Slide:
 def _shapes_in(tree: Any) -> Iterator[Any]:
     for child in () if tree is None else tree:
         yield from [child] if child.tag in _SHAPES else _shapes_in(child) if child.tag != FALLBACK else ()
+
+
+def _frame(holder: Any, path: str, corner_tag: str, extent_tag: str) -> Box | None:
+    corner, extent = holder.find(f"{path}{A}{corner_tag}"), holder.find(f"{path}{A}{extent_tag}[@cx]")
+    if corner is None or extent is None:
+        return None
+    x, y = number_in(corner.get("x")), number_in(corner.get("y"))
+    return Box(x, y, x + number_in(extent.get("cx")), y + number_in(extent.get("cy")))
+
+
+def _out_of_group(box: Placed, group: Any) -> Placed:
+    """A group has coordinates of its own."""
+    path = f"{_P}grpSpPr/{A}xfrm/"
+    outer, inner = _frame(group, path, "off", "ext"), _frame(group, path, "chOff", "chExt")
+    if not (outer and inner and inner.width and inner.height):
+        return box
+    left, right = (outer.left + (x - inner.left) * outer.width / inner.width for x in (box.left, box.right))
+    top, bottom = (outer.top + (y - inner.top) * outer.height / inner.height for y in (box.top, box.bottom))
+    return Placed(left, top, right, bottom, box.blocks)
 
 
 def _placeholder(shape: Any, attribute: str) -> str | None:

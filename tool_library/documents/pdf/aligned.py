@@ -17,9 +17,9 @@ def tables_among(lines: Sequence[Line], across: Sequence[Box]) -> list[range]:
     while at < len(lines):
         end = _end(lines, at) if len(lines[at].phrases) > 1 else at
         if _is_table(lines[at:end]):
-            start, columns = at, columns_of(lines[at:end])
+            start, columns, pitch = at, columns_of(lines[at:end]), lines[at + 1].bottom - lines[at].bottom
             while start > max(at - 2, tables[-1].stop if tables else 0) and _heads(
-                lines[start - 1], lines[start], columns, across
+                lines[start - 1], lines[start], columns, across, pitch
             ):
                 start -= 1
             tables.append(range(start, end))
@@ -160,7 +160,7 @@ def _is_table(lines: Sequence[Line]) -> bool:
     return not is_prose or all(any(is_figure(phrase.text) for phrase in row.phrases) for row in rows[1:])
 
 
-def _heads(line: Line, below: Line, columns: Sequence[Box], across: Sequence[Box]) -> bool:
+def _heads(line: Line, below: Line, columns: Sequence[Box], across: Sequence[Box], pitch: float) -> bool:
     """Whether a lone phrase is the top of the header: a name's first line, or one over several columns."""
     if below.top < line.bottom - 0.2 * line.size and not any(phrase.overlap(line) > 0 for phrase in below.phrases):
         return True
@@ -168,4 +168,5 @@ def _heads(line: Line, below: Line, columns: Sequence[Box], across: Sequence[Box
         return False
     between = [rule for rule in across if line.y < rule.y < below.y and rule.overlap(line) > 0]
     is_close = below.top - line.bottom < (1.2 if between else 0.7) * line.size and line.size < 1.15 * below.size
-    return is_close and all(rule.left > columns[0].right for rule in between)
+    is_in_step = abs(below.bottom - line.bottom - pitch) < 0.3 and line.size == below.size
+    return (is_close or is_in_step) and all(rule.left > columns[0].right for rule in between)

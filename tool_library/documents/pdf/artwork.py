@@ -9,12 +9,20 @@ from typing import Any
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
-from tool_library.documents.pdf.geometry import Box, around, upright
+from tool_library.documents.pdf.geometry import Box, around, flipped, upright
 from tool_library.documents.pdf.words import address_of
 
 _THICKEST_RULE = 3.2
 _MOST_SEGMENTS = 4_000
 _DEEPEST = 8
+
+
+@dataclass(eq=False, slots=True)
+class Shape(Box):
+    """A path that slopes or curves."""
+
+    points: list[Box]
+    is_filled: bool
 
 
 @dataclass
@@ -24,6 +32,7 @@ class Artwork:
     """Rules, which have no thickness here. Pieces of one rule are joined."""
     fills: list[tuple[int, Box]] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
     painted: dict[int, int] = field(default_factory=dict)
     """How many text objects are painted before each, by its address. A fill has the same number."""
     curves: int = 0
@@ -40,7 +49,7 @@ def artwork_on(page: Any, turns: int) -> Artwork:
         elif kind == pdfium.FPDF_PAGEOBJ_PATH:
             _add_path(art, item, _matrix(item).multiply(placing), turns, len(art.painted))
     art.across = _joined(art.across)
-    art.down = [_flipped(rule) for rule in _joined([_flipped(rule) for rule in art.down])]
+    art.down = [flipped(rule) for rule in _joined([flipped(rule) for rule in art.down])]
     return art
 
 
@@ -61,6 +70,7 @@ def _matrix(item: Any) -> PdfMatrix:
 def _add_path(art: Artwork, path: Any, placing: PdfMatrix, turns: int, number: int) -> None:
     pdfium.FPDFPath_GetDrawMode(path, is_filled := ctypes.c_int(), is_stroked := ctypes.c_int())
     x, y, outlines = ctypes.c_float(), ctypes.c_float(), list[list[Box]]()
+    curves = art.curves
     for at in range(min(pdfium.FPDFPath_CountSegments(path), _MOST_SEGMENTS)):
         segment = pdfium.FPDFPath_GetPathSegment(path, at)
         kind = pdfium.FPDFPathSegment_GetType(segment)
@@ -69,6 +79,10 @@ def _add_path(art: Artwork, path: Any, placing: PdfMatrix, turns: int, number: i
         art.curves += kind == pdfium.FPDF_SEGMENT_BEZIERTO
         outlines += [[]] if kind != pdfium.FPDF_SEGMENT_LINETO or not outlines else []
         outlines[-1].append(Box(*upright(turns, *point, *point)))
+    slopes = (abs(a.left - b.left) > 1 < abs(a.top - b.top) for points in outlines for a, b in pairwise(points))
+    if (is_filled.value or is_stroked.value) and (art.curves > curves or any(slopes)):
+        box = around(every := [point for points in outlines for point in points])
+        art.shapes.append(Shape(box.left, box.top, box.right, box.bottom, every, bool(is_filled.value)))
     for points in (points for points in outlines if len(points) > 1):
         box = around(points)
         if is_stroked.value:
@@ -85,10 +99,6 @@ def _add_rule(art: Artwork, box: Box, thickest: float) -> None:
         art.across.append(Box(box.left, box.y, box.right, box.y))
     elif box.width <= thickest and box.height > 1.5 * box.width:
         art.down.append(Box(box.x, box.top, box.x, box.bottom))
-
-
-def _flipped(box: Box) -> Box:
-    return Box(box.top, box.left, box.bottom, box.right)
 
 
 def _joined(rules: list[Box]) -> list[Box]:

@@ -18,6 +18,8 @@ class Grid:
     rows: list[Row]
     columns: list[Box]
     doubt: str = ""
+    goes_on: bool = False
+    """From the page before."""
 
 
 def columns_under(phrase: Phrase, columns: Sequence[Box]) -> range:

@@ -41,6 +41,11 @@ def around(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
+def flipped(box: Box) -> Box:
+    """Across for down."""
+    return Box(box.top, box.left, box.bottom, box.right)
+
+
 def upright(turns: int, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
     """From the PDF's own coordinates, in which the text runs `turns` quarter turns anticlockwise."""
     if turns == 0:

@@ -11,6 +11,7 @@ from tool_library.documents.pdf.aligned_cells import aligned_grid
 from tool_library.documents.pdf.annotations import annotations_on
 from tool_library.documents.pdf.artwork import Artwork, artwork_on
 from tool_library.documents.pdf.cells import Grid
+from tool_library.documents.pdf.charts import Chart, charts_among
 from tool_library.documents.pdf.geometry import Box, around, upright
 from tool_library.documents.pdf.leaders import without_leaders
 from tool_library.documents.pdf.lines import Line, Phrase, line_of, phrases_in, turned_phrases
@@ -25,9 +26,10 @@ from tool_library.documents.pdf.wrapping import unwrapped
 
 _SMALLEST_PICTURE = 0.05  # Of the page. Smaller ones are mostly logos.
 _STAMP, _FEW_WORDS = 8, 20
+_SLIDE_SHAPES = (4 / 3, 16 / 10, 16 / 9)
 _MANY_CURVES = 600  # Letters that were turned into outlines.
 
-Part = Text | Grid | Box
+Part = Text | Grid | Chart | Box
 """A bare box is a picture."""
 
 
@@ -41,6 +43,7 @@ class Page:
     """Its text was made from a scan, by text recognition."""
     is_garbled: bool = False
     has_hidden_text: bool = False
+    is_slide: bool = False
 
 
 def read_page(page: Any) -> Page:
@@ -49,6 +52,7 @@ def read_page(page: Any) -> Page:
     _note_lone_spaces(drawn, art)
     words = visible(drawn, page, turns, art)
     read = Page(has_hidden_text=len(words) < len(drawn))
+    read.is_slide = any(abs(frame.width - shape * frame.height) < 4 for shape in _SLIDE_SHAPES)
     read.is_recognised = 2 * sum(word.pen.is_invisible for word in words) > len(words)
     read.is_garbled = 10 * sum(word.text.count(UNKNOWN) for word in words if len(word.text) > 1) > sum(
         len(w.text) for w in words
@@ -63,15 +67,16 @@ def read_page(page: Any) -> Page:
     strike_out(words, strokes)
     art.across = strike_out(words, art.across)
     words = list(without_leaders(words))
-    turned = turned_phrases(words)
-    level = [
-        *phrases_in(_with_values(words, values), art.down),
-        *(p for p in turned if p.words[0].pen.turns != SLANTED),
-    ]
-    insets, free = ruled_insets(level, art)
+    charts, rest = charts_among([*phrases_in(_with_values(words, values), art.down), *turned_phrases(words)], art)
+    turned = [phrase for phrase in rest if phrase.words[0].is_turned]
+    insets, free = ruled_insets(
+        [p for p in rest if not (p.words[0].is_turned and p.words[0].pen.turns == SLANTED)], art
+    )
     tagged, free = tagged_insets(free)
     insets += tagged
-    insets += [] if read.is_picture else _pictures(art, frame, words)
+    pictures = [] if read.is_picture else _pictures(art, frame, words)
+    insets += [picture for picture in pictures if not any(chart.holds(picture) for chart in charts)]
+    insets += [Inset(chart.left, chart.top, chart.right, chart.bottom, [], chart=chart) for chart in charts]
     for part in _parts([phrase for phrase in free if not phrase.words[0].is_turned], insets, art):
         if read.parts and isinstance(last := read.parts[-1], Text) and isinstance(part, Text) and goes_on(last, part):
             last.text, last.lines = unwrapped([last.text, part.text]), [*last.lines, *part.lines]
@@ -111,7 +116,7 @@ def _parts(phrases: Sequence[Phrase], insets: Sequence[Inset], art: Artwork) -> 
                 elif inset.table == "tagged":
                     yield tagged_grid(inset.phrases, art)
                 else:
-                    yield from _parts(inset.phrases, [], art) if inset.phrases else [around([inset])]
+                    yield from _parts(inset.phrases, [], art) if inset.phrases else [inset.chart or around([inset])]
 
 
 def _text_and_tables(lines: list[Line], art: Artwork) -> Iterator[Part]:

@@ -12,6 +12,7 @@ from tool_library.documents.blocks import HIDDEN_TEXT, Document, Paragraph, Tabl
 from tool_library.documents.grid import table_blocks
 from tool_library.documents.passages import listed_pages
 from tool_library.documents.pdf.cells import Grid
+from tool_library.documents.pdf.charts import Chart
 from tool_library.documents.pdf.continuation import Continuation
 from tool_library.documents.pdf.headings import Printed, bookmarks_in, with_headings
 from tool_library.documents.pdf.page import Page, Part, read_page
@@ -52,12 +53,16 @@ def _read(file: StoredFile, document: pypdfium2.PdfDocument, progress: Progress)
     mended = [[_mended(read, mend) for read in content] for content in contents]
     blocks = with_headings(mended, bookmarks_in(document), max(sizes, key=sizes.__getitem__, default=0))
     notes = [HIDDEN_TEXT] * any(page.has_hidden_text for page in pages)
-    return Document(list(blocks), notes, list(_doubts(pages)), list(_gaps(pages)), total)
+    is_slides = all(page.is_slide for page in pages)
+    return Document(list(blocks), notes, list(_doubts(pages)), list(_gaps(pages)), total, is_slides)
 
 
 def _kept(part: Part, page: int) -> Iterator[Read]:
     if isinstance(part, Grid):
-        yield from table_blocks(part.rows, page, part.doubt)
+        for block in table_blocks(part.rows, page, part.doubt):
+            yield replace(block, goes_on=part.goes_on) if isinstance(block, Table) else block
+    elif isinstance(part, Chart):
+        yield Paragraph(part.text, page)
     elif isinstance(part, Text):
         yield Printed(part.text, part.marker, part.size, part.is_bold, part.lines[0].top, page)
     else:

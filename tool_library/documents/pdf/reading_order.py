@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import Literal
 
+from tool_library.documents.pdf.charts import Chart
 from tool_library.documents.pdf.geometry import Box
 from tool_library.documents.pdf.lines import RIGHT_TO_LEFT, Line, Phrase, lines_of
 
@@ -17,10 +18,11 @@ _MOST_GUTTERS = 12
 
 @dataclass(eq=False, slots=True)
 class Inset(Box):
-    """A part of the page that is read as a whole: a table, a ruled column of text, or a picture."""
+    """A part of the page that is read as a whole: a table, a ruled column of text, a chart or a picture."""
 
     phrases: list[Phrase]
     table: Literal["ruled", "tagged"] | None = None
+    chart: Chart | None = None
 
 
 Row = Line | Inset

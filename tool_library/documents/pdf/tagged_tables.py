@@ -45,8 +45,7 @@ def tagged_grid(phrases: Sequence[Phrase], art: Artwork) -> Grid:
     tags = [[entry.phrase.words[0].pen.cell for entry in entries] for entries in placed]
     named = next((at for at, row in enumerate(tags) if not all(tag and tag.is_header for tag in row)), 0)
     depth = named or header_lines(placed)
-    for upper, lower in pairwise(placed[:depth]):
-        spread_names(upper, lower, columns, art.across)
+    spread_names(placed, depth, columns, art.across)
     grid = {
         number: row_of(entries, len(columns), at < depth)
         for at, (number, entries) in enumerate(zip(rows, placed, strict=True))
