@@ -52,7 +52,7 @@ class Edit:
 def event_to_edit(events: Sequence[AnyEvent], seq: int) -> Editable:
     event = events[seq - 1] if 1 <= seq <= len(events) else None
     if not isinstance(event, Editable):
-        what = f"Event {seq} is a {event.type}" if event else f"This run has events 1 to {len(events)}"
+        what = f"Event {seq} is of type {event.type}" if event else f"This run has events 1 to {len(events)}"
         raise UserError(f"{what}. A fork starts at an observation, an action, a plan or a request.")
     return event
 

@@ -42,8 +42,9 @@ def show(pages: Sequence[Any]) -> None:
 
 
 def _waiting_button(is_on_show: bool) -> None:
-    button = components.script("waiting")
-    if button(key="waiting_button", data={"isOnShow": is_on_show}, on_open_change=lambda: None).get("open"):
+    state, button = st.session_state, components.script("waiting")
+    button(key="waiting_button", data={"isOnShow": is_on_show}, on_open_change=lambda: state.update(opens_waiting=True))
+    if state.pop("opens_waiting", False):
         st.switch_page(page(_WAITING))
 
 

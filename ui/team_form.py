@@ -68,7 +68,7 @@ def _stage(listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> 
         for label, new_order in moves.items():
             if new_order:
                 move = parts.updating(_rearrange)
-                st.button(label, key=f"{label}_{index}", type="tertiary", on_click=move, args=[listed, new_order])
+                st.button(label, key=f"{label}_{id(listed[index])}", type="tertiary", on_click=move, args=[listed, new_order])
 
 
 def _rearrange(listed: list[dict[str, Any]], order: list[int]) -> None:

@@ -112,7 +112,7 @@ def test_a_bad_edit_is_refused_and_stores_nothing(run, fork, workspace):
         fork(original, search, args={"query": "", "colour": "red"})
     with pytest.raises(UserError, match="no tool called “nothing”"):
         fork(original, invented, args={})
-    with pytest.raises(UserError, match="is a reply"):
+    with pytest.raises(UserError, match="is of type reply"):
         fork(original, original.of("reply")[0], text="x")
     with pytest.raises(UserError, match="Nothing was changed"):
         fork(original, original.of("request")[0])
