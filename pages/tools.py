@@ -3,10 +3,11 @@
 import streamlit as st
 
 from ui.services import workspace
-from ui.tools import catalogue, connections, files
+from ui.tools import catalogue, connections, files, opened
 
 
 def show() -> None:
+    opened.mount_script()
     with st.container(key="page"):
         if catalogue.show_open_tool():
             return

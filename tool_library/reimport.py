@@ -40,20 +40,24 @@ def updated(mine: Json, fresh: Json) -> Json:
 
 
 def differences(before: Json, after: Json) -> list[str]:
-    """Each as a few words, such as “gains page”."""
+    """Each as a few words, such as “gains the parameter page”."""
     old, new = _parameters(before), _parameters(after)
     changed = [key for key in new if key in old and _with_defaults(old[key]) != _with_defaults(new[key])]
     groups = {"gains": [key for key in new if key not in old], "loses": [key for key in old if key not in new]}
-    found = [f"{verb} {', '.join(name for name, _ in keys)}" for verb, keys in groups.items() if keys]
+    found = [f"{verb} {_listed(keys)}" for verb, keys in groups.items() if keys]
     others = [words for name, words in _SETTINGS.items() if _setting(before, name) != _setting(after, name)]
     if changed or others:
-        found.append(f"changes {', '.join([*others, *(name for name, _ in changed)])}")
+        found.append(f"changes {', '.join([*others, *[_listed(changed)] * bool(changed)])}")
     if (secrets := _sent(after)) != _sent(before):
         names = ", ".join(f"“{name}”" for name, *_ in secrets)
         found.append(f"signs in with {names}" if secrets else "sends no secret")
     if bool(before.get("read_only")) != bool(after.get("read_only")):
         found.append("runs without approval" if after.get("read_only") else "asks for approval")
     return found
+
+
+def _listed(parameters: list[tuple[str, str]]) -> str:
+    return f"the parameter{'s' * (len(parameters) > 1)} {', '.join(name for name, _ in parameters)}"
 
 
 def _setting(settings: Json, name: str) -> object:

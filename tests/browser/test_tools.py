@@ -183,7 +183,7 @@ def test_openapi_operations_are_imported_reworded_and_imported_again(app, new_ta
     tab.sees("Your changes to “second” are not saved.")
     tab.press("Save and leave")
     import_file(summary="Theirs", parameters=[{"name": "page", "in": "query"}])
-    tab.sees("second: gains page.")
+    tab.sees("second: gains the parameter page.")
     tab.press("Save 1 tool")
     tab.sees("Updated 1 tool.")
     assert saved() == ("Mine.", ["Shop", "Till"], ["page"])

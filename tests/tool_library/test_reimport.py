@@ -36,7 +36,11 @@ def test_an_update_takes_the_services_parameters_and_keeps_the_rest():
         ("wood", "In English.", True),
         ("page", None, False),
     ]
-    assert differences(MINE, tool) == ["gains page", "loses old", "changes wood"]
+    assert differences(MINE, tool) == [
+        "gains the parameter page",
+        "loses the parameter old",
+        "changes the parameter wood",
+    ]
     assert (updated(tool, FRESH), differences(MINE, FRESH)[-1]) == (tool, "sends no secret")
 
 
@@ -56,7 +60,7 @@ def test_an_mcp_tool_keeps_its_wording_its_secret_and_its_approval():
 
     tool = updated(mine, {**call, "name": "cut", "description": "Theirs.", "parameters": schema, "read_only": True})
 
-    assert (tool, differences(mine, tool)) == ({**mine, "parameters": schema}, ["gains length"])
+    assert (tool, differences(mine, tool)) == ({**mine, "parameters": schema}, ["gains the parameter length"])
 
 
 def test_what_an_import_replaces_is_kept_and_can_be_restored(workspace):

@@ -88,7 +88,8 @@ class _Session:
 
         asking = asyncio.create_task(answer())
         try:
-            await asyncio.wait([asking, self.task, self._lost], return_when=asyncio.FIRST_COMPLETED)
+            endings: list[asyncio.Future[Any]] = [asking, self.task, self._lost]
+            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
             if self._lost.done() and not asking.done():
                 raise self._lost.result()
             if not asking.done():

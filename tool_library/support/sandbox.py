@@ -128,14 +128,24 @@ class _Calls:
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-        for call in self._threads:
+        self.stop()
+
+    def stop(self) -> None:
+        with self._lock:
+            calls = list(filter(_Call.is_alive, self._threads))
+        for call in calls:
             call.stop()
-        for call in filter(_Call.is_alive, self._threads):
+        for call in calls:
             call.join(_SECONDS_TO_END)
 
 
 _calls = _Calls()
 atexit.register(_calls.close)
+
+
+def stop_sandboxes() -> None:
+    """For a server's last moment: one that a signal ends never reaches `atexit`."""
+    _calls.stop()
 
 
 def _explained(error: Any, limits: SandboxLimits) -> str:

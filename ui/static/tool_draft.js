@@ -1,13 +1,17 @@
-// Has the browser ask before a reload or a closed tab loses a tool that is being edited.
+// What the Tools page's widgets cannot do alone: start each screen at its top, and guard a tool that is being edited.
 
 export default function ({ data, parentElement: host }) {
   host.listeners?.abort();
   const { signal } = (host.listeners = new AbortController());
-  // The server has not heard of text in a field that has not been left yet.
+  // The server has not heard of text in a field that has not been left yet, and takes a moment to answer once it is.
+  if (!host.field?.matches(":focus")) host.field = null;
   document.addEventListener("input", ({ target }) => {
-    host.isTyping = Boolean(target.closest?.('[class*="st-key-form_"]')) && target.role !== "combobox" && target.type !== "checkbox";
+    if (target.closest?.('[class*="st-key-form_"]') && target.role !== "combobox") host.field = target;
   }, { signal });
-  document.addEventListener("focusout", () => (host.isTyping = false), { signal });
-  window.addEventListener("beforeunload", (event) => (data.isChanged || host.isTyping) && event.preventDefault(), { signal });
+  window.addEventListener("beforeunload", (event) => {
+    if (data.isDraft || (data.isEditor && host.field)) event.preventDefault();
+  }, { signal });
+  if (host.screen !== undefined && host.screen !== data.screen) document.querySelector('[data-testid="stMain"]').scrollTop = 0;
+  host.screen = data.screen;
   return () => host.listeners.abort();
 }

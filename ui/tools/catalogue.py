@@ -36,8 +36,7 @@ def show_open_tool() -> bool:
     tool = opened.current()
     if tool is None:
         return False
-    kind = workspace().tools.get(tool.kind)
-    is_built_in = kind is not None and kind.shelf == "built_in"
+    kind, is_built_in = workspace().tools.get(tool.kind), tool.is_built_in
     is_import = tool.kind == opened.OPENAPI or (tool.kind == "mcp" and not tool.saved)
 
     def leave() -> None:
@@ -58,8 +57,6 @@ def show_open_tool() -> bool:
             _badge(kind)
         st.text(kind.summary)
         (_built_in_page if is_built_in else editors.show)(kind, tool)
-    if not is_built_in:
-        opened.guard_tab()
     return True
 
 

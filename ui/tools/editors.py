@@ -113,9 +113,12 @@ def save(kind: ToolKind, tool: opened.Opened) -> bool:
 
 
 def _buttons(kind: ToolKind, tool: opened.Opened) -> None:
+    def save_it() -> None:
+        save(kind, tool)
+
     users = workspace().agents.users_of_item(tool.saved.id) if tool.saved else []
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Save", type="secondary" if tool.saved else "primary", on_click=save, args=[kind, tool])
+        st.button("Save", type="secondary" if tool.saved else "primary", on_click=save_it)
         if tool.saved:
             if st.button(opened.use_label(), type="primary") and save(kind, tool):
                 opened.use_in_studio([OWN + tool.saved.id])

@@ -21,7 +21,6 @@ from ui import messages
 from ui.binding import Form
 from ui.services import workspace
 from ui.tools import http_editor, opened, uploads
-from ui.tools.values import settings_of
 
 _MOST_LISTED = 100
 _MOST_KEYS = 10
@@ -189,7 +188,7 @@ def _offer_choice(form: Form, fresh: list[Json]) -> None:
         )
         if form.value("way") != "beside":
             changes = (
-                (old.name, reimport.differences(settings_of(old.definition), _over(old, new, form)))
+                (old.name, reimport.differences(old.definition.model_dump(mode="json"), _over(old, new, form)))
                 for old, new in here
             )
             lines = [f"{name}: {'; '.join(found)}." for name, found in changes if found]

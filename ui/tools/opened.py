@@ -10,6 +10,7 @@ import streamlit as st
 from engine.records import SavedTool
 from ui import components, draft, frame, messages, showing
 from ui.binding import Form
+from ui.services import workspace
 from ui.tools import picker
 from ui.tools.values import Values
 
@@ -25,6 +26,12 @@ class Opened:
 
     def __post_init__(self) -> None:
         self.as_opened = deepcopy(self.form.values)
+
+    @property
+    def is_built_in(self) -> bool:
+        """Its settings are only being tried, so they are no draft."""
+        kind = workspace().tools.get(self.kind)
+        return kind is not None and kind.shelf == "built_in"
 
     @property
     def is_changed(self) -> bool:
@@ -57,10 +64,16 @@ def close(forget: bool = False) -> None:
         st.session_state["opened_tools"].pop(opened.kind, None)
 
 
-def guard_tab() -> None:
-    """The browser asks before a reload or a closed tab loses the draft."""
+def mount_script() -> None:
     tool = current()
-    components.script("tool_draft")(key="tool_draft", data={"isChanged": bool(tool and tool.is_changed)})
+    edited = tool if tool and not tool.is_built_in else None
+    with st.container(key="unseen"):
+        data = {
+            "isEditor": bool(edited),
+            "isDraft": bool(edited and edited.is_changed),
+            "screen": tool.kind if tool else "",
+        }
+        components.script("tool_draft")(key="tool_draft", data=data)
 
 
 @st.dialog("Unsaved changes")
@@ -73,7 +86,7 @@ def ask_before_leaving(words: str, save: Callable[[], bool] | None = None) -> No
             st.rerun()
         if st.button("Keep editing", type="secondary" if save else "primary"):
             st.rerun()
-        if st.button("Discard", type="tertiary"):
+        if st.button("Discard"):
             close(forget=True)
             st.rerun()
     messages.show_problem("tool")
