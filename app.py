@@ -44,6 +44,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     _preparing.start()  # The engine loads and the database opens while the browser is still loading the page.
     services.keep_house_in_background()
     yield
+    from tool_library.support.sandbox import stop_sandboxes
+
+    stop_sandboxes()  # SIGTERM ends the server without running its exit handlers.
 
 
 app = st.App(

@@ -138,7 +138,7 @@ def _compiled(keep: str) -> Any:
 async def _send(request: Request, values: Values, connections: Connections) -> "Reply":
     import httpx2
 
-    from tool_library.support import web
+    from tool_library.support import guard, web
 
     url = httpx2.URL(http_parts.filled(request.url, values))
     private, secret_query = _credentials(request, values, connections)
@@ -155,7 +155,10 @@ async def _send(request: Request, values: Values, connections: Connections) -> "
         raise ToolError("A header can hold only Latin letters, digits and punctuation, on one line.")
     headers = httpx2.Headers(usual)
     headers.update(given)
-    return await web.send(request.method, url, connections.services.allowed_hosts, private, headers=headers, **body)
+    # A public service may not lead on to the owner's network, which nobody agreed that this tool could reach.
+    hosts = connections.services.allowed_hosts
+    allowed = hosts if guard.is_allowed(url, hosts) else []
+    return await web.send(request.method, url, allowed, private, headers=headers, **body)
 
 
 def _credentials(request: Request, values: Values, connections: Connections) -> tuple[dict[str, str], dict[str, str]]:

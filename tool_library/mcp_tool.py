@@ -2,7 +2,7 @@
 
 from pydantic import Field, model_validator
 
-from engine.tool import Json, Result, Supplies, Tool, ToolKind
+from engine.tool import Json, Reach, Result, Supplies, Tool, ToolKind, address_arguments
 from tool_library.http_request import Address
 from tool_library.support.schemas import arguments_in, object_of, plain
 from tool_library.support.secrets import WithSecret
@@ -39,7 +39,9 @@ def _build(options: ServerTool, supplies: Supplies) -> Tool:
         server = Server.model_validate(options.model_dump(include=set(Server.model_fields)))
         return await call_tool(server, options.tool, values, supplies)
 
-    return Tool(f"Calls {options.tool}.", schema, call, options.seconds, changes_world=not options.read_only)
+    reach = Reach(private="results", addresses=address_arguments, is_service=True)  # Many servers fetch pages.
+    description = f"Calls {options.tool}."
+    return Tool(description, schema, call, options.seconds, changes_world=not options.read_only, reach=reach)
 
 
 MCP = ToolKind(

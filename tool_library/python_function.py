@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from engine.tool import Json, Supplies, Tool, ToolError, ToolKind
+from engine.tool import Json, Reach, Supplies, Tool, ToolError, ToolKind
 from tool_library.support.sandbox import SandboxLimits, run_code
 from tool_library.support.schemas import Argument, object_of, plain
 
@@ -56,7 +56,8 @@ def _build(options: Function, supplies: Supplies) -> Tool:
         printed, text = await run_code(options.code, options, _CALL.format(name=function.name), {"_arguments": values})
         return text or printed
 
-    return Tool(documented.description.strip(), schema, call, seconds=2 * options.seconds + 10)
+    reach = Reach(private="results")  # The person's code may hold their rates or rules.
+    return Tool(documented.description.strip(), schema, call, seconds=2 * options.seconds + 10, reach=reach)
 
 
 def _arguments(function: ast.FunctionDef, descriptions: dict[str, str]) -> list[Argument]:

@@ -74,3 +74,11 @@ def test_a_secret_does_not_follow_a_redirect_to_another_host(bench, web):
     )
 
     assert [request.headers.get("k") for request in web.requests] == ["open-sesame", None]
+
+
+def test_a_public_service_cannot_redirect_its_tool_to_an_allowed_private_host(bench, web):
+    web.names["inner.example"], web.redirect = ["10.1.2.3"], "http://inner.example/"
+    bench.kit.connections.allow("inner.example")
+
+    assert not bench.call({"use": "http", "url": "https://shop.example/"}).ok
+    assert len(web.requests) == 1

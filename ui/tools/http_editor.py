@@ -119,7 +119,7 @@ def _parameter(form: Form, index: int) -> None:
             about = form.widget(*place, "description", unset="")
             st.text_input("What it means", placeholder="What it means", label_visibility="collapsed", **about)
             st.checkbox("Required", **form.widget(*place, "required", unset=True))
-            st.button("Remove", key=f"remove_parameter_{index}", type="tertiary", on_click=parameters.pop, args=[index])
+            st.button("Remove", key=f"remove_parameter_{id(parameters[index])}", type="tertiary", on_click=parameters.pop, args=[index])
 
 
 def allow_button(address: str) -> None:
