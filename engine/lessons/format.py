@@ -121,7 +121,7 @@ class Lesson(Strict):
     @cached_property
     def files_read(self) -> set[str]:
         """The hash of each file that a run on one of its screens cites or wrote. A tool may have been given more."""
-        names = {part.run for screen in self.screens for part in (screen, *screen.choices) if part.run}
+        names = {name for s in self.screens for name in (s.run, *(choice.run for choice in s.choices)) if name}
         seen = [event for name in names for event in self.events(name) if isinstance(event, Observation)]
         cited = {source.sha256 for event in seen for source in event.sources if source.sha256}
         return cited | {sha256 for event in seen for sha256 in event.wrote.values()}

@@ -23,6 +23,7 @@ TABLE = {
     "/view/runs/{run}/files/{sha256}": (401, 404, 404, 200),
     "/view/static/{name}": (200, 200, 200, 200),
     "POST /view/press": (401, 204, 204, 204),
+    "/view/waiting": (401, 200, 200, 200),
     "/api/runs/{run}": (401, 404, 404, 200),
     "/api/runs/{run}/events": (401, 404, 404, 200),
     "POST /api/runs/{run}/stop": (401, 404, 404, 200),

@@ -159,7 +159,7 @@ def test_a_run_becomes_a_lesson_that_is_exported_and_imported(studio, stand_in):
     studio.go("Studio")
     studio.press("Share")
     studio.press("Make a lesson")
-    studio.sees("You have a lesson that is not saved")
+    studio.sees("This lesson is not saved")
     studio.press("Keep writing")
     studio.press("Save the lesson")
     expect(studio.page.locator(".prose")).to_contain_text(note)

@@ -48,8 +48,8 @@ def answers_held_up(studio):
 def test_a_page_opens_after_several_unanswered_presses(studio, answers_held_up):
     studio.go("Settings")
     with answers_held_up():
-        for _ in range(3):
-            studio.press("Set the cap")
+        for button in ("Set the cap", "Make a token", "Set the cap"):
+            studio.press(button)
             studio.page.wait_for_timeout(300)
         studio.page.get_by_role("link", name="Studio", exact=True).click()
     studio.sees("See how an AI agent works")

@@ -48,6 +48,7 @@ def begin(events: Sequence[AnyEvent]) -> None:
     """If that would drop a draft, the Learn page asks first."""
     run_file, title = write_run(events), one_line(cast(Start, events[0]).task, 60)
     form = Form({"title": title, "at": "start", "notes": {}})
+    st.session_state.pop(_NEXT, None)
     key = _NEXT if is_open() and st.session_state[_KEY].has_changes else _KEY
     st.session_state[key] = _Editing(None, events[0].run, run_file, read_run(run_file.encode()), form)
 
@@ -80,6 +81,8 @@ def show() -> None:
     words, picture = st.columns([4, 7], gap="medium")
     with words, st.container(gap="xsmall"):
         st.title("Make a lesson")
+        if _NEXT in st.session_state:
+            return _confirm_new(editing)
         st.text_input("Title", max_chars=80, **form.widget("title"))
         labels = {moment: _label(editing, moment, event) for moment, event in points.items()}
         st.selectbox("Pause the run at", **form.widget("at", choices=labels))
@@ -95,9 +98,7 @@ def show() -> None:
         shown = {"setting": "lesson", "panel": "graph", "until": points[form.values["at"]].seq}
         data = run_view.standing(workspace().runs.summary(editing.run_id), None) | shown
         components.mount("view", "run_view", data, lambda _: None)
-    if _NEXT in st.session_state:
-        _confirm_new(editing)
-    elif is_discarded:
+    if is_discarded:
         (_confirm_discard if editing.has_changes else _close)(editing)
 
 
@@ -118,19 +119,14 @@ def _confirm_discard(editing: _Editing) -> None:
             _close(editing)
 
 
-def _forget_next() -> None:
-    st.session_state.pop(_NEXT, None)
-
-
-@st.dialog("You have a lesson that is not saved", on_dismiss=_forget_next)
 def _confirm_new(editing: _Editing) -> None:
-    st.text(f"Starting another drops what you have written in “{editing.form.values['title']}”.")
-    with st.container(horizontal=True):
-        if st.button("Keep writing", type="primary"):
-            _forget_next()
-            st.rerun()
-        if st.button("Discard it and start another"):
-            _close(editing, st.session_state.pop(_NEXT, editing))
+    with st.container(border=True, gap="xsmall", key="question"):
+        messages.title(editing.form.values["title"], "draft")
+        st.text("This lesson is not saved. Starting another would drop what you have written.")
+        with st.container(horizontal=True):
+            st.button("Keep writing", type="primary", on_click=st.session_state.pop, args=[_NEXT, None])
+            if st.button("Discard it and start another"):
+                _close(editing, st.session_state.pop(_NEXT))
 
 
 def _without_blanks(value: Any) -> Any:
