@@ -2,45 +2,43 @@
 
 import itertools
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
 from engine import narration, privacy
 from engine.event_parts import Json, PendingCall
 from engine.events import Action, Dispatch, Observation, Question, Response
+from engine.scope import Scope
+from engine.stepping import Stepper
 from engine.tool import ToolError
 from engine.toolbox import Equipped
 from engine.wording import one_line
 
-if TYPE_CHECKING:
-    from engine.run import Run
-
 Use = Callable[[Action], Awaitable[Observation]]
 
 
-async def with_leave(run: "Run", tool: Equipped, action: Action, use: Use) -> Observation:
+async def with_leave(scope: Scope, stepper: Stepper, tool: Equipped, action: Action, use: Use) -> Observation:
     if not _could_run(tool, action):
         return await use(action)
     does = one_line(tool.shown(tool.tool.description), 200)
     call = PendingCall(title=tool.info.title, does=does, args=action.args, parameters=tool.info.parameters)
-    if response := await run.stepper.before_call(run, tool, action, call):
+    if response := await stepper.before_call(tool, action, call):
         if response.result is not None:
-            return await _typed(run, tool, action, response)
+            return await _typed(scope, tool, action, response)
         call = _with_args(call, response)
-    addresses = privacy.addresses_to_approve(run.log.events, action, tool.reach, _checked(tool, action, call.args))
-    asks = tool.needs_approval or bool(addresses or run.log.find(Question, f"{action.path}/try-1"))
+    addresses = privacy.addresses_to_approve(scope.log.events, action, tool.reach, _checked(tool, action, call.args))
+    asks = tool.needs_approval or bool(addresses or scope.log.find(Question, f"{action.path}/try-1"))
     for attempt in itertools.count(1) if asks or tool.tool.changes_world else ():
         path = f"{action.path}/try-{attempt}"
         if asks or call.may_have_run:
             for_owner = tool.is_owners and (tool.reach.is_service or bool(addresses))
             question = Question(path=path, text=_question(call, addresses), call=call, for_owner=for_owner)
-            response = await run.wait_for(question := run.log.add(question))
+            response = await scope.wait_for(question := scope.log.add(question))
             if response.declined:
                 return _denied(action, response, call.may_have_run)
             if for_owner and not question.for_owner:  # An older log put it to the member.
                 continue
             call = _with_args(call, response)
-        if tool.is_own or not run.log.find(Dispatch, path):  # The run's own tools carry on from the log.
-            run.log.add(Dispatch(path=path))
+        if tool.is_own or not scope.log.find(Dispatch, path):  # The run's own tools carry on from the log.
+            scope.log.add(Dispatch(path=path))
             break
         call = call.model_copy(update={"may_have_run": True})
     observation = await use(action.model_copy(update={"args": call.args}))
@@ -62,13 +60,13 @@ def _with_args(call: PendingCall, response: Response) -> PendingCall:
     return call if response.args is None else call.model_copy(update={"args": response.args})
 
 
-async def _typed(run: "Run", tool: Equipped, action: Action, response: Response) -> Observation:
+async def _typed(scope: Scope, tool: Equipped, action: Action, response: Response) -> Observation:
     async def perform(arguments: object) -> str | None:
         if response.declined:
             raise ToolError(response.result)
         return response.result
 
-    observation = await run.worker.toolbox.use(tool, action, run.longest_result, perform)
+    observation = await scope.toolbox.use(tool, action, scope.longest_result, perform)
     return observation.model_copy(update={"altered": "typed"})
 
 

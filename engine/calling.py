@@ -1,39 +1,74 @@
-"""Making one call in a run: with the person's leave, by the tool or by the run itself, and faulty if it should be."""
+"""A run's tool calls: each with the person's approval, by the tool or by the run itself, and faulty if it should be."""
 
+import asyncio
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from engine import approval, own_tools
+from engine import approval
+from engine.builtin_calls import Delegate, performer
 from engine.events import Action, Observation
+from engine.exchange import Call
 from engine.faults import Injection
 from engine.log import Log
+from engine.scope import Scope
+from engine.stepping import Stepper
+from engine.together import together, within
 from engine.toolbox import Equipped, call_tool
 
-if TYPE_CHECKING:
-    from engine.run import Run
+# Results are logged in the order of their calls, but a slow call holds the others back only this long.
+_PATIENCE_SECONDS = 0.2
 
 
 class Caller:
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, stepper: Stepper) -> None:
+        self._log, self._stepper = log, stepper
+        self._action_ids = {event.id for event in log.events if isinstance(event, Action)}
         faulty = (e for e in log.events if isinstance(e, Observation) and e.altered not in (None, "edited", "typed"))
         self._gone_wrong = {action.tool for event in faulty if (action := log.find(Action, event.path))}
 
-    async def call(self, run: "Run", tool: Equipped | None, action: Action) -> Observation:
+    async def make(self, scope: Scope, calls: list[Call], delegate: Delegate) -> list[Observation]:
+        """At the same time. One that the log holds already is not made again."""
+        actions = [self._announce(call.action) for call in calls]
+        logged = [asyncio.Event() for _ in calls]
+
+        async def one(index: int) -> Observation:
+            observation = self._log.find(Observation, actions[index].path)
+            if observation is None:
+                observation = await self._call(scope, calls[index].tool, actions[index], delegate)
+                self._stepper.note(actions[index], observation)
+                try:
+                    if index:
+                        await within(_PATIENCE_SECONDS, logged[index - 1].wait())
+                finally:
+                    self._log.add(observation)
+            logged[index].set()
+            return observation
+
+        return await together(one(index) for index in range(len(calls)))
+
+    def _announce(self, action: Action) -> Action:
+        if not self._log.find(Action, action.path) and action.id in self._action_ids:
+            action.id = f"{action.id}@{action.path}"  # Some servers number each reply's calls from 0.
+        self._action_ids.add(action.id)
+        return self._log.add(action)
+
+    async def _call(self, scope: Scope, tool: Equipped | None, action: Action, delegate: Delegate) -> Observation:
         if tool is None:
-            toolbox = run.worker.toolbox if run.role.tools else run.worker.toolbox.bare()
-            observation = await toolbox.use(None, action, run.longest_result)
+            toolbox = scope.toolbox if scope.role.tools else scope.toolbox.bare()
+            observation = await toolbox.use(None, action, scope.longest_result)
         else:
-            observation = await approval.with_leave(run, tool, action, partial(self._use, run, tool))
+            use = partial(self._use, scope, tool, delegate)
+            observation = await approval.with_leave(scope, self._stepper, tool, action, use)
         observation.secrecy = observation.secrecy or "public"  # No tool ran.
         return observation
 
-    async def _use(self, run: "Run", tool: Equipped, action: Action) -> Observation:
+    async def _use(self, scope: Scope, tool: Equipped, delegate: Delegate, action: Action) -> Observation:
         async def by_tool(arguments: Any) -> Any:
-            with run.log.clock.while_("working"):
+            with self._log.clock.while_("working"):
                 return await call_tool(tool.tool, arguments)
 
-        use = partial(run.worker.toolbox.use, tool, action, run.longest_result)
-        perform = own_tools.performer(run, tool, action) if tool.is_own else by_tool
+        use = partial(scope.toolbox.use, tool, action, scope.longest_result)
+        perform = performer(scope, tool, action, delegate) if tool.is_own else by_tool
         if not tool.fault or (tool.fault_once and action.tool in self._gone_wrong):
             return await use(perform)
         self._gone_wrong.add(action.tool)

@@ -1,7 +1,7 @@
 """Web search by Claude's server tool. It is a step of its own, so that any model can use it, within the limits."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from engine.endings import Ending
 from engine.event_parts import Completion
@@ -14,12 +14,10 @@ from engine.opening import Manner, opening_packet
 from engine.packet import Packet
 from engine.protocols import protocol_named
 from engine.protocols.base import user
+from engine.scope import Scope
 from engine.spec import AgentSpec
 from engine.tool import Result, Source, ToolError
 from engine.toolbox import Toolbox
-
-if TYPE_CHECKING:
-    from engine.run import Run
 
 _SEARCHER = AgentSpec(
     name="Web search",
@@ -30,23 +28,25 @@ _SEARCHER = AgentSpec(
 _MOST_SOURCES = 8
 
 
-async def search_in_run(run: "Run", query: str) -> Result:
-    model = next((model for id, model in run.models.items() if id.endswith(SEARCHING)), None)
+async def search_in_run(scope: Scope, query: str) -> Result:
+    model = next((model for id, model in scope.models.items() if id.endswith(SEARCHING)), None)
     if model is None:
         raise ToolError("The web search was changed to Claude's after this run began. Start a new run.")
-    run.agent = _SEARCHER
-    run.begin("agent", "Claude searches the web", query)
+    scope = replace(scope, agent=_SEARCHER)
+    scope.begin("agent", "Claude searches the web", query)
     try:
-        await ask_afresh(lambda: Exchange(run, _manner(model), _packet(model, query, run.log.start.today)))
-        replies = (event for event in run.log.events if isinstance(event, Reply) and event.path.startswith(run.path))
+        await ask_afresh(lambda: Exchange(scope, _manner(model), _packet(model, query, scope.log.start.today)))
+        replies = (
+            event for event in scope.log.events if isinstance(event, Reply) and event.path.startswith(scope.path)
+        )
         result = _result([reply.content for reply in replies])
     except Ending as ending:
         if ending.reason.endswith("_limit"):
             raise
-        raise ToolError(run.finish(f"The search failed. {ending.why}", "failed")) from None
+        raise ToolError(scope.finish(f"The search failed. {ending.why}", "failed")) from None
     except ToolError as error:
-        raise ToolError(run.finish(str(error), "failed")) from None
-    run.finish(result.text)
+        raise ToolError(scope.finish(str(error), "failed")) from None
+    scope.finish(result.text)
     return result
 
 

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from engine import escalation
 from engine.earlier_turns import earlier_turns
 from engine.errors import UserError
 from engine.event_parts import Completion, Json, ToolInfo, Written
@@ -14,14 +15,12 @@ from engine.exchange import Exchange, ask_afresh
 from engine.models.base import CallResult, Model, Setup
 from engine.opening import Manner, opening_packet
 from engine.protocols.base import Reading, ToolProtocol, assistant, split_thinking, user
+from engine.scope import Scope
 from engine.strict_json import object_so_far, object_within
 from engine.tool import Example
 from engine.toolbox import Toolbox
 from engine.validation import explain
 from engine.wording import bullets, paragraphs
-
-if TYPE_CHECKING:
-    from engine.run import Run
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -38,23 +37,23 @@ class Form(Generic[Shape]):
     """Raises `UserError`, whose words go back to the model."""
 
 
-async def consult(run: "Run", form: Form[Shape], question: str) -> Shape:
-    turn = await ask_afresh(lambda: _exchange(run, form, question))
+async def consult(scope: Scope, form: Form[Shape], question: str) -> Shape:
+    turn = await ask_afresh(lambda: _exchange(scope, form, question))
     return form.shape.model_validate_json(turn.text)
 
 
-def _exchange(run: "Run", form: Form[Shape], question: str) -> Exchange:
-    model, start = run.next_model(), run.log.start
-    enforced = "text" not in (run.agent.protocol, start.models[model.id].protocol)
+def _exchange(scope: Scope, form: Form[Shape], question: str) -> Exchange:
+    model, start = escalation.next_model(scope), scope.log.start
+    enforced = "text" not in (scope.agent.protocol, start.models[model.id].protocol)
     manner = Manner(model, _FormProtocol(form, enforced), Toolbox())
-    packet = opening_packet(run.agent_now(), paragraphs(run.role.prompt, form.prompt), start.today, manner)
+    packet = opening_packet(scope.agent_now(), paragraphs(scope.role.prompt, form.prompt), start.today, manner)
     for example in form.examples.split("\n---") if model.learns_from_examples else ():
         asked, _, reply = example.strip("-\n ").rpartition("\n")
         packet.add("example", [user(asked), assistant(reply)] if asked.strip() else [])
-    turns = earlier_turns(run, model)
+    turns = earlier_turns(scope, model)
     earlier = bullets("Earlier in this conversation:", (f"Asked: {t.task} Answered: {t.answer}" for t in turns))
     packet.add("task", [user(paragraphs(question, earlier))])
-    return Exchange(run, manner, packet, form.who)
+    return Exchange(scope, manner, packet, form.who)
 
 
 @dataclass(frozen=True)

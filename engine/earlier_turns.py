@@ -1,27 +1,23 @@
 """How much of a conversation's earlier turns a model is given."""
 
-from typing import TYPE_CHECKING
-
 from engine import tokens
 from engine.event_parts import EarlierTurn
 from engine.models.base import Model
+from engine.scope import Scope
 from engine.wording import clipped, count
-
-if TYPE_CHECKING:
-    from engine.run import Run
 
 _USUAL_WINDOW = 128_000  # Of a hosted model that does not say. One that has less overflows, and is given less.
 
 
-def earlier_turns(run: "Run", model: Model, overflows: int = 0) -> list[EarlierTurn]:
+def earlier_turns(scope: Scope, model: Model, overflows: int = 0) -> list[EarlierTurn]:
     """As many as leave the model half of its window, and always the last. Whatever is left out is logged."""
-    start = run.log.start
-    if not (start.earlier and run.role.sees_earlier_turns):
+    start = scope.log.start
+    if not (start.earlier and scope.role.sees_earlier_turns):
         return []
     room = (model.window or _USUAL_WINDOW) // 2
     if overflows:
         room = min(room, sum(map(_size, start.earlier))) // 4**overflows
-    kept, place = [_shortened(start.earlier[-1], room)], run.next_step if overflows else ""
+    kept, place = [_shortened(start.earlier[-1], room)], scope.next_step if overflows else ""
     room -= _size(kept[0])
     for turn in reversed(start.earlier[:-1]):
         if (room := room - _size(turn)) < 0:
@@ -29,10 +25,10 @@ def earlier_turns(run: "Run", model: Model, overflows: int = 0) -> list[EarlierT
         kept.insert(0, turn)
     if left_out := start.forgotten_turns + len(start.earlier) - len(kept):
         text = f"The conversation is long, so the model was not given its first {count(left_out, 'turn')}."
-        run.notice(place, "turns_left_out", text)
+        scope.notice(place, "turns_left_out", text)
     if kept[-1] != start.earlier[-1]:
         text = f"The turn before this one is too long for {model.label}, which was given only the start of it."
-        run.notice(place, "turn_shortened", text)
+        scope.notice(place, "turn_shortened", text)
     return kept
 
 

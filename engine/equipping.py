@@ -42,7 +42,7 @@ def toolbox_of(
             teammate = str(use.options["agent"])
             named = use.changed(name=use.name or team[teammate].name, agent=None)
             [tool] = equipped(named, agent_tool(team[teammate]), supplies, tools)
-            added = [replace(tool, is_own=True, teammate=teammate)]
+            added = [replace(tool, is_own=True, teammate=teammate, teammate_name=team[teammate].name)]
         else:
             added = equipped(use, kind_of(use, catalogue), supplies, tools)
         for tool in added:

@@ -1,15 +1,13 @@
 """Moving to a stronger model when the agent struggles, and to a cheaper one when its budget runs low."""
 
 import re
-from typing import TYPE_CHECKING
 
-from engine.events import Notice, Reply
-from engine.models.base import Usage
+from engine.events import Notice, NoticeKind, Question, Reply, Request
+from engine.limits import Spent
+from engine.models.base import Model, Usage
+from engine.scope import Scope
 from engine.spec import Trigger
 from engine.wording import money
-
-if TYPE_CHECKING:
-    from engine.run import Run
 
 # Doubt about its own work, in the first person. "Maybe" and "might" are too common in good answers to count.
 _HEDGES = re.compile(
@@ -31,32 +29,40 @@ def hedge_in(text: str) -> str | None:
     return found[0].strip("，。,") if found else None
 
 
-def model_now(run: "Run") -> str:
+def next_model(scope: Scope) -> Model:
+    """The log has the last word, since the choice can depend on what other branches had spent by then."""
+    logged, paused = scope.log.find(Request, scope.next_step), scope.log.find(Question, f"{scope.next_step}/pause")
+    if request := logged or (paused and paused.step and paused.step.request):
+        return scope.models[request.model]
+    return scope.models[scope.change_at(scope.next_step).model or scope.role.model or _model_now(scope)]
+
+
+def _model_now(scope: Scope) -> str:
     """A short budget wins over a struggle."""
-    downgrade = run.agent.downgrade
-    if downgrade and run.budget.share_used >= downgrade.at:
-        label = run.log.start.models[downgrade.to].label
+    downgrade = scope.agent.downgrade
+    if downgrade and scope.steps.share_used >= downgrade.at:
+        label = scope.log.start.models[downgrade.to].label
         text = f"{downgrade.at:.0%} of the budget is used, so the agent moves to {label}."
-        run.notice(run.agent_path, "downgraded", text, model=downgrade.to)
-    moved = _move(run, "downgraded") or _move(run, "escalated")
-    return str(moved.model if moved else run.agent.model)
+        scope.notice(scope.agent_path, "downgraded", text, model=downgrade.to)
+    moved = _move(scope, "downgraded") or _move(scope, "escalated")
+    return str(moved.model if moved else scope.agent.model)
 
 
-def escalate(run: "Run", last: Reply, trigger: Trigger, why: str) -> bool:
+def escalate(scope: Scope, last: Reply, trigger: Trigger, why: str) -> bool:
     """Move to the stronger model after the reply `last`, if this agent may. Later steps everywhere then use it."""
-    escalation, downgraded = run.agent.escalate, _move(run, "downgraded")
-    if not escalation or trigger not in escalation.on or run.role.model or last.model == escalation.to:
+    escalation, downgraded = scope.agent.escalate, _move(scope, "downgraded")
+    if not escalation or trigger not in escalation.on or scope.role.model or last.model == escalation.to:
         return False
-    if (downgraded and downgraded.seq < last.seq) or run.change_at(last.path).model:
+    if (downgraded and downgraded.seq < last.seq) or scope.change_at(last.path).model:
         return False
-    text = f"{why} So the agent moves to {run.log.start.models[escalation.to].label}."
-    run.notice(run.agent_path, "escalated", text, model=escalation.to)
+    text = f"{why} So the agent moves to {scope.log.start.models[escalation.to].label}."
+    scope.notice(scope.agent_path, "escalated", text, model=escalation.to)
     return True
 
 
-def compare_cost(run: "Run") -> None:
-    strong = run.models.get(run.agent.escalate.to) if run.agent.escalate else None
-    replies = [event for event in run.log.events if isinstance(event, Reply)]
+def compare_cost(scope: Scope) -> None:
+    strong = scope.models.get(scope.agent.escalate.to) if scope.agent.escalate else None
+    replies = [event for event in scope.log.events if isinstance(event, Reply)]
     if strong is None or not replies:
         return
     costs = [
@@ -67,11 +73,11 @@ def compare_cost(run: "Run") -> None:
     ]
     estimate = None if None in costs else sum(cost or 0 for cost in costs)
     text = (
-        f"Cost of this run: {money(run.budget.spent.cost_usd)}. "
-        f"Estimate for the same steps on {run.log.start.models[strong.id].label} throughout: {money(estimate)}."
+        f"Cost of this run: {money(Spent.in_log(scope.log.events).cost_usd)}. "
+        f"Estimate for the same steps on {scope.log.start.models[strong.id].label} throughout: {money(estimate)}."
     )
-    run.notice("", "cost_comparison", text)
+    scope.notice("", "cost_comparison", text)
 
 
-def _move(run: "Run", kind: str) -> Notice | None:
-    return run.log.find(Notice, f"{run.agent_path}{kind}")
+def _move(scope: Scope, kind: NoticeKind) -> Notice | None:
+    return scope.log.find(Notice, f"{scope.agent_path}{kind}")

@@ -42,6 +42,42 @@ SectionKind = Literal[
 ]
 
 
+NoticeKind = Literal[
+    # A reply that could not be used as it was
+    "empty_reply",
+    "reply_cut",
+    "reply_rejected",
+    "wrong_format",
+    "sent_back",
+    "unlabelled_answer",
+    "made_up_result",
+    # A call that failed
+    "retry",
+    "lost_reply",
+    # What the model is given
+    "shortened",
+    "summarized",
+    "compacted",
+    "turns_left_out",
+    "turn_shortened",
+    "steps_left",
+    "circling",
+    "packet_cut",
+    "packet_changed",
+    # Models and limits
+    "escalated",
+    "downgraded",
+    "cost_comparison",
+    "price_unknown",
+    "always_thinks",
+    "limits_lowered",
+    # The course of the run
+    "resumed",
+    "forked",
+    "review",
+]
+
+
 class Event(BaseModel):
     """The log fills in everything here but `type` and `path`."""
 
@@ -171,7 +207,7 @@ class Dispatch(Event):
 
 class Notice(Event):
     type: Literal["notice"] = "notice"
-    kind: str
+    kind: NoticeKind
     text: str
     model: str | None = None
     """The model that the agent moves to, if this is a change of model."""

@@ -4,22 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from engine import endings
 from engine.endings import Ending, WindowFull
 from engine.event_parts import Completion, Json, Written
-from engine.events import Action, Notice, Reply, Request, Thought
+from engine.events import Action, Notice, NoticeKind, Reply, Request, Thought
 from engine.models.base import CallResult
 from engine.opening import Manner
 from engine.packet import Packet
 from engine.protocols.base import Reading, Wish, assistant, user
+from engine.scope import Scope
 from engine.strict_json import read_object
 from engine.toolbox import Equipped, main_argument
 from engine.wording import paragraphs
-
-if TYPE_CHECKING:
-    from engine.run import Run
 
 _MOST_RETURNS_OF_A_FORM = 2
 
@@ -48,7 +45,7 @@ class _Mistake:
     feedback: str
 
 
-_MISTAKES = {
+_MISTAKES: dict[NoticeKind, _Mistake] = {
     "empty_reply": _Mistake(
         1,
         "The model's reply was empty, so it was asked again.",
@@ -80,18 +77,18 @@ class OutOfDate(Exception):
 class Exchange:
     last_reply: Reply
 
-    def __init__(self, run: "Run", manner: Manner, packet: Packet, who: str = "") -> None:
+    def __init__(self, scope: Scope, manner: Manner, packet: Packet, who: str = "") -> None:
         """`who` names the planner, critic or scorer, when the model has a form to fill in."""
-        self._run, self._manner, self._who, self.packet = run, manner, who, packet
-        self._change, self._differs_from_log = run.change_at(run.next_step), False
+        self._scope, self._manner, self._who, self.packet = scope, manner, who, packet
+        self._change, self._differs_from_log = scope.change_at(scope.next_step), False
         self.model, self._protocol, self._toolbox = manner.model, manner.protocol, manner.toolbox
 
     @property
     def is_out_of_date(self) -> bool:
-        logged = self._run.log.find(Request, self._run.next_step)
+        logged = self._scope.log.find(Request, self._scope.next_step)
         if self._differs_from_log and not (logged and logged.after):  # Logged steps are replayed first.
             return True
-        return self._run.change_at(self._run.next_step) is not self._change
+        return self._scope.change_at(self._scope.next_step) is not self._change
 
     async def ask(self) -> Turn:
         """Ask until the model gives something usable. Each try is a step."""
@@ -99,8 +96,8 @@ class Exchange:
         while True:
             if self.is_out_of_date:
                 raise OutOfDate
-            self.last_reply = await self._run.call_model(self._manner, self.packet)
-            request = self._run.log.find(Request, self.last_reply.path)
+            self.last_reply = await self._scope.call_model(self._manner, self.packet)
+            request = self._scope.log.find(Request, self.last_reply.path)
             self._differs_from_log |= request is not None and request.hash != self.packet.hash
             if turn := self._understand(self.last_reply, mistakes):
                 return turn
@@ -129,10 +126,10 @@ class Exchange:
         reading = (
             _as_written(reply.written, content) if reply.written and not self._who else self._protocol.read(content)
         )
-        if not reading.correction and self._run.log.find(Notice, f"{reply.path}/wrong_format"):
+        if not reading.correction and self._scope.log.find(Notice, f"{reply.path}/wrong_format"):
             reading = Reading("", correction="Use the format.")  # It could not be read then, so no call was made.
         if reading.thought:
-            self._run.log.add(Thought(path=reply.path, text=reading.thought))
+            self._scope.log.add(Thought(path=reply.path, text=reading.thought))
         if self._who and not reading.answer:
             if self._correct(reply, "sent_back", mistakes, detail=reading.correction, said=content.text):
                 return None
@@ -143,7 +140,7 @@ class Exchange:
             if not reading.answer:
                 raise endings.unusable_replies("Three replies in a row held neither an Action nor an Answer.")
             text = "The model never used the format, so its plain reply stands as the answer."
-            self._run.notice(reply.path, "unlabelled_answer", text)
+            self._scope.notice(reply.path, "unlabelled_answer", text)
         elif not (reading.wishes or reading.answer):
             if self._correct(reply, "empty_reply", mistakes):
                 return None
@@ -151,9 +148,9 @@ class Exchange:
         return self._accept(reply, reading)
 
     def _after_cut(self, reply: Reply, mistakes: Counter[str]) -> None:
-        request = self._run.log.find(Request, reply.path)
+        request = self._scope.log.find(Request, reply.path)
         if request and request.cut_by:
-            raise endings.limit_reached(request.cut_by, self._run.budget.limits)
+            raise endings.limit_reached(request.cut_by, self._scope.log.start.agent.limits)
         if not self._correct(reply, "reply_cut", mistakes):
             too_long = endings.replies_too_long(reply.output_tokens)
             raise self._gave_up("It was cut off at the length limit.") if self._who else too_long
@@ -161,13 +158,15 @@ class Exchange:
     def _gave_up(self, problem: str) -> Ending:
         return endings.unusable_output(self._who, problem) if self._who else endings.unusable_replies(problem)
 
-    def _correct(self, reply: Reply, kind: str, mistakes: Counter[str], detail: str = "", said: str = "") -> bool:
+    def _correct(
+        self, reply: Reply, kind: NoticeKind, mistakes: Counter[str], detail: str = "", said: str = ""
+    ) -> bool:
         """Tell the model what was wrong with its reply, unless it has been told often enough."""
         mistake = _MISTAKES[kind]
         mistakes[kind] += 1
         if mistakes.total() > _MOST_RETURNS_OF_A_FORM if self._who else mistakes[kind] > mistake.allowed:
             return False
-        self._run.notice(reply.path, kind, f"{mistake.notice} {detail}" if kind == "sent_back" else mistake.notice)
+        self._scope.notice(reply.path, kind, f"{mistake.notice} {detail}" if kind == "sent_back" else mistake.notice)
         self.packet.add("reply", [assistant(said.strip() or "(no usable reply)")])
         self.packet.add("result", [user(f"{mistake.feedback}\n{detail}".strip())])
         return True
@@ -181,7 +180,7 @@ class Exchange:
         else:
             message = assistant(reading.kept)
             text = "The model wrote on past its Action and made up a result. That part was dropped."
-            self._run.notice(reply.path, "made_up_result", text)
+            self._scope.notice(reply.path, "made_up_result", text)
         self.packet.add("reply", [message])
         return Turn(reading.answer, calls, reading.thought)
 
@@ -189,7 +188,7 @@ class Exchange:
         tool = self._toolbox.find(wish.name, loosely=wish.bare)
         arguments = _arguments(wish, tool)
         path = f"{reply.path}/call/{number}"
-        logged = self._run.log.find(Action, path)  # A fork may have given the step another number.
+        logged = self._scope.log.find(Action, path)  # A fork may have given the step another number.
         fallback_id = logged.id.partition("@")[0] if logged else f"call_{reply.step}_{number}"
         repeated = any(call.id == wish.id for call in reply.content.calls[: number - 1])
         provider_id = fallback_id if repeated or not wish.id else wish.id

@@ -9,16 +9,16 @@ from engine import endings, escalation
 from engine.endings import Ending, Rejected
 from engine.errors import CapReached, StorageError, UserError
 from engine.events import AnyEvent, End, Notice, Reply
-from engine.limits import SHARED_CAP
+from engine.limits import SHARED_CAP, Spent
 from engine.machine_faults import explained
-from engine.run import Run
+from engine.scope import Scope
 from engine.together import cancel, within
 
 logger = logging.getLogger(__name__)
 
 
 async def execute(
-    run: Run,
+    scope: Scope,
     strategy: Coroutine[Any, Any, str],
     stop: asyncio.Event,
     leave: asyncio.Event | None = None,
@@ -26,7 +26,7 @@ async def execute(
 ) -> End:
     """Run the strategy until it answers, or something ends it. `leave` cancels it, with no `end`."""
     work = asyncio.create_task(strategy)
-    watch = asyncio.create_task(_until_stopped_or_out_of_time(run, stop))
+    watch = asyncio.create_task(_until_stopped_or_out_of_time(scope, stop))
     left = asyncio.create_task((leave or asyncio.Event()).wait())
     try:
         await asyncio.wait([work, watch, left], return_when=asyncio.FIRST_COMPLETED)
@@ -35,7 +35,7 @@ async def execute(
     try:
         outcome = watch.result() if work.cancelled() else work.result()
     except Ending as ending:
-        if ending.setting == SHARED_CAP and _has_only_resumed(run.log.events):
+        if ending.setting == SHARED_CAP and _has_only_resumed(scope.log.events):
             raise CapReached(f"{ending} The run can still be resumed.") from None
         outcome = ending
     except StorageError:
@@ -45,9 +45,9 @@ async def execute(
     except Exception as error:
         if fault := explained(error):
             raise fault from error
-        logger.exception("Run %s failed", run.log.run_id)
+        logger.exception("Run %s failed", scope.log.run_id)
         outcome = endings.our_fault(error)
-    return _end(run, outcome, advice_for)
+    return _end(scope, outcome, advice_for)
 
 
 def _has_only_resumed(events: Sequence[AnyEvent]) -> bool:
@@ -56,22 +56,22 @@ def _has_only_resumed(events: Sequence[AnyEvent]) -> bool:
     return isinstance(last, Notice)
 
 
-async def _until_stopped_or_out_of_time(run: Run, stop: asyncio.Event) -> Ending:
-    limits = run.budget.limits
-    while (left := (limits.seconds or 0) - run.log.clock.elapsed) > 0:
+async def _until_stopped_or_out_of_time(scope: Scope, stop: asyncio.Event) -> Ending:
+    limits = scope.log.start.agent.limits
+    while (left := (limits.seconds or 0) - scope.log.clock.elapsed) > 0:
         if await within(max(left, 0.01), stop.wait()):
             return endings.stopped()
     return endings.limit_reached("time_limit", limits)
 
 
-def _end(run: Run, outcome: str | Ending, advice_for: Callable[[Ending], str]) -> End:
-    escalation.compare_cost(run)
-    spent = run.budget.spent
+def _end(scope: Scope, outcome: str | Ending, advice_for: Callable[[Ending], str]) -> End:
+    escalation.compare_cost(scope)
+    spent = Spent.in_log(scope.log.events)
     end = End(reason="answered", answer=None, steps=spent.steps, tokens=spent.tokens, cost_usd=spent.cost_usd)
     if isinstance(outcome, str):
         end.answer = outcome
     else:
         end.reason, end.why, end.advice, end.setting = outcome.reason, outcome.why, advice_for(outcome), outcome.setting
-        end.found = endings.found_so_far(run.log.events)
+        end.found = endings.found_so_far(scope.log.events)
         end.not_accepted = outcome.work if isinstance(outcome, Rejected) else None
-    return run.log.add(end)
+    return scope.log.add(end)

@@ -3,74 +3,88 @@
 Whatever the log already holds is answered from the log. So running a strategy again is resuming it.
 """
 
-import asyncio
-import copy
-from collections import Counter
 from collections.abc import Callable, Coroutine, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from engine import endings, escalation
+from engine import endings
 from engine.calling import Caller
 from engine.consultation import Form, consult
 from engine.conversation import Conversation
-from engine.event_parts import Subtask
-from engine.events import (
-    Action,
-    Change,
-    Notice,
-    Observation,
-    Question,
-    Reply,
-    Request,
-    Response,
-    Section,
-    SectionEnd,
-    SectionKind,
-)
+from engine.event_parts import Secrecy, Subtask
+from engine.events import Change, NoticeKind, Observation, Response, SectionKind
 from engine.exchange import Call
 from engine.limits import Purse
 from engine.log import Log, Logged
 from engine.models.base import Model
-from engine.opening import Manner
-from engine.packet import Packet
-from engine.role import Role, Worker
+from engine.scope import Scope
 from engine.spec import AgentSpec
 from engine.stepping import Desk, Stepper
 from engine.steps import Steps, WaitInLine
-from engine.together import together, within
+from engine.together import together
+from engine.toolbox import Equipped, Toolbox
 
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
-_NO_CHANGE = Change()
-# Results are logged in the order of their calls, but a slow call holds the others back only this long.
-_PATIENCE_SECONDS = 0.2
-_INBOX_SECONDS = 0.1
+Loop = Callable[["Run", str], Coroutine[Any, Any, str]]
 
 
+@dataclass(frozen=True)
+class Worker:
+    """An agent with its tools set up, its strategy's loop, and the agents that it can hand work to."""
+
+    agent: AgentSpec
+    toolbox: Toolbox
+    loop: Loop
+    team: Mapping[str, "Worker"] = field(default_factory=dict)
+
+    @property
+    def all_tools(self) -> list[Equipped]:
+        """Those of its team too."""
+        return [*self.toolbox.tools, *(tool for member in self.team.values() for tool in member.all_tools)]
+
+    @property
+    def searches_by_claude(self) -> bool:
+        return any(tool.tool.by_claude for tool in self.all_tools)
+
+    @property
+    def secrecy(self) -> Secrecy:
+        """Of its tools' descriptions."""
+        return "private" if any(tool.reach.private == "description" for tool in self.all_tools) else "public"
+
+
+@dataclass(frozen=True)
 class Run:
     """One place in a run. Its copies for other places and roles share its log and its limits."""
 
-    def __init__(
-        self,
+    scope: Scope
+    worker: Worker
+    _tools: Caller
+
+    @classmethod
+    def of(
+        cls,
         log: Log,
         models: Mapping[str, Model],
         worker: Worker,
         desk: Desk,
         purse: Purse | None = None,
         in_line: WaitInLine | None = None,
-    ) -> None:
-        self.log, self.models, self.worker, self.role = log, models, worker, Role()
-        self.path = self.agent_path = ""
-        self.agent = worker.agent
-        self._desk, self.stepper, self._steps = desk, Stepper(desk), Steps(log, models, purse, in_line)
-        self.budget = self._steps.budget
-        self._steps_at: Counter[str] = Counter()
-        self._action_ids = {event.id for event in log.events if isinstance(event, Action)}
-        self._changes = [event for event in log.events if isinstance(event, Change)]
-        self._caller = Caller(log)
+    ) -> "Run":
+        stepper, changes = Stepper(log, desk), [event for event in log.events if isinstance(event, Change)]
+        steps = Steps(log, models, stepper, purse, in_line)
+        scope = Scope(log, models, steps, stepper.wait_for, changes, worker.agent, worker.toolbox)
+        return cls(scope, worker, Caller(log, stepper))
+
+    @property
+    def agent(self) -> AgentSpec:
+        return self.scope.agent
+
+    @property
+    def path(self) -> str:
+        return self.scope.path
 
     # Doing the work
 
@@ -78,59 +92,36 @@ class Run:
         return shape.model_validate(self.agent.strategy.options)
 
     def conversation(self, task: str) -> Conversation:
-        return Conversation(self, task)
+        return Conversation(self.scope, task)
 
     async def consult(self, form: Form[Shape], question: str) -> Shape:
         """Have the model fill in a form. A reply that cannot be used is sent back twice at most."""
-        return await consult(self, form, question)
+        return await consult(self.scope, form, question)
 
     async def act(self, calls: list[Call]) -> list[Observation]:
         """Run the calls at the same time."""
-        actions = [self._announce(call.action) for call in calls]
-        logged = [asyncio.Event() for _ in calls]
-
-        async def one(index: int) -> Observation:
-            observation = self.log.find(Observation, actions[index].path)
-            if observation is None:
-                observation = await self._caller.call(self, calls[index].tool, actions[index])
-                self.stepper.note(self, actions[index], observation)
-                try:
-                    if index:
-                        await within(_PATIENCE_SECONDS, logged[index - 1].wait())
-                finally:
-                    self.log.add(observation)
-            logged[index].set()
-            return observation
-
-        return await together(one(index) for index in range(len(calls)))
+        return await self._tools.make(self.scope, calls, lambda scope, *job: self._at(scope).hand_to(*job))
 
     async def hand_to(self, teammate: str, task: str) -> str:
         """Another agent does the task here, with its own instructions, tools, strategy and memory."""
-        run = self.changed(model=None, tools=True, thoughts=None, most_steps=None)
-        run.worker = self.worker.team[teammate]
-        run.agent, run.agent_path = run.worker.agent, self.path
-        return await run.worker.loop(run, task)
+        other, scope = (
+            self.worker.team[teammate],
+            self.scope.with_role(model=None, tools=True, thoughts=None, most_steps=None),
+        )
+        scope = replace(scope, agent=other.agent, toolbox=other.toolbox, agent_path=self.path)
+        return await other.loop(replace(self, scope=scope, worker=other), task)
 
     async def ask_person(self, text: str, plan: list[Subtask] | None = None) -> Response:
-        return await self.wait_for(Question(path=f"{self.path}question", text=text, plan=plan))
-
-    async def wait_for(self, question: Question) -> Response:
         """The wait is not run time."""
-        path = self.log.add(question).path
-        with self.log.clock.while_("waiting"):
-            while (response := self.log.find(Response, path) or self._desk.response(path)) is None:  # noqa: ASYNC110
-                await asyncio.sleep(_INBOX_SECONDS)  # Polled, since the response may come from another process.
-        return self.log.add(response)
+        return await self.scope.ask_person(text, plan)
 
     # Dividing it up
 
     def branch(self, name: str) -> "Run":
-        return self.below(f"{self.path}{name}")
+        return self._at(self.scope.branch(name))
 
     def below(self, path: str) -> "Run":
-        branch = copy.copy(self)
-        branch.path = f"{path}/"
-        return branch
+        return self._at(self.scope.below(path))
 
     async def parallel(self, branches: Mapping[str, Callable[["Run"], Coroutine[Any, Any, T]]]) -> list[T]:
         """Run branches at the same time, each under its own path. Results keep the order given."""
@@ -138,78 +129,31 @@ class Run:
 
     def changed(self, prompt: str = "", **role: Any) -> "Run":
         """The same place, in another role. `prompt` adds to the prompts that it has already."""
-        run = copy.copy(self)
-        run.role = replace(self.role, prompt=f"{self.role.prompt}\n\n{prompt}".strip(), **role)
-        return run
+        return self._at(self.scope.with_role(prompt, **role))
 
     def afresh(self) -> "Run":
         """The same place, with nothing carried over from the present role or from earlier turns."""
-        run = copy.copy(self)
-        run.role = Role(sees_earlier_turns=False)
-        return run
+        return self._at(self.scope.with_default_role())
 
     # Showing it
 
     def begin(self, kind: SectionKind, title: str, text: str = "") -> "Run":
-        self.record(Section(kind=kind, title=title, text=text))
+        self.scope.begin(kind, title, text)
         return self
 
     def finish(self, text: str, status: Literal["done", "failed", "skipped"] = "done") -> str:
-        self.record(SectionEnd(status=status, text=text))
-        return text
+        return self.scope.finish(text, status)
 
     def record(self, event: Logged) -> Logged:
         """Log an event at this place, which holds one of each type."""
-        event.path = self.path.rstrip("/")
-        return self.log.add(event)
+        return self.scope.record(event)
 
-    def notice(self, beside: str, kind: str, text: str, **details: Any) -> Notice:
-        """Logged once for each path and kind."""
-        return self.log.add(Notice(path=f"{beside.rstrip('/')}/{kind}".lstrip("/"), kind=kind, text=text, **details))
+    def notice(self, kind: NoticeKind, text: str) -> None:
+        self.scope.notice(self.path, kind, text)
 
     def findings(self) -> list[str]:
         """The latest results that were found at this place."""
-        return endings.found_so_far([event for event in self.log.events if event.path.startswith(self.path)])
+        return endings.found_so_far([event for event in self.scope.log.events if event.path.startswith(self.path)])
 
-    # What a conversation uses
-
-    @property
-    def steps_here(self) -> int:
-        return self._steps_at[self.path]
-
-    @property
-    def next_step(self) -> str:
-        return f"{self.path}step/{self.steps_here + 1}"
-
-    @property
-    def longest_result(self) -> int:
-        return min(model.longest_result for model in self.models.values())
-
-    def change_at(self, path: str) -> Change:
-        """What a fork has changed for the step at this path."""
-        logged = self.log.find(Request, path)
-        return next((c for c in reversed(self._changes) if not logged or c.seq < logged.seq), _NO_CHANGE)
-
-    def agent_now(self) -> AgentSpec:
-        instructions = self.change_at(self.next_step).instructions.get(self.agent.name)
-        return self.agent if instructions is None else self.agent.model_copy(update={"instructions": instructions})
-
-    def next_model(self) -> Model:
-        """The log has the last word, since the choice can depend on what other branches had spent by then."""
-        logged, paused = self.log.find(Request, self.next_step), self.log.find(Question, f"{self.next_step}/pause")
-        if request := logged or (paused and paused.step and paused.step.request):
-            return self.models[request.model]
-        return self.models[self.change_at(self.next_step).model or self.role.model or escalation.model_now(self)]
-
-    async def call_model(self, manner: Manner, packet: Packet) -> Reply:
-        path = self.next_step
-        self._steps_at[self.path] += 1
-        written = await self.stepper.before_step(self, path, manner, packet)
-        longest = self.agent.reply_tokens or manner.model.reply_tokens
-        return await self._steps.take(path, manner, packet, longest, written)
-
-    def _announce(self, action: Action) -> Action:
-        if not self.log.find(Action, action.path) and action.id in self._action_ids:
-            action.id = f"{action.id}@{action.path}"  # Some servers number each reply's calls from 0.
-        self._action_ids.add(action.id)
-        return self.log.add(action)
+    def _at(self, scope: Scope) -> "Run":
+        return replace(self, scope=scope)

@@ -19,8 +19,7 @@ from engine.locks import WriterLock
 from engine.log import Log
 from engine.models.base import Model
 from engine.models.directory import ModelDirectory, provider_of
-from engine.role import Worker
-from engine.run import Run
+from engine.run import Run, Worker
 from engine.stepping import Desk
 from engine.strategies import find_strategy
 from engine.supplies import Supplies
@@ -64,7 +63,7 @@ class LiveRun:
         self.id, self.log, self.member = log.run_id, log, means.member
         self._lock, self._means = lock, means
         self._models: dict[str, Model] = {}
-        self._run = Run(log, self._models, means.worker, means.desk, means.purse, self._in_line)
+        self._run = Run.of(log, self._models, means.worker, means.desk, means.purse, self._in_line)
         self._stop, self._leave = asyncio.Event(), asyncio.Event()
         self.finished = background.submit(self._carry_out())
 
@@ -84,7 +83,9 @@ class LiveRun:
 
     async def _carry_out(self) -> End:
         try:
-            return await execute(self._run, self._connect_and_loop(), self._stop, self._leave, self._means.advice_for)
+            return await execute(
+                self._run.scope, self._connect_and_loop(), self._stop, self._leave, self._means.advice_for
+            )
         except StorageError as error:
             logger.error("Run %s was interrupted. %s", self.id, error)
             raise
@@ -107,7 +108,7 @@ class LiveRun:
         run = self._run
         info = self.log.start.models[str(run.agent.model)]
         if info.always_thinks and find_strategy(run.agent.strategy).wants_no_thoughts:
-            run.notice("", "always_thinks", narration.always_thinks(info.label))
+            run.notice("always_thinks", narration.always_thinks(info.label))
         return await run.worker.loop(run, self.log.start.task)
 
     def _in_line(self, model: Model) -> AbstractAsyncContextManager[object]:

@@ -14,7 +14,7 @@ from engine.fork_model import fork_model
 from engine.launching import AlreadyGoing, Launcher, Queued, Where
 from engine.records import GOING, Filing, Origin, RunSummary, SavedAgent, Status
 from engine.responses import checked_response
-from engine.role import Worker
+from engine.run import Worker
 from engine.run_folder import files_in
 from engine.runner import LiveRun
 from engine.spec import AgentSpec

@@ -25,8 +25,7 @@ from engine.models.base import Model
 from engine.models.failures import Service
 from engine.models.prices import Price, Pricing
 from engine.models.traits import SEARCHING
-from engine.role import Worker
-from engine.run import Run
+from engine.run import Run, Worker
 from engine.run_folder import RunFolder, written
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.stepping import Controls
@@ -67,9 +66,9 @@ async def _run(assembly: "_Assembly", agent: Json, models: Json, options: argpar
     log.add(
         Start(task=task, today=today, models=infos, at=timestamp(), secrecy=worker.secrecy, **dict(_snapshot(worker)))
     )
-    run = Run(log, connected, worker, _Terminal(log, options.yes))
+    run = Run.of(log, connected, worker, _Terminal(log, options.yes))
     try:
-        return await execute(run, worker.loop(run, task), asyncio.Event())
+        return await execute(run.scope, worker.loop(run, task), asyncio.Event())
     finally:
         await assembly.supplies.close()
         assembly.hand_over(log.events)

@@ -8,7 +8,7 @@ from typing import cast
 
 from engine import endings, model_call
 from engine.event_parts import Json, Loss, Written
-from engine.events import Notice, Reply, Request, SectionEnd
+from engine.events import Notice, NoticeKind, Reply, Request, SectionEnd
 from engine.exchange import OutOfDate
 from engine.limits import Budget, Purse, Reservation, Spent, hold_in
 from engine.log import Log
@@ -17,6 +17,7 @@ from engine.models.base import Model, Usage
 from engine.models.failures import Hiccup
 from engine.opening import Manner
 from engine.packet import Packet
+from engine.stepping import Stepper
 from engine.wording import count, duration, money
 
 WaitInLine = Callable[[Model], AbstractAsyncContextManager[object]]
@@ -28,12 +29,24 @@ _CHANGED = (
 
 
 class Steps:
-    def __init__(self, log: Log, models: Mapping[str, Model], purse: Purse | None, in_line: WaitInLine | None) -> None:
+    def __init__(
+        self, log: Log, models: Mapping[str, Model], stepper: Stepper, purse: Purse | None, in_line: WaitInLine | None
+    ) -> None:
+        self._stepper = stepper
         self._log, self._models, self._purse, self._in_line = log, models, purse, in_line
-        self.budget = Budget(log.start.agent.limits, Spent.in_log(log.events))
+        self._budget = Budget(log.start.agent.limits, Spent.in_log(log.events))
 
-    async def take(self, path: str, manner: Manner, packet: Packet, longest: int, written: Written | None) -> Reply:
+    @property
+    def steps_left(self) -> int:
+        return self._budget.steps_left
+
+    @property
+    def share_used(self) -> float:
+        return self._budget.share_used
+
+    async def take(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
         """Raises `OutOfDate` for a logged request that has no reply, and can no longer be sent as it was."""
+        written = await self._stepper.before_step(path, manner, packet, longest, self._budget)
         request, reply = self._log.find(Request, path), self._log.find(Reply, path)
         if request and request.hash != packet.hash:
             self._log.add(Notice(path="packet_changed", kind="packet_changed", text=_CHANGED))
@@ -50,12 +63,12 @@ class Steps:
 
     def _by_person(self, path: str, manner: Manner, packet: Packet, longest: int, written: Written) -> Reply:
         """It is a step, and uses no tokens."""
-        log, spent = self._log, self.budget.spent
+        log, spent = self._log, self._budget.spent
         self._give_up_room(path)
         request = log.find(Request, path)
         if request is None:
-            if not self.budget.steps_left:
-                raise endings.limit_reached("step_limit", self.budget.limits)
+            if not self._budget.steps_left:
+                raise endings.limit_reached("step_limit", self._budget.limits)
             spent.count(request := log.add(packet.request(path, spent.steps + 1, manner.model.id, longest)))
         content = manner.protocol.compose(written, call_id=f"toolu_person_{request.seq}")
         nothing: Json = {"input_tokens": 0, "output_tokens": 0, "cost_usd": 0, "seconds": 0, "stop_reason": None}
@@ -73,11 +86,13 @@ class Steps:
             if not self._log.find(Reply, request.path)
             and not self._log.find(SectionEnd, request.path.rpartition("/step/")[0])  # It failed, and the run went on.
         )
-        return {request.path: self.budget.reserve_again(self._models[request.model], request) for request in unanswered}
+        return {
+            request.path: self._budget.reserve_again(self._models[request.model], request) for request in unanswered
+        }
 
     def _give_up_room(self, path: str) -> None:
         if room := self._cut_off.pop(path, None):
-            self.budget.release(room)
+            self._budget.release(room)
 
     async def _with_retries(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
         if path in self._cut_off:
@@ -98,16 +113,16 @@ class Steps:
 
     async def _try(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
         """Each try needs room of its own under every limit, since each can be billed."""
-        log, spent, model = self._log, self.budget.spent, manner.model
+        log, spent, model = self._log, self._budget.spent, manner.model
         if self._purse and model.cost(Usage(1, 1)) is None:
             for cap in (cap for cap in self._purse.caps() if cap.dollars is not None):
                 raise cap.cannot_count(model.label)
         request = log.find(Request, path)
-        room = self._cut_off.pop(path, None) or await self.budget.reserve(
+        room = self._cut_off.pop(path, None) or await self._budget.reserve(
             model, packet.estimated_tokens, request.max_tokens if request else longest, is_new=request is None
         )
         async with AsyncExitStack() as held:
-            held.callback(self.budget.release, room)
+            held.callback(self._budget.release, room)
             longest, paid = room.max_tokens, list[float]()
             if (purse := self._purse) and room.cost:
                 with log.clock.while_("waiting"):
@@ -148,9 +163,9 @@ class Steps:
     def _count_loss(self, path: str, loss: Loss) -> None:
         cost = f" and {money(loss.cost_usd)}" if loss.cost_usd else ""
         text = f"An unfinished reply is billed too. An estimate of {count(loss.tokens, 'token')}{cost} was counted."
-        self.budget.spent.count(self._notice(path, "lost_reply", text, loss))
+        self._budget.spent.count(self._notice(path, "lost_reply", text, loss))
 
-    def _notice(self, path: str, kind: str, text: str, lost: Loss | None = None) -> Notice:
+    def _notice(self, path: str, kind: NoticeKind, text: str, lost: Loss | None = None) -> Notice:
         return self._log.add(Notice(path=f"{path}/{kind}/{len(self._log.events) + 1}", kind=kind, text=text, lost=lost))
 
     def _check_counts(self, reply: Reply, packet: Packet) -> None:

@@ -9,7 +9,7 @@ from engine.event_parts import Teammate
 from engine.events import Start
 from engine.kit import Kit
 from engine.references import names_in, with_teammates, with_titles
-from engine.role import Worker
+from engine.run import Worker
 from engine.spec import AgentSpec
 from engine.strategies import find_strategy
 from engine.supplies import Supplies

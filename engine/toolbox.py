@@ -33,6 +33,8 @@ class Equipped:
     is_own: bool = False
     """True for the tools that the run performs itself."""
     teammate: str = ""
+    """The name by which the agent refers to the one that this tool hands work to."""
+    teammate_name: str = ""
     needs_approval: bool = False
     checks: Checks | None = None
     fault: Fault | None = None

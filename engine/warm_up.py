@@ -12,7 +12,8 @@ from engine.models.failures import Hiccup
 from engine.models.local.server import SERVER
 from engine.opening import Manner, opening_packet
 from engine.protocols.base import user
-from engine.role import Role, Worker
+from engine.role import Role
+from engine.run import Worker
 
 
 async def warm_up(prepare: Callable[[], tuple[Start, Worker]], directory: ModelDirectory) -> None:

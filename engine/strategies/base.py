@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from engine.role import Loop
+from engine.run import Loop
 from engine.spec import Strict
 
 Shape = Literal["loop", "plan", "attempts", "tree", "stages"]

@@ -117,7 +117,7 @@ async def work_on(run: Run, stage: Stage, brief: str) -> str:
 
 async def judge(run: Run, review: str, options: PipelineOptions) -> Judgement:
     """A reviewing stage writes prose, so another step turns that into a verdict."""
-    run.notice(run.path, "review", review)
+    run.notice("review", review)
     form = Form("reviewer", Judgement, options.prompts.decider)
     return await run.branch("verdict").afresh().consult(form, f"The review:\n{review}")
 
