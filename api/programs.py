@@ -6,14 +6,17 @@ import logging
 import os
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
 from sse_starlette import EventSourceResponse
+from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from api import shapes
 from api.admission import Busy, admitted
@@ -29,7 +32,8 @@ from ui.services import owners_workspace
 
 LARGEST_BODY = 1_000_000
 _FRAME_SECONDS, _POLL_SECONDS = 0.05, 0.3
-_RUN = re.compile(r"runs/([^/]+)(/events|/stop)?")
+
+Handler = Callable[[Request, Workspace], Awaitable[Response]]
 
 logger = logging.getLogger(__name__)
 
@@ -39,27 +43,43 @@ class Refusal(Exception):
         self.response = JSONResponse({"error": reason}, status, headers)
 
 
-async def handle(request: Request) -> Response:
-    try:
-        if request.path_params["rest"] == "openapi.json":
-            return JSONResponse(shapes.description())
-        space = await run_in_threadpool(_holder_of_token, request.headers.get("authorization", ""))
-        return await _route(space, request, request.path_params["rest"].rstrip("/"))
-    except Refusal as refusal:
-        return refusal.response
-    except Busy as busy:
-        return Refusal(429, str(busy), {"Retry-After": str(busy.seconds)}).response
-    except CapReached as error:
-        return Refusal(429, str(error), {"Retry-After": "3600"}).response
-    except NotAllowed as error:
-        return Refusal(403, str(error)).response
-    except UserError as error:
-        return Refusal(503 if isinstance(error, StorageError) else 422, str(error)).response
-    except Exception as error:
-        if fault := explained(error):
-            return Refusal(503, str(fault)).response
-        logger.exception("The API failed on %s", request.url.path)
-        return Refusal(500, "Loopglass hit a fault of its own. Its terminal has details.").response
+def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    """Checks the token, and turns every error into a refusal."""
+
+    async def respond(request: Request) -> Response:
+        try:
+            space = await run_in_threadpool(_holder_of_token, request.headers.get("authorization", ""))
+            return await handler(request, space)
+        except Exception as error:
+            return _refusal(error, request).response
+
+    return respond
+
+
+def _refusal(error: Exception, request: Request) -> Refusal:
+    match explained(error) or error:
+        case Refusal() as refusal:
+            return refusal
+        case Busy() as busy:
+            return Refusal(429, str(busy), {"Retry-After": str(busy.seconds)})
+        case CapReached():
+            return Refusal(429, str(error), {"Retry-After": "3600"})
+        case NotAllowed():
+            return Refusal(403, str(error))
+        case UserError() as fault:
+            return Refusal(503 if isinstance(fault, StorageError) else 422, str(fault))
+    logger.error("The API failed on %s", request.url.path, exc_info=error)
+    return Refusal(500, "Loopglass hit a fault of its own. Its terminal has details.")
+
+
+async def _not_routed(request: Request, error: Exception) -> Response:
+    async def refuse(request: Request, space: Workspace) -> Response:
+        if allowed := isinstance(error, HTTPException) and (error.headers or {}).get("Allow"):
+            method = "POST" if "POST" in allowed else "GET"
+            raise Refusal(405, f"Use {method} here.", {"Allow": method})
+        raise Refusal(404, "There is no such route. /api/openapi.json lists them.")
+
+    return await _endpoint(refuse)(request)
 
 
 def _holder_of_token(header: str) -> Workspace:
@@ -75,28 +95,47 @@ def _holder_of_token(header: str) -> Workspace:
     return owners_workspace().of(member)
 
 
-async def _route(space: Workspace, request: Request, path: str) -> Response:
-    found = _RUN.fullmatch(path)
-    if not (found or path in ("agents", "runs")):
-        raise Refusal(404, "There is no such route. /api/openapi.json lists them.")
-    if request.method != (method := "POST" if path == "runs" or (found and found[2] == "/stop") else "GET"):
-        raise Refusal(405, f"Use {method} here.", {"Allow": method})
-    if path == "agents":
-        return JSONResponse(await run_in_threadpool(_agents, space))
-    if not found:
-        run_id = await run_in_threadpool(
-            _start, space, checked(shapes.NewRun, await _body(request), "The request is wrong")
-        )
-        return JSONResponse(
-            dict(await run_in_threadpool(_run, space, run_id)), 201, {"Location": f"/api/runs/{run_id}"}
-        )
-    run = await run_in_threadpool(_stopped if found[2] == "/stop" else _run, space, found[1])
-    if found[2] != "/events":
-        return JSONResponse(dict(run))
+async def describe(request: Request) -> Response:
+    return JSONResponse(shapes.description())
+
+
+async def list_agents(request: Request, space: Workspace) -> Response:
+    return JSONResponse(await run_in_threadpool(_agents, space))
+
+
+async def start_run(request: Request, space: Workspace) -> Response:
+    asked = checked(shapes.NewRun, await _body(request), "The request is wrong")
+    run = await run_in_threadpool(lambda: _run(space, _start(space, asked)))
+    return JSONResponse(dict(run), 201, {"Location": f"/api/runs/{run.id}"})
+
+
+async def get_run(request: Request, space: Workspace) -> Response:
+    return JSONResponse(dict(await run_in_threadpool(_run, space, request.path_params["id"])))
+
+
+async def stop_run(request: Request, space: Workspace) -> Response:
+    return JSONResponse(dict(await run_in_threadpool(_stopped, space, request.path_params["id"])))
+
+
+async def follow_run(request: Request, space: Workspace) -> Response:
+    run = await run_in_threadpool(_run, space, request.path_params["id"])
     after = request.headers.get("last-event-id") or request.query_params.get("after") or "0"
     if not re.fullmatch(r"[0-9]{1,9}", after):
         raise Refusal(422, "Last-Event-ID and “after” take the seq of the last event that you have.")
     return EventSourceResponse(_events(space, run.id, int(after)), sep="\n")
+
+
+APP = Starlette(
+    routes=[
+        Route("/openapi.json", describe),
+        Route("/agents", _endpoint(list_agents)),
+        Route("/runs", _endpoint(start_run), methods=["POST"]),
+        Route("/runs/{id}", _endpoint(get_run)),
+        Route("/runs/{id}/events", _endpoint(follow_run)),
+        Route("/runs/{id}/stop", _endpoint(stop_run), methods=["POST"]),
+    ],
+    exception_handlers={HTTPException: _not_routed},
+)
 
 
 async def _body(request: Request) -> object:

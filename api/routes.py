@@ -2,7 +2,8 @@
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
+from starlette.types import Receive, Scope, Send
 
 from api import door, view
 from api.guard import member_of
@@ -10,10 +11,11 @@ from engine.errors import StorageError, UserError
 from ui import services
 
 
-async def _api(request: Request) -> Response:
-    from api.programs import handle
+async def _api(scope: Scope, receive: Receive, send: Send) -> None:
+    from api.programs import APP
 
-    return await handle(request)
+    # Many programs would not follow a redirect from a path with a slash at its end.
+    await APP({**scope, "path": scope["path"].rstrip("/")}, receive, send)
 
 
 def _health(request: Request) -> Response:
@@ -47,5 +49,5 @@ ROUTES = [
     Route("/health", _health),
     Route("/view/waiting", _waiting),
     Route("/view/press", _press, methods=["POST"]),
-    Route("/api/{rest:path}", _api, methods=["GET", "POST", "PUT", "PATCH", "DELETE"]),
+    Mount("/api", _api),
 ]

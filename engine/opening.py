@@ -43,10 +43,10 @@ def opening_packet(agent: AgentSpec, prompt: str, today: str, manner: Manner) ->
     model, protocol, toolbox = manner.model, manner.protocol, manner.toolbox
     pinned = bullets(PINNED, agent.memory.pinned)
     instructions = paragraphs(pinned, agent.instructions, prompt, CONTEXT.format(today=today))
-    setup = replace(protocol.setup(toolbox.infos), effort=agent.effort)
-    system = paragraphs(instructions, setup.guide)
-    body = model.open(system, setup)
-    tools = paragraphs(setup.guide, *map(readable, body.get("tools", []))) if toolbox.tools else ""
+    asked = replace(protocol.setup(toolbox.infos), effort=agent.effort)
+    system = paragraphs(instructions, asked.guide)
+    body = model.open(system, asked)
+    tools = paragraphs(asked.guide, *map(readable, body.get("tools", []))) if toolbox.tools else ""
     opening = Opening(instructions=instructions if tools else system, tools=tools, body=body)
     packet = Packet(opening, model.hidden_tokens)
     for example in toolbox.examples if model.learns_from_examples else ():
