@@ -12,9 +12,9 @@ from api.closed_tabs import ClosedTabs
 from api.guard import Guard
 from api.resending import Resending
 from api.routes import ROUTES
-from ui import frame, services
+from ui import frame, server
 
-_preparing = threading.Thread(target=services.prepare, name="prepare", daemon=True)
+_preparing = threading.Thread(target=server.prepare, name="prepare", daemon=True)
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
             st.Page(tests.show, title="Tests", url_path="tests"),
             st.Page(ask.show, title="Ask", url_path="ask"),
             st.Page(learn.show, title="Learn", url_path="learn"),
-            *[st.Page(classroom.show, title="Class", url_path="class")] * services.hosting.is_shared,
+            *[st.Page(classroom.show, title="Class", url_path="class")] * server.hosting.is_shared,
             st.Page(settings.show, title="Settings", url_path="settings"),
             st.Page(waiting.show, title="Waiting for you", url_path="waiting", visibility="hidden"),
         ]
@@ -42,7 +42,7 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _preparing.start()  # The engine loads and the database opens while the browser is still loading the page.
-    services.keep_house_in_background()
+    server.keep_house_in_background()
     yield
     from tool_library.support.sandbox import stop_sandboxes
 

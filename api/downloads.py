@@ -4,7 +4,7 @@ from pathlib import Path, PurePosixPath
 
 from starlette.responses import FileResponse, Response
 
-from ui.downloadable import content_of, is_sheet
+from ui.widgets.downloadable import content_of, is_sheet
 
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 

@@ -10,10 +10,10 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from api.door import problem_page
+from api.sign_in import problem_page
 from engine.errors import StorageError
-from ui import services
-from ui.services import hosting
+from ui import server
+from ui.server import hosting
 
 _OUR_HOSTS = ("localhost", "127.0.0.1")
 _OPEN_PATHS, _OPEN_FOLDERS = ("/join", "/sign-out", "/health"), ("/enter/", "/api/", "/static/", "/view/static/")
@@ -44,7 +44,7 @@ async def _unframed(send: Send, message: Message) -> None:
 
 
 def member_of(scope: Scope) -> str:
-    return str(scope["member"]) if hosting.is_shared else services.owners_workspace().member
+    return str(scope["member"]) if hosting.is_shared else server.owners_workspace().member
 
 
 def _if_foreign(scope: Scope) -> Response | None:
@@ -71,9 +71,7 @@ async def _if_stranger(scope: Scope) -> Response | None:
     request = HTTPConnection(scope)
     wants_page = "text/html" in request.headers.get("accept", "")
     try:
-        scope["member"] = await run_in_threadpool(
-            services.member_with, request.cookies.get(services.SIGN_IN_COOKIE, "")
-        )
+        scope["member"] = await run_in_threadpool(server.member_with, request.cookies.get(server.SIGN_IN_COOKIE, ""))
     except StorageError as error:
         return problem_page(error) if wants_page else JSONResponse({"error": str(error)}, 503)
     if scope["member"]:
@@ -81,7 +79,7 @@ async def _if_stranger(scope: Scope) -> Response | None:
     if wants_page:
         wanted = f"{request.url.path}?{request.url.query}".removesuffix("?")
         return RedirectResponse("/join" if wanted == "/" else f"/join?{urlencode({'next': wanted})}", 303)
-    return JSONResponse({"error": str(services.SignedOut())}, 401)
+    return JSONResponse({"error": str(server.SignedOut())}, 401)
 
 
 def _only_if_theirs(scope: Scope, receive: Receive, send: Send) -> Send:

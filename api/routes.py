@@ -5,14 +5,14 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import Receive, Scope, Send
 
-from api import door, view
+from api import run_view, sign_in
 from api.guard import member_of
 from engine.errors import StorageError, UserError
-from ui import services
+from ui import server
 
 
 async def _api(scope: Scope, receive: Receive, send: Send) -> None:
-    from api.programs import APP
+    from api.rest import APP
 
     # Many programs would not follow a redirect from a path with a slash at its end.
     await APP({**scope, "path": scope["path"].rstrip("/")}, receive, send)
@@ -20,15 +20,15 @@ async def _api(scope: Scope, receive: Receive, send: Send) -> None:
 
 def _health(request: Request) -> Response:
     try:
-        services.owners_workspace().check_database()
-        return JSONResponse({"status": "ok", "workers": services.owners_workspace().teaching.workers()})
+        server.owners_workspace().check_database()
+        return JSONResponse({"status": "ok", "workers": server.owners_workspace().teaching.workers()})
     except StorageError:
         return JSONResponse({"status": "The database is not answering."}, 503)
 
 
 def _waiting(request: Request) -> Response:
     try:
-        waiting = services.owners_workspace().of(member_of(request.scope)).inbox.all()
+        waiting = server.owners_workspace().of(member_of(request.scope)).inbox.all()
     except UserError as error:
         return JSONResponse({"error": str(error)}, 503)
     return JSONResponse({"count": len(waiting)}, headers={"Cache-Control": "no-store"})
@@ -38,14 +38,14 @@ async def _press(request: Request) -> Response:
     """A click has begun. A class's clicks would leave the model no time, and are drawn on other computers."""
     from engine.models.local.server import SERVER
 
-    if not services.hosting.is_shared:
+    if not server.hosting.is_shared:
         SERVER.make_way()
     return Response(status_code=204)
 
 
 ROUTES = [
-    *view.ROUTES,
-    *door.ROUTES,
+    *run_view.ROUTES,
+    *sign_in.ROUTES,
     Route("/health", _health),
     Route("/view/waiting", _waiting),
     Route("/view/press", _press, methods=["POST"]),

@@ -30,7 +30,7 @@ from tests.support import chromium
 from tests.support.app_server import shared_server
 from tests.support.studio import Studio
 from tool_library import TOOLS
-from ui.services import SIGN_IN_COOKIE
+from ui.server import SIGN_IN_COOKIE
 
 MEMBERS, BROWSERS, CALLS, PRESSING_SECONDS = 60, 3, 59, 10
 

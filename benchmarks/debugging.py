@@ -16,7 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from engine.forks import Edit
+from engine.runs.forks import Edit
 from engine.spec import AgentSpec
 from engine.workspace import Workspace
 from tests.support import chromium

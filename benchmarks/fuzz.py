@@ -16,19 +16,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine import agent_file, plans, run_file
+from engine.agents import yaml_file
+from engine.agents.examples import RECORDINGS, recording
 from engine.errors import UserError
-from engine.event_parts import Completion
-from engine.examples import RECORDINGS, recording
-from engine.folders import CONTENT
 from engine.lessons import format as lesson_file
 from engine.protocols.text import TextProtocol
-from engine.strict_json import read_object
+from engine.runs import json_file
+from engine.strategies import plans
+from engine.support.folders import CONTENT
+from engine.support.safe_yaml import read_yaml
+from engine.support.strict_json import read_object
+from engine.support.validation import checked
 from engine.tool import ToolError
-from engine.validation import checked
-from engine.yaml_text import read_yaml
+from engine.values.event_parts import Completion
 from tool_library import calculator
-from ui.view.drawing import check_drawable
+from ui.run_view.drawing import check_drawable
 
 SECONDS, SECONDS_A_MEGABYTE = 2, 1  # Of processor time for one input. The longer of the two holds.
 MEMORY = 2_000_000_000  # The address space of the whole process.
@@ -85,7 +87,7 @@ def read_plan(text: str) -> None:
 
 
 def read_agent(text: str) -> None:
-    agent_file.read_agent(text.encode()).model_dump_json()  # What is accepted must be fit to store.
+    yaml_file.read_agent(text.encode()).model_dump_json()  # What is accepted must be fit to store.
 
 
 def read_lesson(text: str) -> None:
@@ -96,8 +98,8 @@ def read_lesson(text: str) -> None:
 
 
 def read_run(text: str) -> None:
-    check_drawable(events := run_file.read_run(text.encode()))
-    run_file.write_run(events)
+    check_drawable(events := json_file.read_run(text.encode()))
+    json_file.write_run(events)
 
 
 @dataclass(frozen=True)
@@ -112,15 +114,15 @@ def texts(folder: Path, pattern: str) -> list[str]:
     return [path.read_text("utf-8") for path in sorted(folder.glob(pattern))]
 
 
-RUNS = [run_file.write_run(recording(path.stem) or []) for path in sorted(RECORDINGS.glob("*.jsonl"))]
+RUNS = [json_file.write_run(recording(path.stem) or []) for path in sorted(RECORDINGS.glob("*.jsonl"))]
 LESSONS = texts(CONTENT, "lessons/*.yaml") + texts(FIXTURES, "lesson_*")
 PARSERS = {
     "text": Parser(read_reply, REPLIES, LONGEST_REPLY),
     "calculator": Parser(calculator.calculate, SUMS, calculator.MAX_LENGTH),
     "plan": Parser(read_plan, [PLAN], LONGEST_REPLY, json.loads),
-    "agent": Parser(read_agent, texts(CONTENT, "agents/*.yaml"), agent_file.MAX_BYTES, read_yaml),
+    "agent": Parser(read_agent, texts(CONTENT, "agents/*.yaml"), yaml_file.MAX_BYTES, read_yaml),
     "lesson": Parser(read_lesson, LESSONS, lesson_file.MAX_BYTES, read_yaml),
-    "run": Parser(read_run, RUNS + texts(FIXTURES, "run_*"), run_file.MAX_BYTES, json.loads),
+    "run": Parser(read_run, RUNS + texts(FIXTURES, "run_*"), json_file.MAX_BYTES, json.loads),
 }
 
 

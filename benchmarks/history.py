@@ -21,7 +21,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import sync_playwright
 
 from engine.spec import AgentSpec
-from engine.testing.cases import Case, CaseSet
+from engine.test_sets.cases import Case, CaseSet
 from engine.workspace import Workspace
 from tests.support import chromium
 from tests.support.app_server import AppServer

@@ -12,7 +12,7 @@ import time
 
 from playwright.sync_api import sync_playwright
 
-from engine.lessons.shelf import course_ids
+from engine.lessons.lessons import course_ids
 from engine.spec import AgentSpec
 from engine.workspace import Workspace
 from tests.support import chromium

@@ -17,8 +17,9 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-from engine import model_call, narration
 from engine.events import Action, End, Observation, Reply, Request, Section, SectionEnd, Thought, Verdict
+from engine.log import narration
+from engine.runtime import attempt
 from engine.spec import AgentSpec
 from engine.workspace import Workspace
 from tool_library import TOOLS
@@ -91,7 +92,7 @@ def main():
 
 
 def reusing_replies(workspace):
-    runs, known, send = workspace.runs, {}, model_call.ModelCall.send
+    runs, known, send = workspace.runs, {}, attempt.ModelCall.send
     for run in workspace.history.newest(10_000):
         events = runs.events(run.id)
         hashes = {event.path: event.hash for event in events if isinstance(event, Request)}
@@ -102,7 +103,7 @@ def reusing_replies(workspace):
             return known[request.hash].model_copy(update={"path": request.path, "step": request.step})
         return await send(call, body)
 
-    return mock.patch.object(model_call.ModelCall, "send", send_unless_known)
+    return mock.patch.object(attempt.ModelCall, "send", send_unless_known)
 
 
 def score(runs, agent, cases, show_all):

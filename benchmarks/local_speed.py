@@ -18,10 +18,10 @@ from collections import defaultdict
 import httpx2
 
 from benchmarks.measuring import logged_at
-from engine import background
 from engine.models.base import request_body
 from engine.models.local import weights
 from engine.models.local.server import SERVER
+from engine.support import background
 from engine.workspace import Workspace
 from tests.support.app_server import wait_until
 from tool_library import TOOLS

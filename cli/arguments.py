@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cli.paths import with_files, with_full_path
 from cli.trace import printable
-from engine.agent_file import MAX_BYTES, read_agent
+from engine.agents.references import with_models
+from engine.agents.yaml_file import MAX_BYTES, read_agent
 from engine.errors import UserError
 from engine.records import SavedAgent
-from engine.references import with_models
 from engine.spec import AgentSpec
-from engine.validation import checked
+from engine.support.validation import checked
 from engine.workspace import Workspace
 
 

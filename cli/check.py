@@ -14,17 +14,17 @@ from cli.trace import printable
 from engine.analysis.grading import holds
 from engine.errors import UserError
 from engine.events import AnyEvent, End, Observation, Reply
-from engine.models.directory import ModelDirectory, name_in, provider_of
-from engine.models.failures import CHOOSE_A_LISTED_MODEL
+from engine.models.errors import CHOOSE_A_LISTED_MODEL
 from engine.models.traits import spends_reply_on_thinking
 from engine.models.transport import on_this_computer
-from engine.runner import LiveRun
-from engine.settings import PROVIDERS
+from engine.runs.live_run import LiveRun
+from engine.settings.model_directory import ModelDirectory, name_in, provider_of
+from engine.settings.settings import PROVIDERS
 from engine.spec import HUMAN, AgentSpec, Use
 from engine.strategies import STRATEGIES, find_strategy
 from engine.strategies.base import Strategy
-from engine.validation import checked
-from engine.wording import money, one_line
+from engine.support.text import money, one_line
+from engine.support.validation import checked
 from engine.workspace import Workspace
 from tool_library import TOOLS
 

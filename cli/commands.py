@@ -12,10 +12,10 @@ from cli.edits import edit_from_text
 from cli.following import follow, printer_for
 from cli.trace import printable
 from engine.errors import UserError
-from engine.runs import Begun, Runs
+from engine.runs.runs import Begun, Runs
 from engine.spec import AgentSpec
-from engine.validation import checked
-from engine.wording import one_line
+from engine.support.text import one_line
+from engine.support.validation import checked
 from engine.workspace import Workspace
 from tool_library import TOOLS
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from engine.errors import UserError
-from engine.models.directory import NeedsDownload
 from engine.models.local.weights import Weights
-from engine.wording import file_size
+from engine.settings.model_directory import NeedsDownload
+from engine.support.text import file_size
 
 T = TypeVar("T")
 

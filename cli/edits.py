@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from engine import forks
 from engine.errors import UserError
 from engine.events import Action, AnyEvent, Plan, Request
-from engine.plans import WrittenPlan
-from engine.strict_json import read_object
-from engine.toolbox import main_argument
-from engine.validation import checked
+from engine.runs import forks
+from engine.strategies.plans import WrittenPlan
+from engine.support.strict_json import read_object
+from engine.support.validation import checked
+from engine.tools.toolbox import main_argument
 
 _A_PLAN = '{"steps": [{"id": 1, "task": "…", "depends_on": []}]}'
 

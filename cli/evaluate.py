@@ -13,17 +13,17 @@ from cli.arguments import changed, find_agent, model_named, typed
 from cli.download import with_download
 from cli.trace import printable
 from engine.errors import UserError
-from engine.launching import Queued
-from engine.testing.batch import Batch, BatchPlan, Cell
-from engine.testing.cases import Case, CaseSet, cases_in
-from engine.testing.runner import BatchRunner
-from engine.testing.scores import scores
-from engine.testing.sets import CaseSets
-from engine.validation import checked
-from engine.wording import money, one_line
+from engine.runs.launcher import Queued
+from engine.support.text import money, one_line
+from engine.support.validation import checked
+from engine.test_sets.batch import Batch, BatchPlan, Cell
+from engine.test_sets.cases import Case, CaseSet, cases_in
+from engine.test_sets.runner import BatchRunner
+from engine.test_sets.scores import scores
+from engine.test_sets.sets import CaseSets
 from engine.workspace import Workspace
 from tool_library import TOOLS
-from ui.case_files import read_cases, usual_columns
+from ui.test_sets.case_files import read_cases, usual_columns
 
 
 def evaluate(options: Namespace) -> int:

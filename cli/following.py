@@ -9,8 +9,8 @@ from cli.trace import JsonLines, Printer, Trace
 from engine.errors import CapReached, StorageError
 from engine.events import AnyEvent, End
 from engine.records import GOING
-from engine.runner import LiveRun
-from engine.runs import Begun, Runs
+from engine.runs.live_run import LiveRun
+from engine.runs.runs import Begun, Runs
 
 
 def printer_for(options: Namespace) -> Printer:

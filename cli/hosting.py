@@ -8,8 +8,8 @@ from argparse import Namespace
 from contextlib import suppress
 
 from engine.errors import UserError
-from engine.folders import home_folder
-from engine.wording import count
+from engine.support.folders import home_folder
+from engine.support.text import count
 from engine.workspace import Workspace
 from tool_library import TOOLS
 
@@ -20,10 +20,10 @@ def worker(options: Namespace) -> int:
         raise UserError("A worker needs PostgreSQL. Set LOOPGLASS_DATABASE_URL to the database that the server uses.")
     if not 1 <= options.concurrency <= 1_000:
         raise UserError("--concurrency should be from 1 to 1,000.")
-    from engine.cluster.worker import Worker
+    from cli.worker import Worker
 
     logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("engine.cluster").setLevel(logging.INFO)
+    logging.getLogger("cli.worker").setLevel(logging.INFO)
     for chatty in ("procrastinate", "psycopg"):  # They print a traceback for each try while the database is away.
         logging.getLogger(chatty).setLevel(logging.CRITICAL)
     print(f"This worker takes {count(options.concurrency, 'run')} at a time. Press Ctrl+C to close it.", flush=True)
@@ -41,9 +41,9 @@ def owner_link(options: Namespace) -> int:
 
 
 def copy_home(options: Namespace) -> int:
-    from engine import moving
+    from engine.export import sqlite_to_postgres
 
-    copied = moving.copy_home(home_folder())
+    copied = sqlite_to_postgres.copy_home(home_folder())
     kinds = {"agents": "agent", "runs": "run", "files": "file", "members": "member"}
     print(f"Copied {', '.join(count(copied[table], word) for table, word in kinds.items())}, and the settings.")
     print("The home is as it was. Keys and secrets stay in its secrets.json.")

@@ -6,29 +6,29 @@ from contextlib import suppress
 from typing import IO
 
 from cli.trace import printable
-from engine import run_file
-from engine.bundle import is_bundle
 from engine.errors import UserError
-from engine.grants import Grant, Review
+from engine.export.agent_zip import is_bundle
+from engine.export.grants import Grant, Review
 from engine.lessons import format as lesson_file
-from engine.supplies import Progress
+from engine.runs import json_file
+from engine.support.safe_yaml import read_yaml
+from engine.values.supplies import Progress
 from engine.workspace import Workspace
-from engine.yaml_text import read_yaml
 
 _HOW_TO_GRANT = "To grant what was withheld, import the file again with --yes, or in the browser."
 
 
 def import_file(workspace: Workspace, file: IO[bytes], agreed: bool, progress: Progress) -> list[str]:
     """Returns what there is to tell."""
-    transfer, content = workspace.transfer, b"" if is_bundle(file) else file.read(run_file.MAX_BYTES + 1)
+    transfer, content = workspace.transfer, b"" if is_bundle(file) else file.read(json_file.MAX_BYTES + 1)
     if _is_run(content):
-        from ui.view.drawing import check_drawable
+        from ui.run_view.drawing import check_drawable
 
-        check_drawable(events := run_file.read_run(content))
+        check_drawable(events := json_file.read_run(content))
         granted = _consent(review := transfer.review_runs(events), agreed)
         told = [f"Imported as run {workspace.runs.adopt(transfer.screened_run(events, granted))}."]
     elif _is_lesson(content):
-        from ui.view.drawing import check_drawable
+        from ui.run_view.drawing import check_drawable
 
         lesson = lesson_file.read_lesson(content)
         for events in lesson.carried.values():

@@ -7,7 +7,7 @@ import re
 import sys
 
 from engine.errors import UserError
-from engine.machine_faults import explained
+from engine.support.disk_errors import explained
 
 BAD_INPUT = 2
 
@@ -40,7 +40,7 @@ def main(arguments: list[str] | None = None) -> int:
             _drop_output()
         return _refuse(fault)
     finally:
-        if tracing := sys.modules.get("engine.tracing"):
+        if tracing := sys.modules.get("engine.runs.opentelemetry_export"):
             tracing.wait_a_little()
 
 

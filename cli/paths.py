@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from engine.collections import MOST_FILES
+from engine.agents.references import with_tools
 from engine.errors import UserError
-from engine.kit import Kit, file_choice
-from engine.references import with_tools
+from engine.library.collections import MOST_FILES
+from engine.library.library import Kit, file_choice
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.tool import Reader
 

@@ -5,19 +5,19 @@ import sys
 from collections.abc import Sequence
 
 from cli.trace import printable
-from engine import narration
-from engine.arguments import checked_arguments
 from engine.errors import StorageError, UserError
-from engine.event_parts import PendingCall, Written
 from engine.events import AnyEvent, PendingStep, Question, Response
-from engine.packet import message_text
+from engine.log import narration
+from engine.models.messages import message_text
 from engine.protocols.text_parser import parse
-from engine.responses import checked_response
-from engine.runs import Runs
-from engine.strict_json import read_object
+from engine.runs.responses import checked_response
+from engine.runs.runs import Runs
+from engine.support.strict_json import read_object
+from engine.support.text import paragraphs
 from engine.tool import ToolError
-from engine.toolbox import main_argument
-from engine.wording import paragraphs
+from engine.tools.arguments import checked_arguments
+from engine.tools.toolbox import main_argument
+from engine.values.event_parts import PendingCall, Written
 
 
 class Person:

@@ -54,10 +54,10 @@ def serve(options: Namespace) -> int:
 
 def _share(url: str) -> tuple[str, str]:
     """Returns the address to open, and what to say of it."""
-    from ui import services
+    from ui import server
 
-    services.hosting.is_shared, services.hosting.url = True, url
-    owner = services.owners_workspace()
+    server.hosting.is_shared, server.hosting.url = True, url
+    owner = server.owners_workspace()
     news = f"Members join at {url}/join with the class code {owner.teaching.classroom.code}\n"
     if owner.door.owner_can_enter():
         return url, f"{news}If you are signed out, “loopglass owner-link --url {url}” prints a new link.\n"

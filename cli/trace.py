@@ -4,7 +4,6 @@ import re
 import sys
 from typing import Protocol
 
-from engine import narration
 from engine.events import (
     Action,
     AnyEvent,
@@ -24,8 +23,9 @@ from engine.events import (
     Thought,
     Verdict,
 )
-from engine.places import Places
-from engine.wording import one_line
+from engine.log import narration
+from engine.log.paths import Places
+from engine.support.text import one_line
 
 _COLOURS = {"Thought": "medium_purple1", "Action": "dark_orange", "Observation": "dark_cyan", "Failed": "red"}
 

@@ -1,9 +1,3 @@
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from engine.records import SavedAgent
-
-
 class UserError(Exception):
     """Something a person can put right. The message names the cause and the next step."""
 
@@ -22,15 +16,6 @@ class FieldErrors(UserError):
     def __init__(self, problems: dict[str, str]) -> None:
         super().__init__(" ".join(problems.values()))
         self.problems = problems
-
-
-class EditConflict(UserError):
-    """Another tab or program saved or deleted the agent first."""
-
-    def __init__(self, name: str, newest: "SavedAgent | None") -> None:
-        what = f"saved as version {newest.version}" if newest else "deleted"
-        super().__init__(f"“{name}” was {what} somewhere else after you opened it, so this change was not saved.")
-        self.newest = newest
 
 
 class NotAllowed(UserError):

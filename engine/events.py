@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from engine.event_parts import (
+from engine.spec import AgentSpec, Fault, ToolUse
+from engine.tool import Source, Table
+from engine.values.event_parts import (
     Completion,
     EarlierTurn,
     Entry,
@@ -21,8 +23,6 @@ from engine.event_parts import (
     ToolInfo,
     Written,
 )
-from engine.spec import AgentSpec, Fault, ToolUse
-from engine.tool import Source, Table
 
 Reason = Literal[
     "answered",

@@ -1,9 +1,12 @@
 """What the workspace hands out about stored things."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import BaseModel
+
+from engine.errors import UserError
 from engine.events import Reason
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 
@@ -121,3 +124,34 @@ class SavedTool:
     @property
     def name(self) -> str:
         return str(self.definition.name)
+
+
+class EditConflict(UserError):
+    """Another tab or program saved or deleted the agent first."""
+
+    def __init__(self, name: str, newest: SavedAgent | None) -> None:
+        what = f"saved as version {newest.version}" if newest else "deleted"
+        super().__init__(f"“{name}” was {what} somewhere else after you opened it, so this change was not saved.")
+        self.newest = newest
+
+
+class Controls(BaseModel):
+    """Where a run should pause. They can be changed while it goes."""
+
+    stepping: bool = False
+    before_tools: list[str] = []
+    """By their titles."""
+    after_failure: bool = False
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """What is going on in a run right now, beyond what it has logged."""
+
+    seq: int = 0
+    drafts: dict[str, list[str]] = field(default_factory=dict)
+    """By their steps' paths: the thought, the answer, and how much of the packet has been read."""
+    elapsed: float = 0
+    ticking: bool = False
+    place: int = 0
+    """In the line for a model or a worker, from 1."""

@@ -9,22 +9,22 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from engine import endings
-from engine.calling import Caller
-from engine.consultation import Form, consult
-from engine.conversation import Conversation
-from engine.event_parts import Secrecy, Subtask
+from engine.conversation.conversation import Conversation
+from engine.conversation.exchange import Call
+from engine.conversation.scope import Scope
+from engine.conversation.structured import Form, consult
 from engine.events import Change, NoticeKind, Observation, Response, SectionKind
-from engine.exchange import Call
-from engine.limits import Purse
-from engine.log import Log, Logged
+from engine.log import endings
+from engine.log.log import Log, Logged
 from engine.models.base import Model
-from engine.scope import Scope
+from engine.runtime.breakpoints import Desk, Stepper
+from engine.runtime.budget import Purse
+from engine.runtime.model_calls import Steps, WaitInLine
+from engine.runtime.tool_calls import Caller
 from engine.spec import AgentSpec
-from engine.stepping import Desk, Stepper
-from engine.steps import Steps, WaitInLine
-from engine.together import together
-from engine.toolbox import Equipped, Toolbox
+from engine.support.tasks import together
+from engine.tools.toolbox import Equipped, Toolbox
+from engine.values.event_parts import Secrecy, Subtask
 
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)

@@ -7,18 +7,18 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from engine.reach import Reach as Reach
-from engine.reach import address_arguments as address_arguments
-from engine.supplies import Connections as Connections
-from engine.supplies import Folder as Folder
-from engine.supplies import Program as Program
-from engine.supplies import Progress as Progress
-from engine.supplies import StoredFile as StoredFile
-from engine.supplies import Supplies as Supplies
-from engine.supplies import no_progress as no_progress
-from engine.wording import count as count
-from engine.wording import one_line as one_line
-from engine.wording import well_formed as well_formed
+from engine.support.text import count as count
+from engine.support.text import one_line as one_line
+from engine.support.text import well_formed as well_formed
+from engine.values.reach import Reach as Reach
+from engine.values.reach import address_arguments as address_arguments
+from engine.values.supplies import Connections as Connections
+from engine.values.supplies import Folder as Folder
+from engine.values.supplies import Program as Program
+from engine.values.supplies import Progress as Progress
+from engine.values.supplies import StoredFile as StoredFile
+from engine.values.supplies import Supplies as Supplies
+from engine.values.supplies import no_progress as no_progress
 
 Json = dict[str, Any]
 TOOL_FAILED = "The tool failed: "

@@ -1,48 +1,49 @@
 import threading
 from pathlib import Path
 
-from engine.agents import Agents
-from engine.backups import Backups
 from engine.classroom.connections import MemberConnections
-from engine.classroom.door import LINK_LASTS, Door
-from engine.classroom.lending import Lending
 from engine.classroom.lent_tools import for_members
 from engine.classroom.models import MemberModels
-from engine.classroom.permit import MemberPermit, Permit
-from engine.classroom.rules import Rules
+from engine.classroom.permissions import MemberPermit
+from engine.classroom.shared_by_teacher import Lending
+from engine.classroom.sign_in import LINK_LASTS, Door
 from engine.classroom.teaching import Teaching
-from engine.commons import Commons
-from engine.connections import Connections
-from engine.equipping import Catalogue
 from engine.errors import NotAllowed
-from engine.folders import home_folder
-from engine.history import History
-from engine.inbox import Inbox
-from engine.kit import Kit
-from engine.launching import Launcher, Where
-from engine.lessons.shelf import Lessons
-from engine.models.directory import ModelDirectory
+from engine.export.backups import Backups
+from engine.export.python_script import Script
+from engine.export.transfer import Transfer
+from engine.lessons.lessons import Lessons
+from engine.library.agents import Agents
+from engine.library.library import Kit
+from engine.library.permissions import Permit
 from engine.records import OWNER, SavedAgent
-from engine.runs import Runs
-from engine.script import Script
-from engine.settings import Settings
+from engine.runs.history import History
+from engine.runs.inbox import Inbox
+from engine.runs.launcher import Launcher, Where
+from engine.runs.process_state import Commons
+from engine.runs.runs import Runs
+from engine.runs.watch import Watch
+from engine.settings.class_rules import Rules
+from engine.settings.connections import Connections
+from engine.settings.model_directory import ModelDirectory
+from engine.settings.settings import Settings
+from engine.settings.spending_caps import Spending
 from engine.spec import AgentSpec
-from engine.spending import Spending
 from engine.store.agents import AgentStore
-from engine.store.case_sets import CaseSetStore
+from engine.store.api_tokens import Tokens
 from engine.store.files import MemberBlobs
 from engine.store.history import HistoryStore
 from engine.store.lessons import LessonStore
-from engine.store.tokens import Tokens
-from engine.testing.sets import CaseSets
-from engine.transfer import Transfer
-from engine.watching import Watch
+from engine.support.folders import home_folder
+from engine.test_sets.sets import CaseSets
+from engine.test_sets.store import CaseSetStore
+from engine.tools.build import Catalogue
 
 
 class Workspace:
     """Everything that one member has, and may use. The pages, the routes and the command line all come through here.
 
-    Each store is made for the member and sees only their rows. `Lending` is the one way to anything of the owner's.
+    Each store is made for the member and sees only their rows. Only `Lending` reaches the owner's things.
     """
 
     def __init__(

@@ -5,18 +5,21 @@ from functools import partial
 
 import streamlit as st
 
-from engine.agents import UNDO_DAYS
-from engine.custom_tools import CUSTOM
+from engine.agents.examples import example_agents
 from engine.errors import UserError
-from engine.examples import example_agents
-from engine.own_tools import AGENT
+from engine.library.agents import UNDO_DAYS
+from engine.library.custom_tools import CUSTOM
 from engine.records import SavedAgent
 from engine.spec import AgentSpec, ToolUse
 from engine.strategies import STRATEGIES
-from engine.wording import one_line
-from ui import agent_dialogs, agent_page, agent_saving, frame, messages, showing
-from ui.services import workspace
+from engine.support.text import one_line
+from engine.tools.builtin import AGENT
+from ui import frame
+from ui.agents import agent_dialogs, agent_page
+from ui.server import workspace
+from ui.studio import agent_saving, selection
 from ui.tools import uploads
+from ui.widgets import messages
 
 _COLUMNS = 2
 
@@ -77,7 +80,7 @@ def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
     agents = workspace().agents
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         if st.button("Open", key=f"open_{key}"):
-            showing.show_agent(spec, saved)
+            selection.show_agent(spec, saved)
             st.switch_page(frame.page("Studio"))
         if saved:
             st.button(

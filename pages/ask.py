@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import streamlit as st
 
 from engine.records import GOING, SavedAgent
-from ui import chat, frame, messages
+from ui import frame
+from ui.ask import chat
+from ui.widgets import messages
 
 
 def show() -> None:

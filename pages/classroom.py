@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from ui import messages, ticking
 from ui.classroom import following, handing_out, home, members, progress, rules_form
-from ui.services import workspace
+from ui.server import workspace
+from ui.widgets import messages, ticking
 
 
 def show() -> None:

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.analysis.comparison import LETTERS
-from engine.narration import STATUS_WORDS
+from engine.log.narration import STATUS_WORDS
 from engine.records import GOING, RunSummary
-from engine.wording import one_line
-from ui import frame, messages, showing, what_if
+from engine.support.text import one_line
+from ui import frame
 from ui.compare import lanes_form, results, shown
-from ui.history.listing import facts
-from ui.services import workspace
+from ui.interventions import what_if
+from ui.runs.listing import facts
+from ui.server import workspace
+from ui.studio import selection
+from ui.widgets import messages
 
 _MOST_OFFERED = 200
 
 
 def show() -> None:
     if run_id := st.session_state.pop("open_lane", None):
-        showing.show_run(run_id)
+        selection.show_run(run_id)
         st.switch_page(frame.page("Studio"))
     runs = shown.runs()
     with st.container(key="wide_page" if runs else "page", gap="xsmall" if runs else "small"):

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from ui.download_button import download_button
-from ui.history import filters, listing, trends
-from ui.services import workspace
+from ui.runs import filters, listing, trends
+from ui.server import workspace
 from ui.sharing import dialogs as sharing
+from ui.widgets.download_button import download_button
 
 
 def show() -> None:

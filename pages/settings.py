@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from ui import connection_settings, local_settings, messages, price_settings, run_settings
-from ui.services import workspace
+from ui.server import workspace
+from ui.settings import caps_and_tokens, local_models, prices, providers
+from ui.widgets import messages
 
 
 def show() -> None:
@@ -13,28 +14,28 @@ def show() -> None:
             st.text("Your teacher sets up the models, tools and budgets. The Class page shows yours.")
             with st.container(border=True):
                 st.subheader("API tokens")
-                run_settings.tokens()
+                caps_and_tokens.tokens()
             return
         with st.container(border=True):
             st.subheader("On this computer")
-            local_settings.show()
+            local_models.show()
         with st.container(border=True, key="claude"):
             st.subheader("Claude")
-            connection_settings.show("anthropic")
+            providers.show("anthropic")
         with st.container(border=True, key="openai"):
             st.subheader("OpenAI-compatible server")
             st.caption(
                 "Ollama is usually at `localhost:11434`, LM Studio at `localhost:1234` and vLLM at `localhost:8000`. "
                 "For OpenAI itself, give only a key."
             )
-            connection_settings.show("openai")
+            providers.show("openai")
         with st.container(border=True, key="prices"):
             st.subheader("Prices")
-            price_settings.show()
+            prices.show()
         parts = {
-            "Spending": run_settings.spending,
-            "Keeping runs": run_settings.keeping,
-            "API tokens": run_settings.tokens,
+            "Spending": caps_and_tokens.spending,
+            "Keeping runs": caps_and_tokens.keeping,
+            "API tokens": caps_and_tokens.tokens,
         }
         for title, draw in parts.items():
             with st.container(border=True):

@@ -2,29 +2,20 @@
 
 import streamlit as st
 
-from engine.examples import FIRST_RECORDING
-from ui import (
-    agent_form,
-    agent_saving,
-    draft,
-    frame,
-    limit_fields,
-    messages,
-    parts,
-    questions,
-    run_controls,
-    run_view,
-    shortcuts,
-    showing,
-    what_if,
-)
+from engine.agents.examples import FIRST_RECORDING
+from ui import frame
+from ui.editor import agent_form, draft, limit_fields
+from ui.interventions import questions, what_if
+from ui.run_view import mount
 from ui.sharing import dialogs as sharing
+from ui.studio import agent_saving, parts, selection, shortcuts, task_bar
+from ui.widgets import messages
 
 
 def show() -> None:
     if st.session_state.pop("to_learn", False):
         st.switch_page(frame.page("Learn"))
-    showing.arrive()
+    selection.arrive()
     parts.begin(before_callback=limit_fields.take_edits, after_redraw=_drawn)
     parts.part("run", _run, _run_inputs)
     with st.container(key="unseen"):
@@ -39,19 +30,19 @@ def show() -> None:
 
 def _drawn() -> None:
     draft.note_drawn()
-    showing.update_address()
+    selection.update_address()
 
 
 def _run() -> None:
-    run = showing.run()
+    run = selection.run()
     question = questions.oldest(run)
-    run_controls.show(run, question)
-    run_view.show(run, question, draft.current(), on_request=parts.updating(_from_the_view))
+    task_bar.show(run, question)
+    mount.show(run, question, draft.current(), on_request=parts.updating(_from_the_view))
 
 
 def _run_inputs() -> object:
     agent = draft.origin(), draft.values(*draft.BEHIND_LIMITS)
-    return st.session_state.get("run_id") or agent, showing.task(), messages.problem("run")
+    return st.session_state.get("run_id") or agent, selection.task(), messages.problem("run")
 
 
 def _dialogs() -> None:
@@ -62,7 +53,7 @@ def _dialogs() -> None:
 def _from_the_view(request: str | dict[str, str | int]) -> None:
     match request:
         case "watch":
-            showing.follow_address({"run": FIRST_RECORDING})
+            selection.follow_address({"run": FIRST_RECORDING})
         case "build":
             with messages.problems_at("run"):
                 agent_saving.new_agent()
@@ -74,8 +65,8 @@ def _from_the_view(request: str | dict[str, str | int]) -> None:
             sharing.ask(st.session_state["run_id"])
             parts.draw_only("dialogs")
         case {"followUp": str(task)}:
-            run_controls.start(follow_up=task)
+            task_bar.start(follow_up=task)
         case {"whatIf": int(seq)}:
             what_if.ask(st.session_state["run_id"], seq)
         case {"fix": str(finding)}:
-            run_controls.fix_and_run_again(finding)
+            task_bar.fix_and_run_again(finding)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui.services import workspace
+from ui.server import workspace
 from ui.tools import catalogue, connections, files, opened
 
 

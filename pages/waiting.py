@@ -2,11 +2,14 @@
 
 import streamlit as st
 
-from engine.inbox import Waiting
-from engine.references import tools_in
-from engine.wording import one_line
-from ui import frame, messages, questions, showing, ticking
-from ui.services import workspace
+from engine.agents.references import tools_in
+from engine.runs.inbox import Waiting
+from engine.support.text import one_line
+from ui import frame
+from ui.interventions import questions
+from ui.server import workspace
+from ui.studio import selection
+from ui.widgets import messages, ticking
 
 _OPEN = "waiting_open"
 _MOST_LISTED = 50
@@ -42,7 +45,7 @@ def _card(one: Waiting, is_open: bool) -> None:
                 asked = f"Asked by {one.asker or 'you'} {_THROUGH.get(one.origin or '', '')}".strip()
                 messages.quiet(f"{asked} · {messages.when(one.since)}", one.id)
             if not one.asker and st.button("See the run", key=f"see_{one.id}", type="tertiary"):
-                showing.show_run(one.question.run)
+                selection.show_run(one.question.run)
                 st.switch_page(frame.page("Studio"))
             if not is_open:
                 st.button("Answer", key=f"answer_{one.id}", on_click=_open, args=[one.id])

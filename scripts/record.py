@@ -15,17 +15,17 @@ from typing import Any, cast
 import yaml
 from pydantic import BaseModel
 
-from engine.event_parts import Written
+from engine.agents.examples import RECORDINGS, example_agents
 from engine.events import Action, AnyEvent, End, Question, Response, Start
-from engine.examples import RECORDINGS, example_agents
-from engine.forks import Edit
-from engine.lessons.moments import event_at
+from engine.lessons.positions import event_at
 from engine.records import OWNER, RECORDED
-from engine.runner import LiveRun
-from engine.runs import Begun, Runs
+from engine.runs.forks import Edit
+from engine.runs.live_run import LiveRun
+from engine.runs.runs import Begun, Runs
 from engine.spec import HUMAN, AgentSpec
 from engine.store.database import Database
 from engine.store.runs import RunStore
+from engine.values.event_parts import Written
 from engine.workspace import Workspace
 from tool_library import TOOLS
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine import model_call
-from engine.folders import home_folder
+from engine.runtime import attempt as model_call
 from engine.spec import AgentSpec
 from engine.store.database import Database
+from engine.support.folders import home_folder
 from engine.workspace import Workspace
 from tests.support import chromium, postgres
 from tests.support.app_server import PROJECT

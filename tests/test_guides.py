@@ -10,17 +10,17 @@ from dataclasses import replace
 import pytest
 from pydantic import BaseModel
 
-from engine import sources
-from engine.agent_file import read_agent
-from engine.consultation import Form
+from engine.agents.yaml_file import read_agent
+from engine.conversation.structured import Form
+from engine.export import sources
 from engine.strategies import STRATEGIES
 from tests.conftest import MODELS
 from tests.support.app_server import PROJECT
 from tests.support.interrupt import interrupt
 from tests.support.roles import Asked
 from tests.support.stand_in import call
-from ui import form_values, strategy_diagrams
-from ui.view.drawing import Drawing
+from ui.editor import diagram, form_values
+from ui.run_view.drawing import Drawing
 
 GUIDE = (PROJECT / "docs" / "extending.md").read_text(encoding="utf-8")
 
@@ -130,7 +130,7 @@ def test_the_form_holds_the_strategy_s_options_and_has_a_diagram(agent):
     edited = form_values.spec_of(form_values.settings_of(values, shopper, "local"), shopper)
 
     assert (edited.strategy.use, edited.strategy.options) == ("checklist", {"points": 5})
-    assert strategy_diagrams.svg(STRATEGIES["checklist"]) == strategy_diagrams.svg(STRATEGIES["react"])
+    assert diagram.svg(STRATEGIES["checklist"]) == diagram.svg(STRATEGIES["react"])
 
 
 def test_an_exported_script_carries_both(agent, workspace, stand_in, tmp_path):

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.event_parts import Json
+from engine.values.event_parts import Json
 from ui.assets import VIEW_STYLES, static_text
 
 _LOADER = """

@@ -9,9 +9,10 @@ from streamlit.delta_generator_singletons import context_dg_stack, get_default_d
 from streamlit.errors import FragmentHandledException
 
 from engine.errors import StorageError, UserError
-from engine.machine_faults import explained
-from ui import components, messages, services
+from engine.support.disk_errors import explained
+from ui import components, server
 from ui.assets import PAGE_STYLES, static_text
+from ui.widgets import messages
 
 _WAITING = "Waiting for you"
 
@@ -24,7 +25,7 @@ def show(pages: Sequence[Any]) -> None:
     st.set_page_config("Loopglass", static_text("icon.svg"), layout="wide", initial_sidebar_state=330)
     st.logo(static_text("logo.svg"), size="large")
     st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")
-    components.script("presses")(key="presses", data={"isShared": services.hosting.is_shared})
+    components.script("presses")(key="presses", data={"isShared": server.hosting.is_shared})
     components.script("typing")(key="typing")
     components.script("bundles")(key="bundles")
     st.session_state["pages"] = {page.title: page for page in pages}
@@ -38,7 +39,7 @@ def show(pages: Sequence[Any]) -> None:
     except Exception as error:
         show_fault(error)
     messages.show_toasts()
-    services.catch_up()
+    server.catch_up()
 
 
 def _waiting_button(is_on_show: bool) -> None:
@@ -53,7 +54,7 @@ def show_fault(error: Exception) -> bool:
     error = explained(error) or error
     if isinstance(error, UserError):
         st.error(messages.as_typed(str(error)))
-        if isinstance(error, services.SignedOut):
+        if isinstance(error, server.SignedOut):
             st.html('<a href="/join">Go to the sign-in page</a>')
         elif isinstance(error, StorageError):
             st.button("Try again", key=f"again_{id(error)}", on_click=st.rerun)
@@ -67,7 +68,7 @@ def show_fault(error: Exception) -> bool:
 
 def keep_to_one_member() -> None:
     """A tab that reconnects after someone else has signed in keeps nothing of the last person's."""
-    state, member = st.session_state, services.workspace().member
+    state, member = st.session_state, server.workspace().member
     if state.setdefault("member", member) != member:
         state.clear()
         st.rerun()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import cast
 
 from engine.events import AnyEvent, Change, End, Request, Start
-from engine.limits import Spent
+from engine.log.spent import Spent
 from engine.strategies import find_strategy
-from engine.wording import count, one_line
+from engine.support.text import count, one_line
 
 LETTERS = "ABCD"
 

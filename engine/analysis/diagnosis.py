@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from engine import narration, tokens
 from engine.analysis import figures
 from engine.analysis.findings import Finding, Fix, Kind
 from engine.events import Action, AnyEvent, End, Observation, Reply, Section, SectionEnd, Start, Thought
-from engine.limits import Spent
-from engine.places import Places
+from engine.log import narration
+from engine.log.paths import Places
+from engine.log.spent import Spent
 from engine.strategies import find_strategy
-from engine.wording import count, duration, money, one_line
+from engine.support import token_estimates
+from engine.support.text import count, duration, money, one_line
 
 _MOST_PLACES, _MOST_FINDINGS = 8, 20
 _CLOSE = 0.8
@@ -150,7 +151,9 @@ class Diagnosis:
         thread, request = self._thread(reply.path), self._places.steps[reply.path]
         thread.first_packet = thread.first_packet or reply.input_tokens
         results = (str(entry.message) for entry in request.added if entry.part == "result")
-        was_cut = any("[Shortened: these are the first" in text and tokens.at_most(text) > 800 for text in results)
+        was_cut = any(
+            "[Shortened: these are the first" in text and token_estimates.at_most(text) > 800 for text in results
+        )
         if was_cut or reply.input_tokens - thread.first_packet > max(_BLOAT_TOKENS, thread.first_packet):
             why = "One result was so long that it had to be cut." if was_cut else "Most of that is old results."
             growth = f"The packet grew from {thread.first_packet:,} to {reply.input_tokens:,} tokens."

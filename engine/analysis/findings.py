@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from engine.spec import AgentSpec, ToolUse
-from engine.validation import checked
-from engine.wording import paragraphs
+from engine.support.text import paragraphs
+from engine.support.validation import checked
 
 Kind = Literal["circling", "invented_tool", "ignored", "unsourced", "drift", "bloat", "limit", "unused_tools"]
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, cast
 
-from engine import narration
 from engine.events import Action, AnyEvent, Observation, Reply, Start
+from engine.log import narration
 from engine.spec import Limits
-from engine.wording import count, money, one_line
+from engine.support.text import count, money, one_line
 
 FEWEST_RUNS = 10
 _SHARE_TO_FIT = 0.98

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.connections import Connections
-from engine.settings import Settings
-from engine.supplies import Program
+from engine.settings.connections import Connections
+from engine.settings.settings import Settings
+from engine.values.supplies import Program
 
 
 class MemberConnections(Connections):

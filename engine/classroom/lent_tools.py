@@ -3,10 +3,10 @@
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from engine.agents.references import tools_in, with_tools
 from engine.records import SavedAgent
-from engine.references import tools_in, with_tools
 from engine.spec import ToolUse
-from engine.toolbox import HIDDEN_HOST, Equipped
+from engine.tools.toolbox import HIDDEN_HOST, Equipped
 
 
 def for_members(agent: SavedAgent) -> SavedAgent:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from engine.classroom.rules import Rules
 from engine.errors import NotAllowed, UserError
-from engine.event_parts import ModelInfo
 from engine.models.base import Model
-from engine.models.directory import ModelDirectory, NeedsDownload, provider_of
 from engine.models.local.weights import Weights
 from engine.models.traits import SEARCHING
-from engine.settings import Settings
+from engine.settings.class_rules import Rules
+from engine.settings.model_directory import ModelDirectory, NeedsDownload, provider_of
+from engine.settings.settings import Settings
 from engine.spec import HUMAN, AgentSpec
+from engine.values.event_parts import ModelInfo
 
 if TYPE_CHECKING:
     from engine.models.local.install import Installation, Offer

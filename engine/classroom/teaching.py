@@ -6,22 +6,20 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from engine.classroom.door import LINK_LASTS, new_code
+from engine.agents.references import names_in, with_models
 from engine.classroom.models import MemberModels
-from engine.classroom.rules import Classroom, Rules
+from engine.classroom.owner import Owner
+from engine.classroom.sign_in import LINK_LASTS, new_code
 from engine.errors import UserError
 from engine.lessons.format import Lesson
-from engine.lessons.shelf import left_to_do
+from engine.lessons.lessons import left_to_do
 from engine.records import OWNER, Member, SavedAgent
-from engine.references import names_in, with_models
+from engine.settings.class_rules import Classroom, Rules
 from engine.store.lessons import answers_of_members
-from engine.validation import checked
-from engine.wording import as_cell
-
-if TYPE_CHECKING:
-    from engine.workspace import Workspace
+from engine.support.text import as_cell
+from engine.support.validation import checked
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Standing:
 
 
 class Teaching:
-    def __init__(self, owner: "Workspace") -> None:
+    def __init__(self, owner: Owner) -> None:
         self._owner, self._commons = owner, owner.commons
 
     @property

@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import Protocol
 
 import psycopg
 
-from engine.runner import Glimpse, LiveRun
+from engine.log.log import Log
+from engine.records import Glimpse
 
 _CHANNEL = "loopglass_runs"
 _TICK_SECONDS, _REPEAT_SECONDS, _STALE_SECONDS = 0.05, 0.5, 1.5
@@ -18,8 +20,17 @@ _LARGEST_NOTE = 7_900  # PostgreSQL takes 8,000 bytes.
 Wake = Callable[[], object]
 
 
+class Writer(Protocol):
+    """A run that this process is writing."""
+
+    @property
+    def log(self) -> Log: ...
+
+    def glimpse(self) -> Glimpse: ...
+
+
 class Relay:
-    def __init__(self, address: str, live: Mapping[str, LiveRun]) -> None:
+    def __init__(self, address: str, live: Mapping[str, Writer]) -> None:
         self._address, self._live = address, live
         self._heard: dict[str, tuple[float, Glimpse]] = {}
         self._told: dict[str, tuple[float, Glimpse]] = {}

@@ -7,16 +7,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from engine.agents.examples import recording
 from engine.analysis.grading import holds
 from engine.errors import UserError
 from engine.events import Action, AnyEvent, End, Observation, Request
-from engine.examples import recording
-from engine.lessons.moments import Moment, moments
+from engine.lessons.positions import Moment, moments
 from engine.records import RECORDED
-from engine.run_file import read_run
+from engine.runs.json_file import read_run
 from engine.spec import Name, Strict, Whole
-from engine.validation import checked
-from engine.yaml_text import read_yaml, write_yaml
+from engine.support.safe_yaml import read_yaml, write_yaml
+from engine.support.validation import checked
 
 FORMAT = 1
 MAX_BYTES = 5_000_000

@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
-from engine.event_parts import Teammate
+from engine.agents.references import with_tools
+from engine.agents.team import Team
 from engine.events import Start
-from engine.kit import file_choice
-from engine.references import with_tools
+from engine.library.library import file_choice
 from engine.spec import AgentSpec, PinnedFile, ToolUse
-from engine.team import Team
+from engine.values.event_parts import Teammate
 
 
 def lent_agent(start: Start, hashes: Container[str]) -> AgentSpec:

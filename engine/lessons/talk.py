@@ -4,10 +4,10 @@ from functools import cache
 
 from pydantic import Field
 
-from engine.folders import CONTENT
-from engine.lessons.moments import Moment
+from engine.lessons.positions import Moment
 from engine.spec import Strict
-from engine.yaml_text import read_yaml
+from engine.support.folders import CONTENT
+from engine.support.safe_yaml import read_yaml
 
 
 class Slide(Strict):

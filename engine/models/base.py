@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from engine.event_parts import Completion, Json, ToolInfo
+from engine.values.event_parts import Completion, Json, ToolInfo
 
 OnText = Callable[[Literal["thinking", "text", "read"], str], None]
 

@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.event_parts import Completion, Json, NativeCall, Outcome
 from engine.models.base import OnText, Received, Usage, are_counts
 from engine.models.deltas import joined_blocks, joined_fields
+from engine.models.messages import split_thinking, thinking_in
 from engine.models.text_calls import calls_in
-from engine.packet import thinking_in
-from engine.protocols.base import split_thinking
-from engine.strict_json import read_object, well_formed_json
+from engine.support.strict_json import read_object, well_formed_json
+from engine.values.event_parts import Completion, Json, NativeCall, Outcome
 
 MESSAGE_FIELDS = ("role", "content", "tool_calls", "refusal")
 CALL_FIELDS = ("id", "type", "function", "index")

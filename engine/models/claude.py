@@ -10,12 +10,12 @@ import anthropic
 import httpx2
 from pydantic_core import to_json
 
-from engine.event_parts import Completion, Json, NativeCall, Outcome
 from engine.models import traits
 from engine.models.base import CallResult, OnText, Received, Setup, Usage, are_counts
-from engine.models.failures import Service
+from engine.models.errors import Service
 from engine.models.prices import Pricing
-from engine.strict_json import read_object, well_formed_json
+from engine.support.strict_json import read_object, well_formed_json
+from engine.values.event_parts import Completion, Json, NativeCall, Outcome
 
 _OUTCOMES: dict[str, Outcome] = {
     "end_turn": "done",

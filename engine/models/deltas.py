@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from engine.event_parts import Json
+from engine.values.event_parts import Json
 
 _PROSE = ("text", "thinking", "summary", "reasoning", "reasoning_content")
 _LABELS = ("id", "type", "format", "name", "channel", "status")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from engine.event_parts import Json
 from engine.models.chat_stream import CALL_FIELDS, MESSAGE_FIELDS, attached
-from engine.models.failures import minute_allowance
+from engine.models.errors import minute_allowance
+from engine.values.event_parts import Json
 
 RECORDED_AS = "loopglass_dialect"
 """The key under which a reply's raw form says how its request was changed."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from engine.errors import UserError
-from engine.models.failures import Service
+from engine.models.errors import Service
 from engine.models.local import runtime
 from engine.models.local.process import ServerProcess
 from engine.models.local.weights import Source, Weights

@@ -1,4 +1,4 @@
-from engine.models.failures import Service
+from engine.models.errors import Service
 from engine.models.openai_compatible import OpenAICompatible
 from engine.models.prices import Price, Pricing
 from engine.spec import HUMAN

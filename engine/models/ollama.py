@@ -5,14 +5,14 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from engine import tokens
-from engine.endings import WindowFull
-from engine.event_parts import Json
+from engine.log.endings import WindowFull
 from engine.models import transport
 from engine.models.dialect import cap_of
-from engine.models.failures import Service
-from engine.packet import message_text, readable, thinking_in
-from engine.strict_json import read_object
+from engine.models.errors import Service
+from engine.models.messages import message_text, readable, thinking_in
+from engine.support import token_estimates
+from engine.support.strict_json import read_object
+from engine.values.event_parts import Json
 
 _HOSTED = re.compile(r"^api\.|(^|\.)(openrouter\.ai|googleapis\.com|azure\.com|huggingface\.co)$")
 _USUAL_WINDOW = 4_096
@@ -53,8 +53,8 @@ class OllamaWindow:
         if self.size is None:
             return None
         texts = [readable(body.get("tools", "")), *map(message_text, body["messages"])]
-        used = _TOKENS_OF_A_TEMPLATE + sum(tokens.at_most(text) + _TOKENS_ROUND_A_MESSAGE for text in texts)
-        fewest = sum(tokens.at_least(message_text(m)) for m in body["messages"] if m["role"] != "assistant")
+        used = _TOKENS_OF_A_TEMPLATE + sum(token_estimates.at_most(text) + _TOKENS_ROUND_A_MESSAGE for text in texts)
+        fewest = sum(token_estimates.at_least(message_text(m)) for m in body["messages"] if m["role"] != "assistant")
         most = used + sum(len(text.encode(errors="replace")) for text in texts)  # A token has at least one byte.
         if fewest < self.size < most + cap_of(body):  # No estimate can settle it.
             counted = await self._count(body, self.size)

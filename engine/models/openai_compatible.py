@@ -7,16 +7,16 @@ from typing import Any
 
 import httpx2
 
-from engine.endings import Ending, WindowFull
-from engine.event_parts import Completion, Json
+from engine.log.endings import Ending, WindowFull
 from engine.models import traits, transport
 from engine.models.base import CallResult, OnText, Received, Setup, Usage
 from engine.models.chat_stream import CALL_FIELDS, MESSAGE_FIELDS, ChatStream, attached, function_call, outcome_of
 from engine.models.dialect import RECORDED_AS, Dialect, cap_of
-from engine.models.failures import Hiccup, Service, error_message, minute_allowance
+from engine.models.errors import Hiccup, Service, error_message, minute_allowance
 from engine.models.ollama import OllamaWindow
 from engine.models.prices import Pricing
-from engine.strict_json import read_object
+from engine.support.strict_json import read_object
+from engine.values.event_parts import Completion, Json
 
 _REPLY_WITH_THINKING = 16_000
 _MOST_ADAPTATIONS = 10

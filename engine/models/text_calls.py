@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from engine.event_parts import Json, NativeCall
-from engine.strict_json import read_object, well_formed_json
+from engine.support.strict_json import read_object, well_formed_json
+from engine.values.event_parts import Json, NativeCall
 
 _START = re.compile(r"(?:^|(?<=[.:!>]))[ \t]*(?:<tool_call>|<function=|\[TOOL_CALLS\])", re.MULTILINE)
 _NEXT = re.compile(r"(?:\s|</function>|</tool_call>)*(?:<tool_call>\s*(?:<function=)?|<function=|\[TOOL_CALLS\])")

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from engine.event_parts import Json
-from engine.models.failures import Service
+from engine.models.errors import Service
 from engine.models.traits import plain_name
+from engine.values.event_parts import Json
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _NOT_FOR_CHAT = re.compile(

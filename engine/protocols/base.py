@@ -1,21 +1,17 @@
 """What the protocols have in common."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from engine.event_parts import Completion, Json, ToolInfo, Written
 from engine.models.base import CallResult, Model, Setup
-from engine.strict_json import read_object
+from engine.support.text import paragraphs
 from engine.tool import Example
-from engine.toolbox import Toolbox
-from engine.wording import paragraphs
+from engine.tools.toolbox import Toolbox
+from engine.values.event_parts import Completion, Json, ToolInfo, Written
 
 Thoughts = Literal["none", "free", "structured"]
 THOUGHT_PARTS = {"goal": "the task in a few words", "known": "what I have found", "to_check": "what I need next"}
-_THINKING_TAGS = {"<think>": "</think>", "<thought>": "</thought>", "[THINK]": "[/THINK]"}
-_LONE_CLOSING_TAG = re.compile(r"""(?<![ `"'“\[(])</think>|(?<=[.!?] )</think>|</think>(?=[ \t]*\n)""")
 
 
 @dataclass(frozen=True)
@@ -73,22 +69,6 @@ def user(text: str) -> Json:
 
 def assistant(text: str) -> Json:
     return {"role": "assistant", "content": text}
-
-
-def split_thinking(thinking: str, text: str) -> tuple[str, str]:
-    """Move a leading `<think>…</think>` from the text to the thinking.
-
-    Many chat templates write the opening tag themselves, so that the reply holds only the closing one.
-    """
-    for opening, closing in _THINKING_TAGS.items():
-        if text.lstrip().startswith(opening):
-            thought, _, rest = text.lstrip().removeprefix(opening).partition(closing)
-            return paragraphs(thinking, thought), rest.strip()
-    for tag in () if thinking.strip() or read_object(text) else _LONE_CLOSING_TAG.finditer(text):
-        thought = text[: tag.start()]
-        if "<think>" not in thought and thought.count("```") % 2 == 0:  # Otherwise the reply is about the tag.
-            return thought.strip(), text[tag.end() :].strip()
-    return thinking.strip(), text.strip()
 
 
 def structured(example: Example, step: int) -> dict[str, str]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from engine.event_parts import Completion, Json, ToolInfo, Written
 from engine.models.base import CallResult, Model, Setup
+from engine.models.messages import split_thinking
 from engine.protocols.base import (
     THOUGHT_PARTS,
     Reading,
@@ -17,14 +17,14 @@ from engine.protocols.base import (
     guide,
     labelled,
     observations,
-    split_thinking,
     structured,
     user,
 )
-from engine.strict_json import object_so_far, object_within
+from engine.support.strict_json import object_so_far, object_within
+from engine.support.text import paragraphs
 from engine.tool import Example
-from engine.toolbox import Toolbox, main_argument
-from engine.wording import paragraphs
+from engine.tools.toolbox import Toolbox, main_argument
+from engine.values.event_parts import Completion, Json, ToolInfo, Written
 
 _TEXT = {"type": "string"}
 _LONGEST_REMINDER = 400

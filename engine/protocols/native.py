@@ -4,12 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.event_parts import Completion, Json, NativeCall, ToolInfo, Written
 from engine.models.base import CallResult, Model, Setup
-from engine.protocols.base import Reading, Thoughts, ToolProtocol, Wish, split_thinking
+from engine.models.messages import split_thinking
+from engine.protocols.base import Reading, Thoughts, ToolProtocol, Wish
+from engine.support.text import paragraphs
 from engine.tool import Example
-from engine.toolbox import Toolbox
-from engine.wording import paragraphs
+from engine.tools.toolbox import Toolbox
+from engine.values.event_parts import Completion, Json, NativeCall, ToolInfo, Written
 
 
 @dataclass(frozen=True)

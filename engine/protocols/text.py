@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.event_parts import Completion, Json, ToolInfo, Written
 from engine.models.base import CallResult, Model, Setup
-from engine.packet import readable
+from engine.models.messages import readable, split_thinking
 from engine.protocols.base import (
     THOUGHT_PARTS,
     Reading,
@@ -15,14 +14,14 @@ from engine.protocols.base import (
     guide,
     labelled,
     observations,
-    split_thinking,
     structured,
     user,
 )
 from engine.protocols.text_parser import parse
+from engine.support.text import paragraphs
 from engine.tool import Example
-from engine.toolbox import Toolbox
-from engine.wording import paragraphs
+from engine.tools.toolbox import Toolbox
+from engine.values.event_parts import Completion, Json, ToolInfo, Written
 
 SEVERAL_ARGUMENTS = "For a tool with several arguments, the input is a JSON object."
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from engine.protocols.base import Reading, Wish
-from engine.wording import paragraphs
+from engine.support.text import paragraphs
 
 _LABEL = re.compile(
     r"^[ \t>#*_`-]{0,12}(?P<label>thought|action[ _]input|action|observation|final[ _]answer|answer)"

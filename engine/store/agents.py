@@ -11,8 +11,8 @@ from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
-from engine.errors import EditConflict, UserError
-from engine.records import SavedAgent
+from engine.errors import UserError
+from engine.records import EditConflict, SavedAgent
 from engine.spec import AgentSpec
 from engine.store.database import Database
 from engine.store.tables import AgentRow, VersionRow, now

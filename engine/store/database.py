@@ -19,7 +19,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
 
 from engine.errors import StorageError, UserError
-from engine.store.sqlite_faults import cause_and_remedy, sqlite_error
+from engine.store.sqlite_errors import cause_and_remedy, sqlite_error
 from engine.store.tables import now
 
 SCHEMA_VERSION = "0007"

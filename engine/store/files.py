@@ -14,9 +14,9 @@ from sqlalchemy import Connection, delete, insert
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, select
 
-from engine.blobs import Blobs
 from engine.store.database import Database
 from engine.store.tables import FileHolderRow, FilePieceRow
+from engine.tools.blobs import Blobs
 
 _PIECE = 4 << 20
 

@@ -10,9 +10,9 @@ from sqlmodel import col, select
 
 from engine.errors import UserError
 from engine.records import OWNER, Member
+from engine.store.api_tokens import hashed
 from engine.store.database import Database
 from engine.store.tables import MemberRow, PassRow, TokenRow, now
-from engine.store.tokens import hashed
 
 PassKind = Literal["link", "one_time_link", "sign_in", "joining"]
 

@@ -8,12 +8,11 @@ from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import col, select
 
 from engine.events import Action, AnyEvent, End, Observation, Question, Response, Start, read_event
-from engine.locks import WriterLock
-from engine.narration import tool_title
-from engine.records import Filing
-from engine.stepping import Controls
+from engine.log.narration import tool_title
+from engine.records import Controls, Filing
 from engine.store.database import Database
 from engine.store.tables import EventRow, QuestionRow, RunRow, ToolUseRow, now
+from engine.store.writer_lock import WriterLock
 
 _LISTED = 1_000  # Characters of the answer.
 _INSERT_RUN, _INSERT_EVENT, _INSERT_TOOL_USE = insert(RunRow), insert(EventRow), insert(ToolUseRow)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, select
 
-from engine.limits import Cap, Shortfall
+from engine.runtime.budget import Cap, Shortfall
 from engine.store.database import Database
 from engine.store.tables import HoldRow, PotRow, now
 

@@ -12,7 +12,7 @@ from engine.strategies.react import REACT
 from engine.strategies.reflexion import REFLEXION
 from engine.strategies.replan import REPLAN
 from engine.strategies.tree_of_thoughts import TREE_OF_THOUGHTS
-from engine.validation import checked, choices_hint
+from engine.support.validation import checked, choices_hint
 
 _IN_THE_PICKER = (
     REACT,

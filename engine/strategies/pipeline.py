@@ -6,15 +6,15 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from engine.consultation import Form
-from engine.endings import Rejected
+from engine.conversation.structured import Form
 from engine.events import Verdict
+from engine.log.endings import Rejected
 from engine.run import Run
 from engine.spec import AgentSpec, Name, Strict, Text, Whole
 from engine.strategies.base import Strategy, setting
 from engine.strategies.react import react
 from engine.strategies.reflexion import Judgement
-from engine.wording import count, paragraphs
+from engine.support.text import count, paragraphs
 
 MOST_STAGES = 10
 DECIDER = "Read this review of some work. Pass the work unless the review finds something that must be changed."

@@ -3,17 +3,17 @@
 import asyncio
 from functools import partial
 
-from engine import plans
-from engine.consultation import Form
-from engine.endings import Ending, Rejected
-from engine.event_parts import Subtask
+from engine.conversation.structured import Form
 from engine.events import Plan
-from engine.plans import Outcome, WrittenPlan
+from engine.log.endings import Ending, Rejected
 from engine.run import Run
 from engine.spec import ModelId, Strict, Text, Whole
+from engine.strategies import plans
 from engine.strategies.base import Strategy, setting
+from engine.strategies.plans import Outcome, WrittenPlan
 from engine.strategies.react import react
-from engine.wording import bullets
+from engine.support.text import bullets
+from engine.values.event_parts import Subtask
 
 PLANNER = """\
 Split the task into as few steps as will do. Each step is done by a helper who has the tools below, and who sees \

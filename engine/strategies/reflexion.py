@@ -2,14 +2,14 @@
 
 from pydantic import BaseModel, Field
 
-from engine.consultation import Form
-from engine.endings import Ending, Rejected
+from engine.conversation.structured import Form
 from engine.events import Verdict
+from engine.log.endings import Ending, Rejected
 from engine.run import Run
 from engine.spec import ModelId, Strict, Text, Whole
 from engine.strategies.base import Strategy, setting
 from engine.strategies.react import react
-from engine.wording import bullets, count, paragraphs
+from engine.support.text import bullets, count, paragraphs
 
 CRITERIA = "It answers exactly what was asked, and agrees with the tool results."
 CRITIC = """\

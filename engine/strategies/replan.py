@@ -1,15 +1,15 @@
 """Plan, execute, replan: look at the plan again every few subtasks, and after a failure."""
 
-from engine import plans
-from engine.consultation import Form
-from engine.event_parts import Subtask
+from engine.conversation.structured import Form
 from engine.events import Plan
-from engine.plans import Outcome, WrittenPlan
 from engine.run import Run
 from engine.spec import Text, Whole
+from engine.strategies import plans
 from engine.strategies.base import Strategy, setting
 from engine.strategies.plan_execute import PlanOptions, PlanPrompts, as_planner, carry_out, make_plan, write_answer
-from engine.wording import bullets
+from engine.strategies.plans import Outcome, WrittenPlan
+from engine.support.text import bullets
+from engine.values.event_parts import Subtask
 
 REVIEWER = """\
 You are reviewing a plan that is under way. Reply with the steps that are still to do. Keep a step that is still \

@@ -8,16 +8,16 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from engine.consultation import Form
-from engine.endings import Ending
+from engine.conversation.structured import Form
 from engine.errors import UserError
 from engine.events import Idea, Merge, Pruning, Winner
+from engine.log.endings import Ending
 from engine.run import Run
 from engine.spec import ModelId, Strict, Text, Whole
 from engine.strategies.base import Strategy, setting
 from engine.strategies.react import react
 from engine.strategies.tree_problems import Game24, Problem
-from engine.wording import bullets
+from engine.support.text import bullets
 
 PROPOSER = "Propose the one next idea that takes the task forward. Do not repeat an idea, and do not finish the task."
 ANGLES = """\

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from engine import game24
-from engine.consultation import Form
-from engine.endings import Rejected
+from engine.conversation.structured import Form
 from engine.errors import UserError
-from engine.wording import bullets
+from engine.log.endings import Rejected
+from engine.strategies import game24
+from engine.support.text import bullets
 
 Line = Sequence[str]
 """The ideas from the root to one node."""

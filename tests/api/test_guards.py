@@ -3,7 +3,7 @@ import psutil
 import pytest
 
 from tests.support.app_server import AppServer
-from ui import tickets
+from ui.run_view import tickets
 
 
 @pytest.fixture

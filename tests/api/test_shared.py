@@ -13,7 +13,8 @@ from engine.spec import AgentSpec
 from tests.support.app_server import loopglass, shared_server, wait_until
 from tests.support.bench import Bench
 from tests.support.stand_in import KEY, call
-from ui import services, tickets
+from ui import server as services
+from ui.run_view import tickets
 
 #  What Ada's things answer to: a stranger, Bo, the owner, and Ada.
 TABLE = {

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from engine.run_file import write_run
+from engine.runs.json_file import write_run
 from engine.spec import AgentSpec
 
 

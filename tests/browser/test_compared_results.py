@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
-from engine.testing.cases import Case, CaseSet
+from engine.test_sets.cases import Case, CaseSet
 from tests.support.roles import Asked
 from tests.support.stand_in import Say
 

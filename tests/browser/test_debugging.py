@@ -5,7 +5,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from engine.examples import FIRST_RECORDING
+from engine.agents.examples import FIRST_RECORDING
 from engine.spec import AgentSpec, ToolUse
 from tests.support.hub import SMOL, WEIGHTS
 from tests.support.roles import Asked, cast, plan

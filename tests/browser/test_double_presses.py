@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
-from engine.testing.cases import Case
+from engine.test_sets.cases import Case
 
 
 def click_on(page, box, **options):

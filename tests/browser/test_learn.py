@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.events import Request
-from engine.lessons.shelf import course_ids
+from engine.lessons.lessons import course_ids
 from tests.support.axe import serious_findings
 from tests.support.roles import Asked
 from tests.support.stand_in import Say, call

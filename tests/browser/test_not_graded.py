@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
-from engine.testing.cases import Case
+from engine.test_sets.cases import Case
 from tests.support.axe import serious_findings
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from engine.custom_tools import secrets_named
+from engine.library.custom_tools import secrets_named
 from engine.spec import AgentSpec
 from tests.support.files import PICTURE, pdf
 from tests.support.stand_in import call

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from cli.main import main
-from engine.run_file import write_run
+from engine.runs.json_file import write_run
 from tests.support.app_server import loopglass
 
 WIPE = {"use": "http", "method": "DELETE", "url": "https://shop.example/all", "secret": "shop", "approval": False}

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from engine import tracing
+from engine.runs import opentelemetry_export
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
 from tests.conftest import MODELS
@@ -75,7 +75,7 @@ def test_spans_reach_a_collector_once_each(stand_in, service, with_content):
 
 
 def test_a_span_names_the_model_as_its_provider_does():
-    assert tracing._model("anthropic:claude-sonnet-5-6+search")["request.model"] == "claude-sonnet-5-6"
+    assert opentelemetry_export._model("anthropic:claude-sonnet-5-6+search")["request.model"] == "claude-sonnet-5-6"
 
 
 def test_a_dead_collector_changes_nothing(stand_in, silent_address):

@@ -7,17 +7,17 @@ from contextlib import suppress
 import pytest
 
 from benchmarks.fuzz import PARSERS, damaged
-from engine import run_file
-from engine.agent_file import read_agent
+from engine.agents.examples import recording
+from engine.agents.yaml_file import read_agent
 from engine.errors import UserError
-from engine.examples import recording
 from engine.lessons.format import lesson_from
-from engine.plans import WrittenPlan
 from engine.protocols.text_parser import parse
+from engine.runs import json_file as run_file
+from engine.strategies.plans import WrittenPlan
+from engine.support.safe_yaml import read_yaml
+from engine.support.validation import checked
 from engine.tool import ToolError
-from engine.validation import checked
-from engine.yaml_text import read_yaml
-from ui.view.drawing import check_drawable
+from ui.run_view.drawing import check_drawable
 
 RUN = run_file.write_run(recording("recorded-cook"))
 
@@ -124,7 +124,7 @@ def test_a_run_without_an_end_cannot_add_up_to_too_much():
 
 def test_a_long_run_has_only_its_first_packets_rebuilt(monkeypatch):
     tried, details = [], {"parts": [{"pieces": [{"text": "x" * 20_000_000}]}]}
-    monkeypatch.setattr("ui.view.packets.Packets.details", lambda _, step: tried.append(step) or details)
+    monkeypatch.setattr("ui.run_view.packets.Packets.details", lambda _, step: tried.append(step) or details)
     check_drawable(recording("recorded-cook"))
 
     assert tried == [1]

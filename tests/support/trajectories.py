@@ -3,9 +3,9 @@
 import json
 import re
 
-from engine.event_parts import Completion, ModelInfo, ToolInfo
 from engine.events import Action, End, Observation, Reply, Request, Start, Thought
 from engine.spec import AgentSpec, Limits
+from engine.values.event_parts import Completion, ModelInfo, ToolInfo
 
 _LABEL = re.compile(r"(?m)^(Thought|Action|Observation) \d+:")
 _EMPTY = ("Could not find", "No more results", "No Results", "No More Results", "The last page Searched was not found")

@@ -6,14 +6,14 @@ import pytest
 
 from engine.errors import UserError
 from engine.events import Observation
-from engine.forks import Edit
+from engine.runs.forks import Edit
 from tests.support import bad_readers
 from tests.support.files import docx, pdf
 from tests.support.stand_in import call
 from tool_library import run_sql
 from tool_library.documents import stored
 from tool_library.support import isolation
-from ui.view.source_page import source_page
+from ui.run_view.source_page import source_page
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import sys
 import psutil
 import pytest
 
-from engine import background
 from engine.errors import UserError
+from engine.support import background
 from tests.support.app_server import PROJECT, AppServer, wait_until
 from tests.support.service import answer
 from tests.support.stand_in import Raw, call

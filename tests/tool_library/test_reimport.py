@@ -1,6 +1,6 @@
 """Importing over saved tools, and finding what uses a secret."""
 
-from engine.secret_users import users_of_secret
+from engine.library.secret_users import users_of_secret
 from engine.spec import AgentSpec, ToolUse
 from tool_library.reimport import differences, identity, updated
 

@@ -3,8 +3,8 @@ from io import BytesIO
 
 import pytest
 
-from engine.collections import SAMPLES
 from engine.errors import UserError
+from engine.library.collections import SAMPLES
 from tests.support.files import PICTURE, docx, pdf, picture
 from tests.support.stand_in import call
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.support.workbooks import KINDS, Cell, grid, rewritten, workbook
 from tool_library.tables.number_formats import shown
-from ui.case_files import read_cases
+from ui.test_sets.case_files import read_cases
 
 
 @pytest.fixture(params=KINDS)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ui.view.markdown import to_html
+from ui.run_view.markdown import to_html
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ import sys
 import streamlit as st
 
 from engine.records import RunSummary
-from ui import components, run_view
-from ui.services import feed, hosting, workspace
+from ui import components
+from ui.run_view import mount
+from ui.server import feed, hosting, workspace
 
 
 def switch(run: RunSummary | None) -> None:
@@ -26,7 +27,7 @@ def switch(run: RunSummary | None) -> None:
 
 def follow(run_id: str) -> None:
     run, now = workspace().watch(run_id).summary(), feed(run_id).since(sys.maxsize)
-    data = run_view.standing(run, None) | {"question": now["question"], "setting": "following"}
+    data = mount.standing(run, None) | {"question": now["question"], "setting": "following"}
     components.mount("view", "run_view", data, lambda _: None)
 
 

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from engine.classroom.permit import PARTS
+from engine.classroom.permissions import PARTS
 from engine.records import SavedAgent
-from ui import addresses, frame, messages
-from ui.services import workspace
+from ui import frame, urls
+from ui.server import workspace
+from ui.widgets import messages
 
 
 def show() -> None:
@@ -85,4 +86,4 @@ def _lessons() -> None:
 
 def _link(about: str, page: str) -> None:
     st.caption(about)
-    st.code(addresses.invitation(page), language=None, wrap_lines=True)
+    st.code(urls.invitation(page), language=None, wrap_lines=True)

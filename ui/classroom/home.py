@@ -3,13 +3,16 @@
 import streamlit as st
 
 from engine.records import SavedAgent
-from engine.wording import money, one_line
-from ui import addresses, chat, frame, messages, showing
+from engine.support.text import money, one_line
+from ui import frame, urls
+from ui.ask import chat
 from ui.classroom import locked
 from ui.classroom.members import qr_code
 from ui.classroom.notice import WHAT_THE_TEACHER_SEES
 from ui.learn import place
-from ui.services import workspace
+from ui.server import workspace
+from ui.studio import selection
+from ui.widgets import messages
 
 
 def show() -> None:
@@ -43,7 +46,7 @@ def signing_in() -> None:
         is_wanted = st.button("Make a new personal link")
         st.html('<a href="/join">Sign out…</a>', width="content")
     if is_wanted:
-        link = addresses.personal(workspace().new_link())
+        link = urls.personal(workspace().new_link())
         st.success("Save it now, and keep it to yourself. It is not shown again.")
         st.code(link, language=None, wrap_lines=True)
         qr_code(link, 180)
@@ -63,7 +66,7 @@ def _agent(agent: SavedAgent) -> None:
             chat.begin(agent.id)
             st.switch_page(frame.page("Ask"))
         if agent.locked is not None and st.button("Open in Studio", key=f"open_{agent.id}"):
-            showing.show_agent(agent.spec, agent)
+            selection.show_agent(agent.spec, agent)
             st.switch_page(frame.page("Studio"))
 
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from engine.classroom.permit import PARTS
+from engine.classroom.permissions import PARTS
 from engine.spec import Limits
 from engine.strategies import STRATEGIES
-from engine.wording import count, duration, money, one_line
-from ui import messages
-from ui.draft import Draft
-from ui.services import workspace
+from engine.support.text import count, duration, money, one_line
+from ui.editor.draft import Draft
+from ui.server import workspace
+from ui.widgets import messages
 
 
 def show(part: str, agent: Draft) -> None:

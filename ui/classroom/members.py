@@ -5,23 +5,24 @@ from html import escape
 import streamlit as st
 
 from engine.records import Member
-from engine.wording import count, money
-from ui import addresses, clickable, messages, ticking
-from ui.services import workspace
+from engine.support.text import count, money
+from ui import urls
+from ui.server import workspace
+from ui.widgets import clickable, messages, ticking
 
 
 def invite() -> None:
     teaching, state = workspace().teaching, st.session_state
-    room, link = teaching.classroom, addresses.invitation()
+    room, link = teaching.classroom, urls.invitation()
     picture, words = st.columns([2, 3], gap="medium")
     with picture:
         qr_code(link)
     with words:
         st.html(
-            f'<p>Members scan this, or go to</p><p class="class-address">{escape(addresses.site())}</p>'
+            f'<p>Members scan this, or go to</p><p class="class-address">{escape(urls.site())}</p>'
             f'<p>and type the code</p><p class="class-code">{room.code}</p>'
         )
-        if addresses.is_loopback(addresses.site()):
+        if urls.is_loopback(urls.site()):
             st.warning(
                 "Only this computer can open that address. Start Loopglass on the class's network without `--host`, "
                 "or give your proxy's address with `--url`."
@@ -99,7 +100,7 @@ def _reissue(member: Member) -> None:
         )
         is_wanted = st.button("Make the link", type="primary")
     if is_wanted:
-        link = addresses.personal(workspace().teaching.new_link_for(member.id))
+        link = urls.personal(workspace().teaching.new_link_for(member.id))
         with holder.container():
             st.text(f"Give this to {member.name} alone. It is not shown again.")
             st.code(link, language=None, wrap_lines=True)

@@ -5,10 +5,10 @@ from collections import defaultdict
 import streamlit as st
 
 from engine.classroom.teaching import Standing, question_on
-from engine.wording import count, one_line
-from ui import clickable
-from ui.download_button import download_button
-from ui.services import workspace
+from engine.support.text import count, one_line
+from ui.server import workspace
+from ui.widgets import clickable
+from ui.widgets.download_button import download_button
 
 _MOST_QUESTIONS = 30
 

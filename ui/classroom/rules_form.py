@@ -6,14 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from engine.classroom.permit import allowed_tools
+from engine.classroom.permissions import allowed_tools
 from engine.errors import UserError
-from engine.models.directory import provider_of
+from engine.settings.model_directory import provider_of
 from engine.spec import HUMAN, AgentSpec
-from engine.wording import money
-from ui import frame, messages
-from ui.binding import Form
-from ui.services import workspace
+from engine.support.text import money
+from ui import frame
+from ui.server import workspace
+from ui.widgets import messages
+from ui.widgets.binding import Form
 
 _RENEWALS = {"daily": "Every day", "monthly": "Every month"}
 

@@ -4,21 +4,24 @@ from typing import Any
 
 import streamlit as st
 
-from engine import sizing
+from engine.agents.examples import example_agents
 from engine.analysis.comparison import LETTERS
 from engine.errors import UserError
-from engine.examples import example_agents
-from engine.models.directory import NeedsDownload
 from engine.records import SavedAgent
+from engine.runs import worst_case
+from engine.settings.model_directory import NeedsDownload
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
-from engine.validation import checked
-from engine.wording import count, money
-from ui import downloads, draft, menus, messages, showing
-from ui.binding import Form
+from engine.support.text import count, money
+from engine.support.validation import checked
 from ui.compare import shown
-from ui.services import workspace
+from ui.editor import draft
+from ui.server import workspace
+from ui.settings import model_download
+from ui.studio import selection
 from ui.tools import uploads
+from ui.widgets import menus, messages
+from ui.widgets.binding import Form
 
 Lane = dict[str, Any]
 Agent = tuple[AgentSpec, SavedAgent | None]
@@ -48,7 +51,9 @@ def show() -> None:
     except UserError as error:
         st.warning(messages.as_typed(str(error)))
         return
-    suggested = (showing.task() if lanes[0].get("agent", _IN_STUDIO) == _IN_STUDIO else "") or agents[0][0].example_task
+    suggested = (selection.task() if lanes[0].get("agent", _IN_STUDIO) == _IN_STUDIO else "") or agents[0][
+        0
+    ].example_task
     st.text_area("Task for every lane", height=68, **form.widget("task", unset=suggested))
 
     def begin() -> None:
@@ -59,11 +64,11 @@ def show() -> None:
         st.button("Add a lane", disabled=len(lanes) == len(LETTERS), on_click=lanes.append, args=[dict(lanes[-1])])
         messages.quiet(ceiling, "ceiling")
     messages.show_problem("compare")
-    downloads.show("compare", "Download and run", when_installed=begin)
+    model_download.show("compare", "Download and run", when_installed=begin)
 
 
 def _form() -> Form:
-    showing.arrive()
+    selection.arrive()
     first = Form({"lanes": [dict(lane) for lane in next(iter(_PRESETS.values()))]})
     form: Form = st.session_state.setdefault("lanes_form", first)
     return form
@@ -136,7 +141,7 @@ def _agent(lane: Lane) -> Agent:
 
 
 def _ceiling(agents: list[Agent]) -> str:
-    most = [sizing.most_spent(workspace().agents.team(*agent), workspace().models) for agent in agents]
+    most = [worst_case.most_spent(workspace().agents.team(*agent), workspace().models) for agent in agents]
     tokens = count(sum(lane.tokens or 0 for lane in most), "token")
     if any(lane.cost_usd is None for lane in most):
         return f"At most {tokens}. A model's price is unknown, so the cost cannot be capped. Enter it in Settings."
@@ -149,6 +154,6 @@ def _start(agents: list[Agent], task: str) -> None:
         try:
             with uploads.progress_bar() as progress:
                 shown.set_runs([live.id for live in workspace().runs.start_together(agents, task, progress)])
-            downloads.dismiss()
+            model_download.dismiss()
         except NeedsDownload as needed:
-            downloads.ask_for(needed.weights, "compare")
+            model_download.ask_for(needed.weights, "compare")

@@ -6,17 +6,20 @@ from typing import Any
 
 import streamlit as st
 
-from engine import narration
 from engine.analysis import comparison
 from engine.analysis.comparison import LETTERS, Lane
 from engine.events import AnyEvent
+from engine.log import narration
 from engine.records import GOING, RunSummary
-from engine.wording import duration, one_line
-from ui import charts, components, messages, questions, run_view, tickets
-from ui.services import workspace
+from engine.support.text import duration, one_line
+from ui import components
+from ui.interventions import questions
+from ui.run_view import mount, tickets
+from ui.run_view.markdown import unmarked
+from ui.run_view.patch import item_id
+from ui.server import workspace
 from ui.tools import preview
-from ui.view.markdown import unmarked
-from ui.view.patch import item_id
+from ui.widgets import charts, messages
 
 _MEASURES: dict[str, Callable[[Lane], tuple[float, str]]] = {
     "Steps": lambda lane: (lane.spent.steps, f"{lane.spent.steps:,}"),
@@ -36,7 +39,7 @@ def show(runs: Sequence[RunSummary], on_request: Callable[[Any], None]) -> None:
             questions.show(question)
         questions.show_problem()
     together = ",".join(run.id for run in runs)
-    about = [run_view.standing(run, q) | {"name": lane.name} for run, q, lane in zip(runs, waiting, lanes, strict=True)]
+    about = [mount.standing(run, q) | {"name": lane.name} for run, q, lane in zip(runs, waiting, lanes, strict=True)]
     data = {
         "run": together,
         "ticket": tickets.issue(workspace().member, together),

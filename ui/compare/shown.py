@@ -7,8 +7,8 @@ import streamlit as st
 from engine.analysis.comparison import LETTERS
 from engine.errors import UserError
 from engine.records import RunSummary
-from ui import messages
-from ui.services import workspace
+from ui.server import workspace
+from ui.widgets import messages
 
 _KEY = "compared"
 

@@ -8,11 +8,13 @@ from engine.lessons.judging import why_not_counted
 from engine.records import GOING
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
-from ui import frame, messages, showing, ticking
-from ui.binding import Form
+from ui import frame
 from ui.learn import live
 from ui.learn.place import Place, Verdict, stop_runs
-from ui.services import workspace
+from ui.server import workspace
+from ui.studio import selection
+from ui.widgets import messages, ticking
+from ui.widgets.binding import Form
 
 
 def form(place: Place) -> None:
@@ -53,7 +55,7 @@ def form(place: Place) -> None:
         if place.live:
             st.button("Back to the tasks", on_click=setattr, args=[place, "live", None])
         elif place.attempts and st.button("Open in Studio"):
-            showing.show_agent(agent(), None)
+            selection.show_agent(agent(), None)
             st.switch_page(frame.page("Studio"))
     st.caption(live.about(model))
 

@@ -4,9 +4,9 @@ import streamlit as st
 
 from engine.events import Request
 from engine.lessons.format import Choice
-from engine.lessons.moments import event_at
-from ui import messages
+from engine.lessons.positions import event_at
 from ui.learn.place import Place, stop_runs
+from ui.widgets import messages
 
 
 def show(place: Place) -> None:

@@ -6,10 +6,10 @@ import streamlit as st
 
 from engine.analysis import costs
 from engine.models.base import Usage
-from engine.models.directory import KNOWN_CLAUDES
 from engine.models.prices import Pricing
-from engine.wording import money
-from ui import charts
+from engine.settings.model_directory import KNOWN_CLAUDES
+from engine.support.text import money
+from ui.widgets import charts
 
 _FIRST_PACKET, _REPLY, _TASKS = 500, 80, 1_000
 _CHEAP, _USUAL, _STRONG = "claude-haiku-5-5", "claude-sonnet-5-6", "claude-opus-5-6"

@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 
 from engine.lessons.format import Lesson, write_lesson
-from engine.lessons.shelf import left_to_do
-from engine.wording import file_stem
-from ui import messages
-from ui.download_button import download_button
+from engine.lessons.lessons import left_to_do
+from engine.support.text import file_stem
 from ui.learn import editor, glossary, importing, place, talk
-from ui.services import workspace
+from ui.server import workspace
+from ui.widgets import messages
+from ui.widgets.download_button import download_button
 
 
 def show() -> None:

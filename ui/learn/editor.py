@@ -6,17 +6,19 @@ from typing import Any, cast
 
 import streamlit as st
 
-from engine import narration
 from engine.errors import UserError
 from engine.events import Action, AnyEvent, Start
 from engine.lessons.format import Lesson, lesson_from
-from engine.lessons.moments import moments
-from engine.run_file import read_run, write_run
-from engine.wording import one_line
-from ui import components, messages, run_view
-from ui.binding import Form
+from engine.lessons.positions import moments
+from engine.log import narration
+from engine.runs.json_file import read_run, write_run
+from engine.support.text import one_line
+from ui import components
 from ui.learn import place
-from ui.services import workspace
+from ui.run_view import mount
+from ui.server import workspace
+from ui.widgets import messages
+from ui.widgets.binding import Form
 
 _KEY, _NEXT, _RUN = "lesson_editor", "lesson_editor_next", "run"
 _MOST_ANSWERS = 6
@@ -96,7 +98,7 @@ def show() -> None:
         with st.container():
             messages.show_problem(_KEY)
         shown = {"setting": "lesson", "panel": "graph", "until": points[form.values["at"]].seq}
-        data = run_view.standing(workspace().runs.summary(editing.run_id), None) | shown
+        data = mount.standing(workspace().runs.summary(editing.run_id), None) | shown
         components.mount("view", "run_view", data, lambda _: None)
     if is_discarded:
         (_confirm_discard if editing.has_changes else _close)(editing)

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from html import escape
 
-from engine.folders import CONTENT
-from engine.yaml_text import read_yaml
+from engine.support.folders import CONTENT
+from engine.support.safe_yaml import read_yaml
 
 _VERDICTS = {True: ("right", "✓ Yes."), False: ("wrong", "✕ Not quite."), None: ("void", "This try does not count.")}
 

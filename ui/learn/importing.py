@@ -3,13 +3,13 @@
 import streamlit as st
 
 from engine.lessons.format import read_lesson
-from ui import consent, messages
-from ui.services import workspace
+from ui.server import workspace
+from ui.widgets import consent, messages
 
 
 @st.dialog("Import a lesson")
 def import_lesson() -> None:
-    from ui.view.drawing import check_drawable
+    from ui.run_view.drawing import check_drawable
 
     if file := st.file_uploader("A lesson file (YAML or JSON)", max_upload_size=5):
         with messages.problems_at("lesson_file"):

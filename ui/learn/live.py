@@ -6,19 +6,20 @@ from typing import cast
 
 import streamlit as st
 
+from engine.agents.references import with_models
 from engine.errors import UserError
 from engine.events import Observation, Start
-from engine.forks import Edit
 from engine.lessons.judging import why_not_counted
-from engine.lessons.moments import event_at
+from engine.lessons.positions import event_at
 from engine.records import GOING
-from engine.references import with_models
-from engine.run_folder import files_in
-from engine.runs import Begun
+from engine.runs.forks import Edit
+from engine.runs.runs import Begun
 from engine.spec import HUMAN, AgentSpec
-from ui import draft, messages
+from engine.tools.run_folder import files_in
+from ui.editor import draft
 from ui.learn.place import Place, stop_runs
-from ui.services import workspace
+from ui.server import workspace
+from ui.widgets import messages
 
 
 def model() -> str | None:

@@ -9,10 +9,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from engine.errors import StorageError, UserError
 from engine.lessons.changes import screens_kept
 from engine.lessons.format import Lesson, Screen
-from engine.lessons.shelf import course_ids, left_to_do
+from engine.lessons.lessons import course_ids, left_to_do
 from engine.records import Origin
-from ui import messages
-from ui.services import workspace
+from ui.server import workspace
+from ui.widgets import messages
 
 _KEY = "lesson_place"
 Verdict = tuple[bool | None, str]

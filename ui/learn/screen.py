@@ -5,12 +5,16 @@ from typing import cast
 import streamlit as st
 
 from engine.events import Start
-from engine.lessons.moments import event_at
-from engine.lessons.shelf import course_ids, left_to_do
-from ui import components, frame, messages, questions, run_view, showing
+from engine.lessons.lessons import course_ids, left_to_do
+from engine.lessons.positions import event_at
+from ui import components, frame
+from ui.interventions import questions
 from ui.learn import challenge, choices, costs, glossary, live
 from ui.learn.place import Place, go
-from ui.services import workspace
+from ui.run_view import mount
+from ui.server import workspace
+from ui.studio import selection
+from ui.widgets import messages
 
 
 def show(place: Place) -> None:
@@ -84,7 +88,7 @@ def _picture(place: Place) -> None:
         elif screen.challenge and not run:
             challenge.tasks(place)
     if run:
-        components.mount("view", "run_view", run_view.standing(run, question) | setting, lambda _: None)
+        components.mount("view", "run_view", mount.standing(run, question) | setting, lambda _: None)
     elif screen.run and screen.show != "costs":
         name = place.recording or screen.run
         is_right = bool(place.verdict and place.verdict[0])
@@ -93,7 +97,7 @@ def _picture(place: Place) -> None:
             last = place.lesson.plays_to(place.number)
         shown = {"until": last.seq, "playsOn": is_right}
         shown["fromTop"] = bool(screen.spot)
-        data = run_view.standing(runs.summary(place.lesson.run_id(name)), None) | setting | shown
+        data = mount.standing(runs.summary(place.lesson.run_id(name)), None) | setting | shown
         components.mount("view", "run_view", data, lambda _: None)
 
 
@@ -110,7 +114,7 @@ def _end(place: Place) -> None:
             st.button("Next lesson", type="secondary" if left else "primary", on_click=go, args=[following[0]])
         if (name := next((s.run for s in reversed(lesson.screens) if s.run), None)) and st.button("Open in Studio"):
             start = cast(Start, lesson.events(name)[0])
-            showing.show_agent(showing.as_own(workspace().lessons.agent_of(place.id, name)), None)
-            showing.set_task(start.task)
+            selection.show_agent(selection.as_own(workspace().lessons.agent_of(place.id, name)), None)
+            selection.set_task(start.task)
             st.switch_page(frame.page("Studio"))
         st.button("All lessons", type="tertiary", on_click=go, args=[None])

@@ -6,13 +6,14 @@ from html import escape
 
 import streamlit as st
 
-from engine.event_parts import Json
-from engine.examples import recording
-from engine.lessons.moments import event_at
+from engine.agents.examples import recording
+from engine.lessons.positions import event_at
 from engine.lessons.talk import Slide, talk
 from engine.records import RECORDED
-from ui import components, messages
-from ui.download_button import download_button
+from engine.values.event_parts import Json
+from ui import components
+from ui.widgets import messages
+from ui.widgets.download_button import download_button
 
 
 def show() -> None:
@@ -37,7 +38,7 @@ def _slides() -> str:
 
 
 def _slide(slide: Slide) -> Json:
-    from ui.view.drawing import Drawing
+    from ui.run_view.drawing import Drawing
 
     shown: Json = {"phase": "slide", "lead": slide.title, "text": slide.text, "notes": slide.notes}
     if events := recording(f"{RECORDED}{slide.run}"):

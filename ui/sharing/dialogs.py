@@ -7,14 +7,16 @@ import streamlit as st
 
 from engine.events import AnyEvent
 from engine.records import GOING
-from engine.run_file import read_run, write_run
-from engine.wording import file_stem
-from ui import consent, frame, messages, showing
-from ui.download_button import download_button
-from ui.folds import fold
+from engine.runs.json_file import read_run, write_run
+from engine.support.text import file_stem
+from ui import frame
 from ui.learn import editor
-from ui.services import workspace
-from ui.testing import choosing
+from ui.server import workspace
+from ui.studio import selection
+from ui.test_sets import picker
+from ui.widgets import consent, messages
+from ui.widgets.download_button import download_button
+from ui.widgets.folds import fold
 
 _KEY = "sharing"
 
@@ -41,7 +43,7 @@ def _share(run_id: str) -> None:
     from ui.sharing.markdown import run_markdown
     from ui.sharing.page import run_page
 
-    if not (run := showing.summary_of(run_id)):
+    if not (run := selection.summary_of(run_id)):
         st.info("This run has been deleted.")
         return
     runs, stem = workspace().runs, file_stem(run.agent_name, "run")
@@ -69,19 +71,19 @@ def _share(run_id: str) -> None:
             editor.begin(events())
             st.switch_page(frame.page("Learn"))
         st.caption("Add notes and questions to its steps.")
-    fold("Add it to a test set", "add_to_set", lambda: choosing.add_run(events()))
+    fold("Add it to a test set", "add_to_set", lambda: picker.add_run(events()))
 
 
 @st.dialog("Import a run")
 def import_run() -> None:
-    from ui.view.drawing import check_drawable
+    from ui.run_view.drawing import check_drawable
 
     if file := st.file_uploader("A run that was shared as JSON", max_upload_size=50):
         with messages.problems_at("run_file"):
             check_drawable(events := read_run(file.getvalue()))
             review = workspace().transfer.review_runs(events)
             if (granted := consent.granted(review, file.file_id)) is not None:
-                showing.show_run(workspace().runs.adopt(workspace().transfer.screened_run(events, granted)))
+                selection.show_run(workspace().runs.adopt(workspace().transfer.screened_run(events, granted)))
                 messages.toast(f"Imported the run. {consent.outcome(review, granted)}")
                 st.switch_page(frame.page("Studio"))
     messages.show_problem("run_file")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from engine import events, narration
+from engine import events
 from engine.events import AnyEvent, Start
-from engine.places import Places
+from engine.log import narration
+from engine.log.paths import Places
 from engine.strategies import find_strategy
-from ui.messages import as_typed
+from ui.widgets.messages import as_typed
 
 UNFINISHED = "This was saved before the run ended."
 

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any, cast
 
-from engine.event_parts import Json
 from engine.events import AnyEvent, End, Request, Start
-from engine.wording import one_line
+from engine.support.text import one_line
+from engine.values.event_parts import Json
 from ui.assets import VIEW_STYLES, static_text, vis_network
+from ui.run_view.drawing import Drawing
 from ui.sharing.markdown import UNFINISHED
-from ui.view.drawing import Drawing
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data:"
 _IMPORT = re.compile(r'(?<=["])\./([\w-]+\.js)(?=["])')

@@ -13,7 +13,7 @@ export class View {
     this.send = setTriggerValue;
     if (data.html === this.html) return;
     const focused = this.root.getRootNode().activeElement?.dataset.request;
-    this.root.innerHTML = this.html = data.html; // Made by ui/clickable.py, which escapes every text.
+    this.root.innerHTML = this.html = data.html; // Made by ui/widgets/clickable.py, which escapes every text.
     [...this.root.querySelectorAll("[data-request]")].find((control) => control.dataset.request === focused)?.focus();
   }
 

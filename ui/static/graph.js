@@ -4,7 +4,7 @@ import { element } from "./dom.js";
 import { isGivingWay } from "./giving_way.js";
 import { Scene } from "./scene.js";
 
-const THINKING = "◔ Thinking…"; // As in ui/view/graphs/canvas.py.
+const THINKING = "◔ Thinking…"; // As in ui/run_view/graphs/canvas.py.
 const NODE_WIDTH = 148;
 const GLIDE_MS = 220;
 const LARGE = 100; // Nodes.

@@ -1,4 +1,4 @@
-// The limits' fields, for ui/limit_fields.py. A field's `defaultValue` is the last value that it was given or has sent.
+// The limits' fields, for ui/editor/limit_fields.py. A field's `defaultValue` is the last value that it was given or has sent.
 // They are text fields, because a number field drops what it cannot read, and so takes "0,05" for 5.
 
 const DIRECTIONS = { ArrowUp: 1, ArrowDown: -1 };

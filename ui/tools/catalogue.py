@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from engine.records import SavedTool
+from engine.support.text import one_line
 from engine.tool import ToolKind
-from engine.wording import one_line
-from ui import messages
-from ui.services import workspace
-from ui.tools import editors, importers, opened, settings_form, trial
+from ui.server import workspace
+from ui.tools import editors, importers, opened, settings_form, try_it
 from ui.tools.values import OWN, written
+from ui.widgets import messages
 
 _COLUMNS = 3
 _TOUCHES = {
@@ -71,7 +71,7 @@ def _built_in_page(kind: ToolKind, tool: opened.Opened) -> None:
         if st.button(opened.use_label(), type="primary"):
             opened.use_in_studio([kind.id], written(tool.form.values))
     with trying:
-        trial.show(lambda: settings_form.use_of({"use": kind.id, **tool.form.values}), tool.form.token)
+        try_it.show(lambda: settings_form.use_of({"use": kind.id, **tool.form.values}), tool.form.token)
 
 
 def _makers() -> None:

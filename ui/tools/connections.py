@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.secret_users import users_of_secret
-from engine.supplies import Services
+from engine.library.secret_users import users_of_secret
+from engine.values.supplies import Services
 from tool_library.web_search import BRAVE_SECRET, WEB_SEARCH
-from ui import messages
-from ui.services import workspace
+from ui.server import workspace
+from ui.widgets import messages
 
 _SEARCHES = {"claude": "Claude", "searxng": "SearXNG", "brave": "Brave"}
 _ADDRESSES = {

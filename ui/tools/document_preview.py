@@ -8,10 +8,10 @@ from engine.records import Collection, Upload
 from tool_library.documents.read import PACKED
 from tool_library.documents.stored import StoredDocument
 from tool_library.support.encodings import NAMES
-from ui import file_page, messages
-from ui.services import workspace
+from ui.run_view.file_pages import document_page
+from ui.server import workspace
 from ui.tools import uploads
-from ui.view.file_pages import document_page
+from ui.widgets import file_page, messages
 
 _MANY_PAGES = 5
 

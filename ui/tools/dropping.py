@@ -4,14 +4,14 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 
-from engine.collection_users import CollectionUsers, reads
+from engine.agents.references import tools_in
+from engine.library.collection_users import CollectionUsers, reads
 from engine.records import Collection, Upload
-from engine.references import tools_in
 from engine.spec import PinnedFile
-from engine.supplies import Progress
-from engine.wording import one_line
-from ui import draft
-from ui.services import workspace
+from engine.support.text import one_line
+from engine.values.supplies import Progress
+from ui.editor import draft
+from ui.server import workspace
 from ui.tools.uploads import File, Tone
 from ui.tools.values import Values, choice_of, settings_of
 

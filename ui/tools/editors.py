@@ -5,19 +5,19 @@ from functools import partial
 
 import streamlit as st
 
-from engine.custom_tools import EarlierVersion
 from engine.errors import UserError
+from engine.library.custom_tools import EarlierVersion
 from engine.records import SavedTool
 from engine.spec import ToolUse
 from engine.tool import ToolError, ToolKind
 from tool_library.lookup_table import parsed
 from tool_library.python_function import function_in
 from tool_library.reimport import differences
-from ui import messages
-from ui.binding import Form
-from ui.services import workspace
-from ui.tools import http_editor, opened, preview, settings_form, trial
+from ui.server import workspace
+from ui.tools import http_editor, opened, preview, settings_form, try_it
 from ui.tools.values import OWN, Values, settings_of
+from ui.widgets import messages
+from ui.widgets.binding import Form
 
 _ROWS = "Animal, Legs, Home\nSpider, 8, Web\nHen, 2, Coop"
 _FUNCTION = '''def delivery_price(kilos: float, express: bool = False) -> float:
@@ -52,7 +52,7 @@ def show(kind: ToolKind, tool: opened.Opened) -> None:
         _buttons(kind, tool)
     with trying:
         needed, hint = _HINTS.get(kind.id, ("", ""))
-        trial.show(lambda: _definition(kind, form), form.token, "" if form.values.get(needed) else hint)
+        try_it.show(lambda: _definition(kind, form), form.token, "" if form.values.get(needed) else hint)
 
 
 def _definition(kind: ToolKind, form: Form) -> ToolUse:

@@ -5,16 +5,16 @@ from functools import partial
 
 import streamlit as st
 
-from engine.collection_users import CollectionUsers
 from engine.errors import UserError
+from engine.library.collection_users import CollectionUsers
 from engine.records import Collection, Upload
+from engine.support.text import count, file_size
 from engine.tool import ToolError
-from engine.wording import count, file_size
-from ui import menus, messages
-from ui.binding import Form
-from ui.download_button import download_button
-from ui.services import workspace
-from ui.tools import document_preview, meaning_switch, table_settings, uploads
+from ui.server import workspace
+from ui.tools import document_preview, meaning_search, table_settings, uploads
+from ui.widgets import menus, messages
+from ui.widgets.binding import Form
+from ui.widgets.download_button import download_button
 
 _PLACE = "collection"
 _MOST_SHOWN = 20
@@ -38,7 +38,7 @@ def show() -> None:
     else:
         st.caption("Files are kept in collections, and an agent's tools read the collections that you give it.")
     if workspace().is_owner:
-        meaning_switch.show()
+        meaning_search.show()
 
 
 def _chosen(collections: dict[str, Collection]) -> Collection | None:

@@ -4,14 +4,14 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from engine.connections import origin_of
 from engine.errors import UserError
+from engine.settings.connections import origin_of
 from tool_library.http_request import MOST_SECRETS, Method, holding, secrets_in
 from tool_library.support.http_parts import SLOT
-from ui import messages
-from ui.binding import Form
-from ui.services import workspace
+from ui.server import workspace
 from ui.tools.values import Values
+from ui.widgets import messages
+from ui.widgets.binding import Form
 
 _TYPES = {"string": "Text", "integer": "Whole number", "number": "Number", "boolean": "Yes or no"}
 _PLACES = {
@@ -119,7 +119,13 @@ def _parameter(form: Form, index: int) -> None:
             about = form.widget(*place, "description", unset="")
             st.text_input("What it means", placeholder="What it means", label_visibility="collapsed", **about)
             st.checkbox("Required", **form.widget(*place, "required", unset=True))
-            st.button("Remove", key=f"remove_parameter_{id(parameters[index])}", type="tertiary", on_click=parameters.pop, args=[index])
+            st.button(
+                "Remove",
+                key=f"remove_parameter_{id(parameters[index])}",
+                type="tertiary",
+                on_click=parameters.pop,
+                args=[index],
+            )
 
 
 def allow_button(address: str) -> None:

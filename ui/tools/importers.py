@@ -7,20 +7,20 @@ from functools import partial
 
 import streamlit as st
 
-from engine import background
 from engine.errors import UserError
 from engine.records import SavedTool
 from engine.spec import ToolUse
+from engine.support import background
+from engine.support.text import count, one_line
+from engine.support.validation import checked
 from engine.tool import Json, ToolError
-from engine.validation import checked
-from engine.wording import count, one_line
 from tool_library import reimport
 from tool_library.mcp_tool import Server
 from tool_library.openapi import Api, Key, read_openapi
-from ui import messages
-from ui.binding import Form
-from ui.services import workspace
+from ui.server import workspace
 from ui.tools import http_editor, opened, uploads
+from ui.widgets import messages
+from ui.widgets.binding import Form
 
 _MOST_LISTED = 100
 _MOST_KEYS = 10

@@ -8,11 +8,14 @@ from typing import Any
 import streamlit as st
 
 from engine.records import SavedTool
-from ui import components, draft, frame, messages, showing
-from ui.binding import Form
-from ui.services import workspace
+from ui import components, frame
+from ui.editor import draft
+from ui.server import workspace
+from ui.studio import selection
 from ui.tools import picker
 from ui.tools.values import Values
+from ui.widgets import messages
+from ui.widgets.binding import Form
 
 OPENAPI = "openapi"
 
@@ -93,7 +96,7 @@ def ask_before_leaving(words: str, save: Callable[[], bool] | None = None) -> No
 
 
 def use_label() -> str:
-    showing.arrive()
+    selection.arrive()
     return messages.as_typed(f"Add to {draft.current().values['name'] or 'the agent'}")
 
 

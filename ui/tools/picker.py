@@ -8,14 +8,15 @@ import streamlit as st
 from engine.errors import UserError
 from engine.records import Collection
 from engine.strategies import STRATEGIES
-from engine.wording import one_line
-from ui import draft, messages, team_form
-from ui.draft import widget
-from ui.folds import fold
-from ui.services import workspace
-from ui.tools import meaning_switch, settings_form, uploads
+from engine.support.text import one_line
+from ui.editor import draft, team_form
+from ui.editor.draft import widget
+from ui.server import workspace
+from ui.tools import meaning_search, settings_form, uploads
 from ui.tools.dropping import Drop
 from ui.tools.values import OWN, Values, choice_of, fresh
+from ui.widgets import messages
+from ui.widgets.folds import fold
 
 PLACE = "studio_files"
 _MOST_NOTES, _FIRST_TOOLS = 4, 6
@@ -110,7 +111,7 @@ def _files() -> None:
         if empty := [title(key) for key, settings in chosen().items() if _has_nothing(settings)]:
             messages.quiet(f"{' and '.join(empty)}: no files to read. Add one here.", "no_files")
         if _is_offer_due():
-            meaning_switch.offer()
+            meaning_search.offer()
 
 
 def _has_nothing(settings: Values) -> bool:
@@ -123,8 +124,8 @@ def _has_nothing(settings: Values) -> bool:
 
 
 def _is_offer_due() -> bool:
-    documents = (file for collection in _collections() for file in collection.files if meaning_switch.is_document(file))
-    return any(documents) and meaning_switch.is_due(has_documents=True)
+    documents = (file for collection in _collections() for file in collection.files if meaning_search.is_document(file))
+    return any(documents) and meaning_search.is_due(has_documents=True)
 
 
 def _collections() -> Sequence[Collection]:

@@ -6,14 +6,14 @@ import streamlit as st
 
 from engine.errors import UserError
 from engine.spec import ToolUse
+from engine.support.validation import checked
 from engine.tool import ToolKind
-from engine.toolbox import Equipped
-from engine.validation import checked
-from ui import messages
-from ui.binding import Form, option
-from ui.services import workspace
+from engine.tools.toolbox import Equipped
+from ui.server import workspace
 from ui.tools import uploads
 from ui.tools.values import Values, written
+from ui.widgets import messages
+from ui.widgets.binding import Form, option
 
 Place = tuple[str, ...]
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.records import Collection, Upload
-from engine.wording import count
+from engine.support.text import count
 from tool_library.support.encodings import NAMES
 from tool_library.tables.catalogue import TableInfo, quoted, without_advice
 from tool_library.tables.corrections import Corrections, sheet_of
@@ -14,9 +14,9 @@ from tool_library.tables.headers import MOST_HEADER_ROWS
 from tool_library.tables.load import tables_of
 from tool_library.tables.query import run_query
 from tool_library.tables.values import TITLES
-from ui import messages
-from ui.services import workspace
+from ui.server import workspace
 from ui.tools import preview, uploads
+from ui.widgets import messages
 
 _ROWS_SHOWN = 30
 

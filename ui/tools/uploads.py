@@ -8,12 +8,12 @@ from typing import Any, Literal
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from engine.collections import file_name
 from engine.errors import UserError
+from engine.library.collections import file_name
 from engine.records import Collection, Upload
-from engine.supplies import Progress
-from ui import messages
-from ui.services import workspace
+from engine.values.supplies import Progress
+from ui.server import workspace
+from ui.widgets import messages
 
 File = UploadedFile
 Tone = Literal["success", "warning", "error"]

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from engine.custom_tools import CUSTOM
-from engine.own_tools import AGENT
+from engine.library.custom_tools import CUSTOM
 from engine.spec import FileChoice, ToolUse
-from engine.validation import checked
+from engine.support.validation import checked
+from engine.tools.builtin import AGENT
 
 Values = dict[str, Any]
 OWN = f"{CUSTOM}:"

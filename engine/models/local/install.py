@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from engine.errors import UserError
 from engine.models.local import hub, runtime
 from engine.models.local.weights import Weights, check_gguf, suitable
-from engine.wording import file_size
+from engine.support.text import file_size
 
 _FILES_TO_CONVERT = ("model.safetensors", "config.json", "tokenizer.json", "tokenizer_config.json")
 _CONVERTED_SHARE = 0.55  # At most this share of the original's size.

@@ -1,13 +1,13 @@
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
-from engine.event_parts import Json
 from engine.models.base import OnText, Received, Setup
-from engine.models.failures import Service
+from engine.models.errors import Service
 from engine.models.local.server import SERVER, WINDOW
 from engine.models.local.weights import Weights
 from engine.models.openai_compatible import OpenAICompatible
 from engine.models.prices import Price, Pricing
+from engine.values.event_parts import Json
 
 
 class LocalModel(OpenAICompatible):

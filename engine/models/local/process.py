@@ -9,7 +9,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from engine.models.failures import Service
+from engine.models.errors import Service
 from engine.models.local.weights import Weights
 
 _BRIEF_WAITS = {"GOMP_SPINCOUNT": "1000"}

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 
-from engine.wording import one_line
+from engine.support.text import one_line
 
 USE_A_SERVER = "Or choose Claude, or a server such as Ollama, in Settings."
 _ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)

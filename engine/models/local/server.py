@@ -5,8 +5,8 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from engine.endings import Ending
-from engine.models.failures import Service
+from engine.log.endings import Ending
+from engine.models.errors import Service
 from engine.models.local import runtime
 from engine.models.local.pausing import Pauser
 from engine.models.local.process import ServerProcess

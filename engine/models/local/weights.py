@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel
 
 from engine.errors import UserError
-from engine.folders import CONTENT, models_folder
+from engine.support.folders import CONTENT, models_folder
 
 _PIECE = r"\w[\w.-]*"
 _HUB_NAME = re.compile(

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.examples import example_agents
-from engine.sizing import fitting_limits, shortfall
+from engine.agents.default_limits import fitting_limits, shortfall
+from engine.agents.examples import example_agents
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
 from tests.support.roles import Asked

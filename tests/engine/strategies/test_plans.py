@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from engine.errors import UserError
-from engine.event_parts import Subtask
 from engine.events import Response
+from engine.values.event_parts import Subtask
 from tests.support.app_server import wait_until
 from tests.support.roles import asked_of, cast, plan
 from tests.support.stand_in import Say

@@ -6,13 +6,13 @@ import re
 
 import pytest
 
-from engine.event_parts import Subtask
-from engine.forks import Edit
+from engine.runs.forks import Edit
 from engine.strategies import STRATEGIES
+from engine.values.event_parts import Subtask
 from tests.support.interrupt import interrupt, outline
 from tests.support.roles import Asked, plan, verdict
 from tests.support.stand_in import Say, call
-from ui.view.feed import Feed
+from ui.run_view.feed import Feed
 
 MODELS = ["anthropic:claude-sonnet-5-6", "openai:gpt-4o-mini"]
 STRONG, CHEAP = "anthropic:claude-opus-5-6", "anthropic:claude-haiku-4-5"

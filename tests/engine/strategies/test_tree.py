@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from engine import game24
 from engine.errors import UserError
+from engine.strategies import game24
 from tests.support.roles import asked_of, cast
 
 GAME = {"use": "tree_of_thoughts", "puzzle": "game24"}

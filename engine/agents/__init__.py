@@ -1,0 +1,1 @@
+"""An agent as data: its file, its references, its default limits and its team."""

@@ -1,0 +1,1 @@
+"""What the model is sent, and how its replies are read."""

@@ -1,0 +1,1 @@
+"""Taking things out of Loopglass, and bringing them in."""

@@ -1,0 +1,45 @@
+"""Naming a point in a run as a person would: "start", "step 2 action", "end"."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from engine.errors import UserError
+from engine.events import Action, AnyEvent, Observation, Plan, Request, Thought, Verdict
+from engine.log.paths import Places
+
+_PARTS = {"packet": Request, "thought": Thought, "action": Action, "observation": Observation}
+_PARTS |= {"plan": Plan, "verdict": Verdict}
+_MOMENT = re.compile(rf"start|end|step [1-9]\d{{0,4}} ({'|'.join(_PARTS)})")
+
+
+def _checked(moment: str) -> str:
+    moment = " ".join(moment.lower().split())
+    if not _MOMENT.fullmatch(moment):
+        raise ValueError(f"write start, end, or a step and one of {', '.join(_PARTS)}, as in “step 2 action”")
+    return moment
+
+
+Moment = Annotated[str, AfterValidator(_checked)]
+
+
+def moments(events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
+    """In order. Where a step has several Actions, its moment is the last."""
+    found, places, last_in = {"start": events[0]}, Places(), dict[str, Request]()
+    names = {kind: name for name, kind in _PARTS.items()}
+    for event in events:
+        places.note(event)
+        if isinstance(event, Request):
+            last_in[event.path.rpartition("/step/")[0]] = event
+        step = last_in.get(event.path) if isinstance(event, Plan | Verdict) else places.step_of(event.path)
+        if step and type(event) in names:
+            found[f"step {step.step} {names[type(event)]}"] = event
+    return found | {"end": events[-1]}
+
+
+def event_at(events: Sequence[AnyEvent], moment: str) -> AnyEvent:
+    if event := moments(events).get(moment):
+        return event
+    raise UserError(f"its run has no {moment}.")

@@ -1,0 +1,1 @@
+"""What a member keeps: agents, tools and files."""

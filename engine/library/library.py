@@ -1,0 +1,121 @@
+"""One member's tools, files and connections, and how an agent's settings become tools that work."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from engine.conversation.web_search import search_alone
+from engine.errors import NotAllowed
+from engine.events import Action, AnyEvent, Observation
+from engine.library.collections import Collections
+from engine.library.custom_tools import CustomTools
+from engine.library.permissions import Permit
+from engine.settings.connections import Connections
+from engine.settings.model_directory import ModelDirectory
+from engine.spec import AgentSpec, FileChoice, PinnedFile, ToolUse
+from engine.store.collections import CollectionStore
+from engine.store.custom_tools import CustomToolStore
+from engine.store.database import Database
+from engine.support import background
+from engine.support.validation import checked
+from engine.tool import Result, ToolKind
+from engine.tools.blobs import Blobs
+from engine.tools.build import Catalogue, Supplied, cannot_set_up, equipped, kind_of, options_of, toolbox_of
+from engine.tools.builtin import AGENT
+from engine.tools.run_folder import RunFolder
+from engine.tools.toolbox import Equipped, Toolbox
+from engine.values.event_parts import Json
+from engine.values.supplies import Progress, Supplies, no_progress
+
+if TYPE_CHECKING:
+    from engine.library.permissions import Permit
+
+_LONGEST_TRIAL_RESULT = 20_000
+
+
+class Kit:
+    def __init__(
+        self,
+        kinds: Catalogue,
+        database: Database,
+        member: str,
+        blobs: Blobs,
+        connections: Connections,
+        models: ModelDirectory,
+        permit: Permit,
+    ) -> None:
+        self.kinds, self.connections, self.blobs, self._models, self.permit = kinds, connections, blobs, models, permit
+        self.collections = Collections(
+            CollectionStore(database, member), blobs, kinds, self.supplies, permit.check_room
+        )
+        self.custom = CustomTools(CustomToolStore(database, member), self.check)
+
+    def allowed(self, shelf: str) -> list[ToolKind]:
+        return [kind for kind in self.kinds.values() if kind.shelf == shelf and self.permit.allows_tool(kind.id)]
+
+    def supplies(self, events: Sequence[AnyEvent] = (), progress: Progress = no_progress) -> Supplies:
+        """For one run. `events` is what it has logged so far."""
+        return Supplies(self.connections, self.blobs.derived, RunFolder(self.blobs, events), progress=progress)
+
+    def resolved(self, use: ToolUse) -> ToolUse:
+        """As it is at this moment, so that no later edit or upload changes a run."""
+        use = self.custom.written_out(use)
+        if use.use == AGENT or not (reader := kind_of(use, self.kinds).reader):
+            return use
+        files = self.collections.pinned(file_choice(use), reader)
+        return use.changed(collections=None, files=[file.model_dump(exclude_defaults=True) for file in files])
+
+    def check(self, use: ToolUse) -> None:
+        """Refuse settings that are wrong. No file is read, so that saving is quick and a collection may be empty."""
+        use = self.resolved(use)
+        if use.use != AGENT:
+            kind = kind_of(use, self.kinds)
+            options_of(use, kind) if kind.reader else equipped(use, kind, self.supplies())
+
+    def toolbox(
+        self, agent: AgentSpec, resolved: Sequence[ToolUse], team: Mapping[str, AgentSpec], supplies: Supplies
+    ) -> Toolbox:
+        toolbox = toolbox_of(agent, [self._supplied(use, supplies) for use in resolved], self.kinds, team, supplies)
+        for place, tool in enumerate(toolbox.tools):
+            if tool.info.entry is not None:
+                toolbox.tools[place] = self.permit.held(tool, resolved[tool.info.entry])
+        return toolbox
+
+    def tools(self, use: ToolUse, supplies: Supplies | None = None) -> list[Equipped]:
+        """What one entry of an agent's tools gives the model."""
+        use, supplies = self._supplied(self.resolved(use), supplies or self.supplies())
+        return equipped(use, kind_of(use, self.kinds), supplies)
+
+    def try_out(self, use: ToolUse, number: int, args: Json) -> Observation:
+        """Make one real call, outside any run, to the tool at this place in `tools(use)`."""
+        supplies = self.supplies()
+        tool = self.tools(use, supplies)[number]
+        if tool.is_own and not self.permit.is_owner:
+            raise NotAllowed("This search costs money, so try it in a run, where your budget counts it.")
+
+        if tool.needs_approval and self.permit.held(tool, self.resolved(use)).is_owners:
+            raise NotAllowed("This call needs your teacher's approval, so try it in a run, where they can give it.")
+
+        async def by_claude(call: object) -> Result:
+            model = await asyncio.to_thread(self._models.connect, self._models.searcher())
+            return await search_alone(model, str(args["query"]), datetime.now().astimezone().date().isoformat())
+
+        async def call() -> Observation:
+            action = Action(id="trial", tool=tool.info.name, args=args)
+            try:
+                return await Toolbox().use(tool, action, _LONGEST_TRIAL_RESULT, by_claude if tool.is_own else None)
+            finally:
+                await supplies.close()
+
+        return background.submit(call()).result()
+
+    def _supplied(self, use: ToolUse, supplies: Supplies) -> Supplied:
+        use = self.permit.checked_tool(use, self.connections)
+        pinned = [file for file in file_choice(use).files if isinstance(file, PinnedFile)]
+        return use, replace(supplies, files=[self.blobs.file(file) for file in pinned])
+
+
+def file_choice(use: ToolUse) -> FileChoice:
+    return checked(FileChoice, FileChoice.given_in(use), cannot_set_up(use))

@@ -1,0 +1,1 @@
+"""A run's log, and what can be read from one with no store."""

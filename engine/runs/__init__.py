@@ -1,0 +1,1 @@
+"""Starting, forking, following and finding a member's runs."""

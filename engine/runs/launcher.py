@@ -1,0 +1,190 @@
+"""Setting one member's runs going, here or on a worker, and ending one that nobody is writing."""
+
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, cast
+
+from engine.errors import CapReached, NotAllowed, StorageError, UserError
+from engine.events import AnyEvent, End, Notice, Question, Request, Start
+from engine.library import snapshots
+from engine.library.library import Kit
+from engine.log.endings import Ending, found_so_far
+from engine.log.log import Log, timestamp
+from engine.log.spent import Spent
+from engine.models.traits import SEARCHING
+from engine.records import OWNER, Controls, Filing
+from engine.runs import forks
+from engine.runs.live_run import LiveRun, Means
+from engine.runs.process_state import Commons
+from engine.settings.model_directory import ModelDirectory
+from engine.settings.spending_caps import Spending
+from engine.store.runs import RunStore, StoredDesk
+from engine.store.tables import RunRow
+from engine.store.writer_lock import WriterLock
+from engine.support import background
+
+Where = Literal["here", "queue", "workers_if_any"]
+
+_LOWERED = "Some of this agent's limits are above what your teacher allows, so the run has the highest allowed."
+_RESUMED = "The run was interrupted here and resumed. Finished steps were read from its log, not repeated."
+
+
+class AlreadyGoing(UserError):
+    def __init__(self) -> None:
+        super().__init__("This run is still going, here or in another window. Wait for it, or stop it.")
+
+
+@dataclass(frozen=True)
+class Queued:
+    id: str
+
+
+class Launcher:
+    def __init__(
+        self,
+        commons: Commons,
+        member: str,
+        kit_for: Callable[[str | None, str | None], Kit],
+        models: ModelDirectory,
+        spending: Spending,
+    ) -> None:
+        """`kit_for` takes the id of a run's agent, and the run's origin."""
+        self.commons, self.member, self.kit_for, self.models, self._spending = (
+            commons,
+            member,
+            kit_for,
+            models,
+            spending,
+        )
+        self.store = RunStore(commons.database, member)
+
+    def uses_queue(self, where: Where) -> bool:
+        if where == "queue" and not self.commons.jobs:
+            raise UserError("The queue needs PostgreSQL. Set LOOPGLASS_DATABASE_URL, or leave --queue out.")
+        return where == "queue" or bool(where != "here" and self.commons.jobs and self.commons.jobs.workers())
+
+    def begin(
+        self, events: list[AnyEvent], filing: Filing, controls: Controls | None, where: Where
+    ) -> LiveRun | Queued:
+        start, run_id, is_queued = cast(Start, events[0]), secrets.token_hex(6), self.uses_queue(where)
+        if self.member != OWNER and (member := self.commons.roster.get(self.member)) and member.is_removed:
+            raise NotAllowed("You are no longer in this class. Ask your teacher for a new link.")
+        if not filing.batch_id:
+            self._check_spending(events)
+        if (limits := self.kit_for(None, None).permit.lowered(start.agent.limits)) != start.agent.limits:
+            start.agent = start.agent.model_copy(update={"limits": limits})
+            events = [*events, Notice(path=f"lowered/{len(events)}", kind="limits_lowered", text=_LOWERED)]
+        means = self._means(run_id, events, filing)
+        for seq, event in enumerate(events, 1):
+            event.run, event.seq, event.at = run_id, seq, event.at if event.copied else timestamp()
+        if is_queued:
+            self.store.create(events, filing, controls or Controls())
+            return self.enqueue(run_id)
+        lock = self.commons.locks(run_id)
+        lock.acquire()
+        try:
+            self.store.create(events, filing, controls or Controls())
+        except BaseException:
+            lock.release(run_ended=True)
+            raise
+        return self._launch(self._log(events, lock), lock, means)
+
+    def check_can_count(self, starts: Iterable[Start], budget: float | None) -> None:
+        """For a test, before any of its runs."""
+        self._spending.check_can_count([label for start in starts for label in self._unpriced([start])], budget)
+
+    def enqueue(self, run_id: str) -> Queued:
+        assert self.commons.jobs
+        self.commons.jobs.add("run", run_id, self.member)
+        return Queued(run_id)
+
+    def carry_on(self, run_id: str, from_queue: bool = False) -> LiveRun | None:
+        """From its log, in this process. None if it has ended."""
+        lock = self.commons.locks(run_id)
+        if not lock.acquire():
+            raise AlreadyGoing
+        try:
+            row, events = self.store.get(run_id), self.store.events(run_id)
+            if row is None or isinstance(events[-1], End):
+                lock.release(run_ended=True)
+                return None
+            log, means = self._log(events, lock), self._means(run_id, events, row)
+            for model in forks.models_to_call(events):
+                self.models.resolve(model, log.start.agent)
+            if not (from_queue or row.batch_id):
+                self._check_spending(events)
+            if not from_queue or _was_cut_off(events):
+                log.add(Notice(path=f"resumed/{len(events) + 1}", kind="resumed", text=_RESUMED))
+        except BaseException:
+            lock.release()
+            raise
+        return self._launch(log, lock, means)
+
+    def take_up(self, run_id: str) -> LiveRun | None:
+        """For a worker, which has nobody to tell but the run's log."""
+        try:
+            return self.carry_on(run_id, from_queue=True)
+        except (StorageError, AlreadyGoing):
+            raise
+        except UserError as error:
+            self.end(run_id, Ending("error", "A worker could not set the run up.", str(error)))
+            return None
+
+    def end(self, run_id: str, ending: Ending) -> bool:
+        """False if it has a writer, who alone can end it."""
+        lock = self.commons.locks(run_id)
+        if not lock.acquire():
+            return False
+        try:
+            events = self.store.events(run_id)
+            spent = Spent.in_log(events)
+            end = End(
+                reason=ending.reason, answer=None, steps=spent.steps, tokens=spent.tokens, cost_usd=spent.cost_usd
+            )
+            end.why, end.advice, end.found = ending.why, ending.advice, found_so_far(events)
+            self._log(events, lock).add(end)
+        finally:
+            lock.release(run_ended=True)
+        return True
+
+    def _check_spending(self, events: Sequence[AnyEvent]) -> None:
+        models = cast(Start, events[0]).models
+        if not all(models[model].free for model in forks.models_to_call(events)):
+            self._spending.check_can_count(self._unpriced(events))
+            self._spending.check()
+
+    def _unpriced(self, events: Sequence[AnyEvent]) -> list[str]:
+        models, called = cast(Start, events[0]).models, forks.models_to_call(events)
+        return [models[id].label for id in called if self.models.sample_cost(id.removesuffix(SEARCHING)) is None]
+
+    def _log(self, events: list[AnyEvent], lock: WriterLock) -> Log:
+        return Log(events[0].run, partial(self.store.append, lock=lock), events)
+
+    def _means(self, run_id: str, events: list[AnyEvent], filing: Filing | RunRow) -> Means:
+        kit = self.kit_for(filing.agent_id, filing.origin)
+        supplies, desk = kit.supplies(events), StoredDesk(self.store, run_id)
+        worker = snapshots.worker(cast(Start, events[0]), kit, supplies)
+        purse = self._spending.purse(run_id, filing.batch_id)
+        return Means(self.member, worker, supplies, self.models, desk, purse, kit.permit.advice_for)
+
+    def _launch(self, log: Log, lock: WriterLock, means: Means) -> LiveRun:
+        def forget(finished: Future[End]) -> None:
+            if not finished.cancelled() and isinstance(error := finished.exception(), StorageError | CapReached):
+                self.commons.interruptions[log.run_id] = str(error)
+            self.commons.live.pop(log.run_id, None)
+
+        self.commons.interruptions.pop(log.run_id, None)
+        live = self.commons.live[log.run_id] = LiveRun(log, lock, means)
+        live.finished.add_done_callback(forget)
+        background.submit(self.commons.stop_watcher.watch())
+        if self.commons.relay:
+            self.commons.relay.start()
+        return live
+
+
+def _was_cut_off(events: list[AnyEvent]) -> bool:
+    has_begun = any(isinstance(event, Request) and not event.copied for event in events)
+    return has_begun and not isinstance(events[-1], Question)

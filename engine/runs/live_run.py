@@ -1,0 +1,125 @@
+"""Carrying a run out in the background, as its one writer."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+from concurrent.futures import wait
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from dataclasses import dataclass
+
+from engine.errors import StorageError, UserError
+from engine.events import End
+from engine.log import narration
+from engine.log.endings import Ending
+from engine.log.log import Log
+from engine.models.base import Model
+from engine.records import Glimpse
+from engine.run import Run, Worker
+from engine.runs import opentelemetry_export
+from engine.runs.forks import models_to_call
+from engine.runs.model_queue import Line
+from engine.runtime.breakpoints import Desk
+from engine.runtime.budget import Purse
+from engine.runtime.execute import execute
+from engine.settings.model_directory import ModelDirectory, provider_of
+from engine.store.writer_lock import WriterLock
+from engine.strategies import find_strategy
+from engine.support import background
+from engine.values.supplies import Supplies
+
+_STOP_CHECK_SECONDS = 0.25
+_LINES = {"anthropic": Line(), "openai": Line(), None: Line()}
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Means:
+    """What a run is carried out with."""
+
+    member: str
+    worker: Worker
+    supplies: Supplies
+    directory: ModelDirectory
+    desk: Desk
+    purse: Purse
+    advice_for: Callable[[Ending], str]
+
+
+class LiveRun:
+    """A run that this process is writing."""
+
+    def __init__(self, log: Log, lock: WriterLock, means: Means) -> None:
+        self.id, self.log, self.member = log.run_id, log, means.member
+        self._lock, self._means = lock, means
+        self._models: dict[str, Model] = {}
+        self._run = Run.of(log, self._models, means.worker, means.desk, means.purse, self._in_line)
+        self._stop, self._leave = asyncio.Event(), asyncio.Event()
+        self.finished = background.submit(self._carry_out())
+
+    def stop(self) -> None:
+        background.loop().call_soon_threadsafe(self._stop.set)
+
+    def let_go(self) -> None:
+        """Stop writing without an `end`, so that any process can resume it. Not for the engine's own thread."""
+        background.loop().call_soon_threadsafe(self._leave.set)
+        wait([self.finished])
+
+    def glimpse(self) -> Glimpse:
+        log = self.log
+        drafts = {path: [*d.split(d.thinking, d.text), d.read] for path, d in log.drafts.copy().items()}
+        place = max(line.place_of(self.id) for line in _LINES.values())
+        return Glimpse(len(log.events), drafts, log.clock.elapsed, log.clock.ticking, place)
+
+    async def _carry_out(self) -> End:
+        try:
+            return await execute(
+                self._run.scope, self._connect_and_loop(), self._stop, self._leave, self._means.advice_for
+            )
+        except StorageError as error:
+            logger.error("Run %s was interrupted. %s", self.id, error)
+            raise
+        finally:
+            self._lock.release(run_ended=isinstance(self.log.events[-1], End))
+            opentelemetry_export.send(self.log.events)
+            await self._means.supplies.close()
+
+    async def _connect_and_loop(self) -> str:
+        # Connecting is inside the run so that the page shows it at once, and Stop works meanwhile.
+        with self.log.clock.while_("waiting"):
+            live, connect = models_to_call(self.log.events), self._means.directory.connect
+            for model in self.log.start.models:
+                try:
+                    self._models[model] = await asyncio.to_thread(connect, model, model not in live)
+                except StorageError:
+                    raise
+                except UserError as error:
+                    raise Ending("error", "The model could not be set up.", str(error), "model") from error
+        run = self._run
+        info = self.log.start.models[str(run.agent.model)]
+        if info.always_thinks and find_strategy(run.agent.strategy).wants_no_thoughts:
+            run.notice("always_thinks", narration.always_thinks(info.label))
+        return await run.worker.loop(run, self.log.start.task)
+
+    def _in_line(self, model: Model) -> AbstractAsyncContextManager[object]:
+        room = self._means.directory.calls_at_once(model.id)
+        return _LINES[provider_of(model.id)].turn(self.member, self.id, room) if room else nullcontext()
+
+
+class StopWatcher:
+    """Another process asks for a stop through the database. One query covers all the runs here."""
+
+    def __init__(self, live: Mapping[str, LiveRun], asked_to_stop: Callable[[list[str]], set[str]]) -> None:
+        self._live, self._asked_to_stop, self._is_watching = live, asked_to_stop, False
+
+    async def watch(self) -> None:
+        if self._is_watching:
+            return
+        self._is_watching = True
+        while self._live:
+            await asyncio.sleep(_STOP_CHECK_SECONDS)
+            live = dict(self._live)
+            with suppress(StorageError):
+                for run_id in self._asked_to_stop(list(live)):
+                    live[run_id].stop()
+        self._is_watching = False

@@ -1,0 +1,1 @@
+"""What `Run` does with each call: replay, limits, approval and pauses."""

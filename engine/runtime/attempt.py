@@ -1,0 +1,71 @@
+"""One try at a logged request: streaming it, and pricing the reply, or what was lost of it."""
+
+import time
+from collections.abc import Callable
+from typing import Literal
+
+from engine.events import Reply, Request
+from engine.log.endings import WindowFull
+from engine.log.log import Draft, Log
+from engine.models.base import Model, Received, Usage
+from engine.models.messages import readable
+from engine.support import token_estimates
+from engine.values.event_parts import Completion, Json, Loss
+
+Split = Callable[[str, str], tuple[str, str]]
+
+BACK_OFF_SECONDS = (0.5, 1.5, 4.0)
+
+
+class ModelCall:
+    def __init__(self, log: Log, model: Model, request: Request, split: Split) -> None:
+        self._log, self._model, self.request, self._draft = log, model, request, Draft(split)
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self._draft.thinking or self._draft.text)
+
+    async def send(self, body: Json) -> Reply:
+        began, request = time.monotonic(), self.request
+        received = await self._stream(body)
+        content = received.content
+        usage = received.usage or self._estimate(
+            content.thinking + content.text + readable([call.arguments for call in content.calls])
+        )
+        return Reply(
+            path=request.path,
+            step=request.step,
+            model=request.model,
+            input_tokens=usage.input,
+            output_tokens=usage.output,
+            cached_tokens=usage.cache_read,
+            tokens_estimated=received.usage is None,
+            cost_usd=self._model.cost(usage),
+            stop_reason=received.stop_reason,
+            seconds=round(time.monotonic() - began, 3),
+            content=content,
+        )
+
+    def loss(self) -> Loss | None:
+        """What the try has cost if it ends here. None where nobody sends a bill."""
+        if self._log.start.models[self.request.model].free:
+            return None
+        usage = self._estimate(self._draft.thinking + self._draft.text)
+        return Loss(tokens=usage.input + usage.output, cost_usd=self._model.cost(usage) or 0)
+
+    async def _stream(self, body: Json) -> Received:
+        draft = self._log.drafts[self.request.path] = self._draft
+
+        def on_text(kind: Literal["thinking", "text", "read"], text: str) -> None:
+            setattr(draft, kind, text if kind == "read" else getattr(draft, kind) + text)
+            self._log.announce()
+
+        try:
+            return await self._model.complete(body, on_text)
+        except WindowFull as full:  # Logged as a reply, since the conversation may recover from it.
+            return Received(Completion(outcome="overflow", detail=full.detail), None, Usage(0, 0))
+        finally:
+            del self._log.drafts[self.request.path]
+
+    def _estimate(self, written: str) -> Usage:
+        return Usage(self.request.estimated_tokens, min(token_estimates.at_most(written), self.request.max_tokens))

@@ -1,0 +1,197 @@
+"""The models that a person can choose, and what each choice leads to."""
+
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from engine.errors import UserError
+from engine.models.base import Model, Usage
+from engine.models.errors import Service
+from engine.models.local import weights as local
+from engine.models.prices import Pricing
+from engine.models.traits import SEARCHING, always_thinks, takes_no_tools
+from engine.settings.settings import PROVIDERS, ProviderId, Settings
+from engine.spec import HUMAN, AgentSpec, ProtocolName
+from engine.values.event_parts import ModelInfo
+
+if TYPE_CHECKING:
+    from engine.models.local.install import Installation, Offer
+
+DEFAULT_CLAUDE = "claude-sonnet-5-6"
+# Offered until the API has listed its own.
+KNOWN_CLAUDES = {
+    "claude-sonnet-5-6": "Claude Sonnet 5.6",
+    "claude-opus-5-6": "Claude Opus 5.6",
+    "claude-haiku-5-5": "Claude Haiku 5.5",
+    "claude-fable-5-2": "Claude Fable 5.2",
+}
+
+
+class NeedsDownload(UserError):
+    def __init__(self, weights: local.Weights | None) -> None:
+        super().__init__(
+            f"{weights.title if weights else 'The local model'} has not been downloaded yet. Download it in Settings."
+        )
+        self.weights = weights
+        """None when the choice of weights is still open."""
+
+
+def provider_of(model: str) -> ProviderId | None:
+    return next((provider for provider in PROVIDERS if model.startswith(f"{provider}:")), None)
+
+
+def name_in(model: str) -> str:
+    return model.partition(":")[2]
+
+
+class ModelDirectory:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.installation: Installation | None = None
+        """The latest download. It goes on when its page is closed."""
+
+    def install(self, offer: "Offer") -> "Installation":
+        from engine.models.local.install import Installation
+
+        if not self.installation or self.installation.state != "working":
+            self.installation = Installation(offer)
+        return self.installation
+
+    def set_default_local(self, weights: local.Weights) -> None:
+        with self.settings.changing() as preferences:
+            preferences.local_model = weights.id
+
+    def remove_local(self, weights: local.Weights) -> None:
+        """A file of the person's own is forgotten, never deleted."""
+        try:
+            weights.remove()
+        except OSError as error:
+            raise UserError(f"{weights.title} cannot be removed ({error.strerror}). Restart and try again.") from error
+        with self.settings.changing() as preferences:
+            if preferences.local_model == weights.id:
+                preferences.local_model = ""
+
+    def default(self) -> str:
+        if not self.settings.key_source("anthropic"):
+            return "local"
+        listed = self.listed("anthropic")
+        sonnets = (name for name in listed if "sonnet" in name)
+        return f"anthropic:{DEFAULT_CLAUDE if DEFAULT_CLAUDE in listed else next(sonnets, DEFAULT_CLAUDE)}"
+
+    def calls_at_once(self, model: str) -> int | None:
+        """None if there is no line for it."""
+        return None if provider_of(model) else 1
+
+    def searcher(self) -> str:
+        return f"{self.default()}{SEARCHING}"
+
+    def choices(self) -> list[str]:
+        downloaded = local.installed()
+        particular = [f"local:{weights.id}" for weights in downloaded] if len(downloaded) > 1 else []
+        remote = [f"{provider}:{name}" for provider in PROVIDERS for name in self.listed(provider)]
+        return ["local", *particular, *remote, HUMAN]
+
+    def listed(self, provider: ProviderId) -> dict[str, str]:
+        fallback = KNOWN_CLAUDES if provider == "anthropic" else {}
+        if not self.settings.is_set_up(provider):
+            return fallback
+        return self.settings.preferences.listed_models.get(self.settings.base_url(provider)) or fallback
+
+    def label(self, model: str) -> str:
+        name = name_in(model)
+        if model == HUMAN:
+            return "You (be the model)"
+        if model.endswith(SEARCHING) and provider_of(model):
+            return f"{self.label(model.removesuffix(SEARCHING))} with web search"
+        if provider := provider_of(model):
+            return self.listed(provider).get(name) or KNOWN_CLAUDES.get(name, name)
+        try:
+            return f"{local.find(name).title} on this computer" if name else "On this computer (free)"
+        except UserError:
+            return name
+
+    def what_leaves(self, model: str) -> str:
+        provider = provider_of(model)
+        if provider is None:
+            return "Nothing leaves this computer."
+        address = urlsplit(self.settings.base_url(provider))
+        if address.hostname in ("localhost", "127.0.0.1", "::1"):
+            return f"Your instructions, task and tool results go to {address.netloc}, a server on this computer."
+        return f"Your instructions, task and tool results leave this computer for {address.netloc}."
+
+    def weights(self, model: str) -> local.Weights:
+        name = name_in(model) or self.settings.preferences.local_model
+        weights = local.find(name) if name else None
+        if weights is None or (weights.failed_to_load and not name_in(model)):
+            weights = local.best_installed()
+        if weights is None or not weights.installed:
+            raise NeedsDownload(weights)
+        return weights
+
+    def resolve(self, model: str | None, agent: AgentSpec) -> tuple[str, ModelInfo]:
+        """The exact model that a run would use. Says what is missing, before the run starts."""
+        model = model or self.default()
+        provider, protocol = provider_of(model), self.protocol(model, agent)
+        if model == HUMAN:
+            return model, ModelInfo(label="You as the model", protocol=protocol, free=True)
+        if provider is None:
+            weights = self.weights(model)
+            return f"local:{weights.id}", ModelInfo(label=weights.title, protocol=protocol, free=True)
+        self.service(provider)
+        return model, ModelInfo(label=self.label(model), protocol=protocol, always_thinks=always_thinks(model))
+
+    def protocol(self, model: str, agent: AgentSpec) -> ProtocolName:
+        if agent.protocol != "auto":
+            return agent.protocol
+        if provider_of(model):
+            usual: ProtocolName = "json" if takes_no_tools(name_in(model)) else "native"
+            return self.settings.preferences.protocols.get(self.protocol_key(model)) or usual
+        return "text" if model == HUMAN else "json"
+
+    def price(self, model: str) -> dict[str, float] | None:
+        """Dollars for a million tokens in and out, on a short call."""
+        pricing = self._pricing(model.removesuffix(SEARCHING))
+        costs = {"input": pricing.cost(Usage(1_000, 0)), "output": pricing.cost(Usage(0, 1_000))}
+        return None if None in costs.values() else {name: round(1_000 * (cost or 0), 6) for name, cost in costs.items()}
+
+    def sample_cost(self, model: str) -> float | None:
+        """Of a thousand tokens each way. None when the price is unknown."""
+        return self._pricing(model).cost(Usage(1_000, 1_000)) if provider_of(model) else 0
+
+    def _pricing(self, model: str) -> Pricing:
+        provider = provider_of(model) or "openai"
+        own = self.settings.preferences.prices.get(model)
+        return Pricing(provider, name_in(model), self.settings.base_url(provider), own)
+
+    def protocol_key(self, model: str) -> str:
+        return f"{self.settings.base_url(provider_of(model) or 'openai')} {name_in(model)}"
+
+    def service(self, provider: ProviderId) -> Service:
+        known = PROVIDERS[provider]
+        if not self.settings.is_set_up(provider):
+            if provider == "anthropic":
+                raise UserError(f"Claude needs an API key. Paste one under Model, or set {known.key_variable}.")
+            raise UserError(f"No OpenAI-compatible server is set up. Add one in Settings, or set {known.url_variable}.")
+        name = known.title if provider == "anthropic" else "The model server"
+        return Service(name, self.settings.base_url(provider), self.settings.key(provider))
+
+    def connect(self, model: str, only_to_replay: bool = False) -> Model:
+        """The back ends are imported here, since they take over a second to load. A replay needs no key or weights."""
+        provider, name = provider_of(model), name_in(model)
+        if model == HUMAN:
+            from engine.models.human import Human
+
+            return Human()
+        if provider is None:
+            from engine.models.local.model import LocalModel
+
+            return LocalModel(local.find(name) if only_to_replay else self.weights(model))
+        service = Service(name, self.settings.base_url(provider), "none") if only_to_replay else self.service(provider)
+        plain = model.removesuffix(SEARCHING)
+        pricing = self._pricing(plain)
+        if provider == "anthropic":
+            from engine.models.claude import Claude, SearchingClaude
+
+            return (Claude if plain == model else SearchingClaude)(name_in(plain), self.label(model), service, pricing)
+        from engine.models.openai_compatible import OpenAICompatible
+
+        return OpenAICompatible(name, service, pricing)

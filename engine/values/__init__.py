@@ -1,0 +1,1 @@
+"""The plain values that events and tools are made of."""

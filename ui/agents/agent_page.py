@@ -1,0 +1,157 @@
+"""One saved agent's page: using it outside the Studio, and tuning its limits from its runs."""
+
+import json
+import shlex
+
+import streamlit as st
+
+from engine.analysis.tuning import FEWEST_RUNS
+from engine.errors import UserError
+from engine.records import SavedAgent
+from engine.runs.history import present_limits
+from engine.spec import Limits
+from engine.support.text import duration, file_stem, money, one_line
+from ui import frame
+from ui.classroom import handing_out
+from ui.server import hosting, workspace
+from ui.tools import preview
+from ui.urls import site
+from ui.widgets import messages
+from ui.widgets.download_button import download_button
+
+_KEY = "agent_page"
+_PYTHON = """\
+import json, os, sys, time, urllib.request
+
+def call(path, body=None):
+    headers = {{"Authorization": "Bearer " + os.environ["LOOPGLASS_API_TOKEN"]}}
+    data = body and json.dumps(body).encode()
+    request = urllib.request.Request({api!r} + path, data, headers)
+    try:
+        return json.load(urllib.request.urlopen(request))
+    except urllib.error.HTTPError as refusal:
+        sys.exit(json.load(refusal)["error"])
+
+run = call("/runs", {body!r})
+while run["status"] == "running":
+    time.sleep(0.5)
+    run = call("/runs/" + run["id"])
+print(run["answer"] or sys.exit(run["why"]))
+"""
+_CURL = """\
+curl {api}/runs -H "Authorization: Bearer $LOOPGLASS_API_TOKEN" \\
+  -H "Content-Type: application/json" -d {body}
+
+# Follow it live, with the id that came back:
+curl -N {api}/runs/ID/events -H "Authorization: Bearer $LOOPGLASS_API_TOKEN"
+"""
+
+
+def open_for(agent_id: str | None) -> None:
+    st.session_state[_KEY] = agent_id
+
+
+def show() -> bool:
+    """False if no agent's page is open."""
+    if (agent := workspace().agents.get(st.session_state.get(_KEY) or "")) is None:
+        return False
+    st.button("‹ All agents", type="tertiary", on_click=open_for, args=[None])
+    st.title(messages.as_typed(agent.spec.name))
+    parts = {"Publish": _publishing, "Call it": _calling, "Export to Python": _script, "Tune its limits": _limits}
+    for tab, draw in zip(st.tabs(list(parts), key="agent_tab", on_change="rerun"), parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw(agent)
+    messages.show_problem(_KEY)
+    return True
+
+
+def _publishing(agent: SavedAgent) -> None:
+    agents = workspace().agents
+    published = next((one for one in agents.published() if one.id == agent.id), None)
+
+    def publish() -> None:
+        with messages.problems_at(_KEY):
+            agents.publish(agent)
+
+    st.write("A published agent answers on the Ask page, with no settings. Later edits do not change it.")
+    st.text(
+        f"Version {published.version} is published. The newest is {agent.version}."
+        if published
+        else "It is not published."
+    )
+    shown = agent.spec.description or "None yet."
+    messages.quiet(
+        f"Its description there: {one_line(shown, 300)} Change it in the Studio, under More settings › Advanced.",
+        "about",
+    )
+    with st.container(horizontal=True):
+        st.button(f"Publish version {agent.version}", type="primary", on_click=publish)
+        if published:
+            st.button("Take it down", on_click=agents.unpublish, args=[agent.id])
+    if published and hosting.is_shared and workspace().is_owner:
+        handing_out.agent(published)
+    elif published:
+        st.code(f"{site()}/ask?agent={published.id}", language=None)
+
+
+def _calling(agent: SavedAgent) -> None:
+    api, body = f"{site()}/api", {"agent": agent.id, "task": agent.spec.example_task[:300] or "Your task"}
+    st.write(
+        "Put a token in `LOOPGLASS_API_TOKEN`, and keep Loopglass running. `/api/openapi.json` describes every route."
+    )
+    if any(one.id == agent.id for one in workspace().agents.published()):
+        body["version"] = "published"
+        st.write("These call the published version. Leave `version` out for the newest.")
+    st.page_link(frame.page("Settings"), label="Make a token in Settings", icon=":material/key:")
+    st.code(
+        _CURL.format(api=shlex.quote(api), body=shlex.quote(json.dumps(body, ensure_ascii=False))),
+        "bash",
+        wrap_lines=True,
+    )
+    st.code(_PYTHON.format(api=api, body=body), "python", wrap_lines=True)
+
+
+def _script(agent: SavedAgent) -> None:
+    st.write("One script with the agent's prompts, loop, limits, tools and small files. It does not need Loopglass.")
+    try:
+        script = workspace().script(agent.spec, agent)
+    except UserError as error:
+        st.error(messages.as_typed(str(error)))
+        return
+    name = f"{file_stem(agent.spec.name, 'my')}-agent.py"  # With a hyphen, it can hide no module that it imports.
+    download_button("Download the script", script.text, name, "text/x-python", type="primary")
+    st.code(f'pip install {" ".join(script.libraries())}\npython {name} "Your task"', "bash", wrap_lines=True)
+    messages.title("Not included", "not_included")
+    st.text("\n".join(f"• {note}" for note in script.not_included))
+
+
+def _limits(agent: SavedAgent) -> None:
+    history, agents, now = workspace().history, workspace().agents, present_limits(agent)
+
+    def apply() -> None:
+        with messages.problems_at(_KEY):
+            assert suggestion
+            messages.toast(f"Saved the limits as version {history.apply(agent, suggestion).version}.")
+
+    if suggestion := history.suggestion(agent):
+        new = suggestion.limits.falling_back_on(now)
+        preview.table(
+            ["Limits", "Steps", "Tokens", "Cost", "Time"], [["Now", *_in_words(now)], ["Suggested", *_in_words(new)]]
+        )
+        st.text(suggestion.evidence)
+        st.button("Apply as a new version", type="primary", disabled=new == now, on_click=apply)
+    else:
+        st.write(
+            f"Limits are suggested once this agent has answered {FEWEST_RUNS} times. Running a test set is a quick way."
+        )
+    st.session_state["tunes_itself"] = any(one.id == agent.id for one in agents.tuning_themselves())
+    st.toggle(
+        "Apply suggestions automatically, after every 20 runs. This never raises the cost limit.",
+        key="tunes_itself",
+        on_change=lambda: agents.set_tunes_itself(agent.id, st.session_state["tunes_itself"]),
+    )
+
+
+def _in_words(limits: Limits) -> list[str]:
+    return [f"{limits.steps:,}", f"{limits.tokens:,}", money(limits.cost_usd), duration(limits.seconds or 0)]

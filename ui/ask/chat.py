@@ -1,0 +1,168 @@
+"""One tab's conversation on the Ask page. Each turn is a run that follows the last one with an answer."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import streamlit as st
+
+from engine.errors import UserError
+from engine.events import End, Notice
+from engine.log.endings import SHARED_CAP
+from engine.records import GOING, RunSummary, SavedAgent
+from ui.interventions import questions
+from ui.server import feed, workspace
+from ui.widgets import file_page, messages, ticking
+from ui.widgets.binding import Form
+from ui.widgets.download_button import download_button
+from ui.widgets.downloadable import content_of
+
+_KEY, _SOURCE_PAGE = "chat", "source_page"
+_MOST_TURNS = 50
+
+
+@dataclass
+class Talk:
+    agent_id: str
+    run_ids: list[str] = field(default_factory=list)
+
+
+def offered() -> dict[str, SavedAgent]:
+    return {agent.id: agent for agent in (*workspace().teachers_agents(), *workspace().agents.published())}
+
+
+def current(agents: Mapping[str, SavedAgent]) -> Talk:
+    """Its agent may not be among `agents`. No other takes its place unasked."""
+    talk: Talk | None = st.session_state.get(_KEY)
+    if talk is None:
+        talk = st.session_state[_KEY] = Talk(_meant(st.query_params.get("agent", ""), agents))
+        run_id: str | None = st.query_params.get("run")
+        with suppress(UserError):  # The first turn may have been deleted.
+            while run_id and len(talk.run_ids) < _MOST_TURNS:
+                if (run := workspace().runs.summary(run_id)).agent_id != talk.agent_id:
+                    break
+                talk.run_ids.insert(0, run_id)
+                run_id = run.parent_id
+    address = {"agent": talk.agent_id} | ({"run": talk.run_ids[-1]} if talk.run_ids else {})
+    if st.query_params.to_dict() != address:
+        st.query_params.from_dict(address)
+    return talk
+
+
+def _meant(named: str, agents: Mapping[str, SavedAgent]) -> str:
+    found = (id for id, agent in agents.items() if named.casefold() in (id, agent.spec.name.casefold(), ""))
+    return next(found, None) or workspace().formerly_named(named) or named
+
+
+def begin(agent_id: str) -> None:
+    st.session_state[_KEY] = Talk(agent_id)
+
+
+def picker(agents: Mapping[str, SavedAgent], talk: Talk) -> None:
+    names = {id: agent.spec.name for id, agent in agents.items()}
+    tied = Form({"agent": talk.agent_id}, "ask").widget("agent", take=begin, choices=names)
+    st.selectbox("Agent", label_visibility="collapsed", width=220, **tied)
+
+
+def ask(agent: SavedAgent, talk: Talk, question: str) -> None:
+    with messages.problems_at("ask"):
+        after = next((run.id for run in reversed(_summaries(talk)) if run.status == "answered"), None)
+        try:
+            if agent.id not in offered():
+                raise UserError(f"“{agent.spec.name}” is no longer published. Your question is kept for another agent.")
+            talk.run_ids.append(workspace().runs.start(agent.spec, question, agent, after, origin="ask").id)
+        except UserError:
+            st.session_state["ask_text"] = question
+            raise
+
+
+def turns(talk: Talk) -> list[RunSummary]:
+    runs = _summaries(talk)
+    for run in runs:
+        st.chat_message("user", avatar=":material/person:").text(run.task)
+        with st.chat_message("assistant", avatar=":material/autorenew:"):
+            if question := questions.oldest(run):
+                questions.show(question)
+            if run.status in GOING:
+                ticking.every(0.5, _progress)(run, question.seq if question else 0)
+            else:
+                _reply(run)
+    questions.show_problem()
+    return runs
+
+
+def _summaries(talk: Talk) -> list[RunSummary]:
+    found = []
+    for run_id in talk.run_ids:
+        with suppress(UserError):
+            found.append(workspace().runs.summary(run_id))
+    return found
+
+
+def _progress(run: RunSummary, question: int) -> None:
+    update = feed(run.id).since(0)
+    if (update["status"], update["question"]) != (run.status, question):
+        st.rerun()
+    statuses = [patch["state"]["now"]["status"] for patch in update["patches"] if "now" in patch["state"]]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        waiting = update.get("place") and f"Waiting in line: number {update['place']}"
+        messages.quiet(f"{waiting or statuses[-1]}…", "asking")
+        st.button("Stop", type="tertiary", on_click=workspace().runs.stop, args=[run.id])
+
+
+def _reply(run: RunSummary) -> None:
+    patches, end = feed(run.id).since(0)["patches"], workspace().runs.events(run.id)[-1]
+    if not isinstance(end, End) or end.answer is None:
+        why = end.why if isinstance(end, End) else "Loopglass was closed before it had one."
+        advice = "Tell whoever set this agent up." if run.status in ("error", "cost_limit") else "Try asking again."
+        advice = end.advice if isinstance(end, End) and end.setting == SHARED_CAP else advice
+        st.warning(messages.as_typed(f"There is no answer. {why} {advice}"))
+    else:
+        ending = patches[-1]["state"]["ending"]
+        st.html(f'<div class="answer-text">{ending["html"]}</div>')
+        _attachments(run, ending["sources"], ending["files"])
+    for notice in workspace().runs.events(run.id):
+        if isinstance(notice, Notice) and notice.kind in ("turns_left_out", "turn_shortened"):
+            st.caption(messages.as_typed(notice.text))
+    with st.expander("How it got there"):
+        beats = [patch["state"]["beat"] for patch in patches[1:-1] if "beat" in patch["state"]]
+        st.text("\n".join(f"{beat['lead']} {beat['text']}" for beat in beats[:200]) or "It used no tool.")
+
+
+def _attachments(run: RunSummary, sources: list[dict[str, str]], files: list[dict[str, str]]) -> None:
+    if not (sources or files):
+        return
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        if sources:
+            st.caption("Sources", width="content")
+        for number, source in enumerate(sources):
+            label = messages.as_typed(source["title"])
+            if "url" in source:
+                st.link_button(label, source["url"], key=f"source_{run.id}_{number}")
+            elif "opens" not in source:
+                st.caption(label, width="content")
+            elif st.button(label, key=f"source_{run.id}_{number}"):
+                st.session_state.pop(_SOURCE_PAGE, None)
+                _source(run.id, source["opens"])
+        for file in files:
+            content, name = content_of(workspace().kit.blobs.path(file["sha256"]), file["name"]), file["name"]
+            download_button(
+                messages.as_typed(f"Download {name}"),
+                content,
+                name.rpartition("/")[2],
+                "application/octet-stream",
+                key=f"file_{run.id}_{name}",
+            )
+
+
+@st.dialog("Source", width="medium")
+def _source(run_id: str, place: str) -> None:
+    from ui.run_view.source_page import source_page
+
+    seq, number = map(int, place.split("/"))
+    with messages.problems_at("passage"):
+        observation = feed(run_id).attachments().with_source(seq, number)
+        messages.title(observation.sources[number].file or observation.sources[number].title, "passage")
+        file_page.show(partial(source_page, workspace().kit, observation, number), _SOURCE_PAGE)
+    messages.show_problem("passage")

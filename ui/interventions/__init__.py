@@ -1,0 +1,1 @@
+"""Where a person steps into a run."""

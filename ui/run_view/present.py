@@ -1,0 +1,115 @@
+"""A run told to a room: one plain sentence for each thing that happens."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from engine import events
+from engine.events import AnyEvent, Start
+from engine.log import narration
+from engine.log.paths import Places
+from engine.strategies import find_strategy
+from engine.support.text import count, one_line
+from engine.tool import TOOL_FAILED
+from ui.run_view.markdown import unmarked
+from ui.run_view.patch import Patch
+
+_LONGEST = 170
+_WHY_IT_ENDED = "The run ends without an answer."
+_TOLD_NOTICES = ("escalated", "downgraded", "summarized", "compacted", "forked")
+
+
+class Beats:
+    def __init__(self, start: Start) -> None:
+        self._start, self._places = start, Places()
+        self._tools: dict[str, str] = {}
+        self._ideas: dict[str, str] = {}
+
+    def apply(self, event: AnyEvent, patch: Patch) -> None:
+        self._places.note(event)
+        if told := self._told(event):
+            phase, lead, text = told
+            step = self._places.step_of(event.path)
+            patch.state["beat"] = {"phase": phase, "lead": lead, "text": plain(text), "step": step and step.step}
+            if not self._start.tools or not find_strategy(self._start.agent.strategy).uses_tools:
+                patch.state["beat"]["alone"] = True
+            if isinstance(event, events.Observation) and not event.ok:
+                patch.state["beat"]["tone"] = "failed"
+            if isinstance(event, events.Action | events.Observation) and (mark := narration.alteration(event)):
+                patch.state["beat"]["aside"] = mark.replace(" by you", " by hand")
+
+    def _told(self, event: AnyEvent) -> tuple[str, str, str] | None:
+        match event:
+            case Start():
+                return "task", "The agent is asked:", event.task
+            case events.Thought():
+                return "thought", "It thinks:", event.text
+            case events.Action():
+                tool = self._tools[event.path] = one_line(narration.tool_title(self._start, event), 30)
+                given = ", ".join(_words(list(event.args.values())))
+                return "action", f"It asks {tool}{':' if given else '.'}", given
+            case events.Observation():
+                lead = f"{self._tools[event.path]} {'gives back' if event.ok else 'fails'}:"
+                return "observation", lead, _result(event)
+            case events.Plan():
+                lead = "It makes a plan:" if event.by == "planner" else "The plan is now:"
+                return "thought", lead, " ".join(f"{s.id}. {s.task}" for s in event.steps) or "Nothing is left to do."
+            case events.Section(kind="subtask" | "attempt" | "stage" | "agent"):
+                return "task", f"{one_line(event.title, 30)} begins{':' if event.text else '.'}", event.text
+            case events.SectionEnd(status="failed"):
+                return "failed", f"{one_line(self._places.sections[event.path].title, 30)} fails:", event.text
+            case events.Verdict():
+                lead = "The check passes it:" if event.passed else "The check sends it back:"
+                return "thought", lead, event.feedback
+            case events.Idea():
+                self._ideas[event.path] = event.text
+                return "thought", "It has an idea:", event.text
+            case events.Pruning():
+                lead = f"Of {count(len(event.scores), 'idea')}, it keeps:"
+                return "observation", lead, "; ".join(self._ideas[path] for path in event.kept)
+            case events.Notice() if event.kind in _TOLD_NOTICES:
+                return "notice", "Along the way:", event.text
+            case events.Question() if not event.step and not event.is_pause:
+                return "notice", "It waits for a person:", event.text
+            case events.End() if event.answer is not None:
+                return "answer", "It answers:", _both_ends(event.answer)
+            case events.End():
+                return "failed", f"{narration.ending_words(event)}.", event.why or _WHY_IT_ENDED
+        return None
+
+
+def plain(text: str) -> str:
+    """Short, and with the values of any JSON in place of its brackets."""
+    if re.match(r'\s*(\{\s*"|\[\s*[\[{"\d-])', text):
+        try:
+            text = ", ".join(_words(json.loads(text)))
+        except (ValueError, RecursionError):  # It was cut short.
+            text = re.sub(r'[][{}"]', "", text[: 8 * _LONGEST])
+    return one_line(unmarked(text[: 8 * _LONGEST]), _LONGEST)
+
+
+def _both_ends(answer: str) -> str:
+    """A long answer's point comes first or last."""
+    sentences = re.split(r"(?<=[.!?。])\s+", " ".join(answer.split()))
+    if len(answer) <= _LONGEST or len(sentences) < 3 or answer.lstrip().startswith(("{", "[")):
+        return answer
+    return f"{sentences[0]} … {sentences[-1]}"
+
+
+def _result(observation: events.Observation) -> str:
+    if (table := observation.table) is None:
+        return observation.text if observation.ok else observation.text.removeprefix(TOOL_FAILED)
+    rows = "; ".join(", ".join(map(str, row)) for row in table.rows[:20])
+    return rows if len(table.rows) == 1 else f"{count(len(table.rows), 'row')}: {rows}"
+
+
+def _words(value: Any) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _words(item)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield f"{name.replace('_', ' ')} {', '.join(_words(item))}"
+    elif value is not None:
+        yield {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)

@@ -1,0 +1,74 @@
+"""The daily cap, how long runs are kept, and tokens for the HTTP API."""
+
+import streamlit as st
+
+from engine.support.text import count, money
+from ui.server import workspace
+from ui.widgets import messages
+
+
+def spending() -> None:
+    st.caption(
+        "For all runs together. A run that would pass it stops. It starts again at midnight. Empty means no cap."
+    )
+    with st.form("daily_cap", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.session_state.setdefault(
+            "cap", workspace().settings.preferences.daily_cap
+        )  # With a value, it cannot be cleared.
+        st.number_input("Daily cap ($)", 0.0, 1e6, None, 1.0, "%g", placeholder="No cap", key="cap", width=180)
+        st.form_submit_button("Set the cap", on_click=lambda: _change("daily_cap", st.session_state["cap"]))
+        st.text(f"Spent today: {money(workspace().spending.today())}")
+    messages.show_problem("daily_cap")
+
+
+def keeping() -> None:
+    st.caption("Starred runs always stay. `loopglass backup` saves everything, also while Loopglass is running.")
+    with st.form("keep_days", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.session_state.setdefault("period", workspace().settings.preferences.keep_days)
+        days = st.number_input("Keep runs for (days)", 1, 36_500, None, key="period", placeholder="For good", width=180)
+        is_set = st.form_submit_button("Set the period")
+    if is_set and days and (doomed := len(workspace().history.expired(days))):
+        _confirm(days, doomed)
+    elif is_set:
+        _change("keep_days", days)
+    messages.show_problem("keep_days")
+
+
+@st.dialog("Delete older runs?")
+def _confirm(days: int, doomed: int) -> None:
+    st.text(f"This deletes {count(doomed, 'run')} now, for good, and others as they pass {count(days, 'day')}.")
+    if st.button("Yes, delete", type="primary"):
+        _change("keep_days", days)
+        with st.spinner("Deleting…"), messages.problems_at("keep_days"):
+            workspace().keep_house()
+        st.rerun()
+
+
+def _change(name: str, value: float | None) -> None:
+    with messages.problems_at(name):
+        with workspace().settings.changing() as preferences:
+            setattr(preferences, name, value)
+        messages.toast("Saved.")
+
+
+def tokens() -> None:
+    kept = workspace().tokens
+
+    def make() -> None:
+        with messages.problems_at("token"):
+            st.session_state.update(new_token=kept.create(st.session_state["token_name"]), token_name="")
+
+    st.caption("A token lets a program run your agents over HTTP. Each agent's Use page has examples.")
+    for token in kept.all():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{token.name} · {messages.when(token.created_at)}", width="stretch")
+            st.button(
+                "Revoke", key=f"revoke_{token.hash[:12]}", type="tertiary", on_click=kept.revoke, args=[token.hash]
+            )
+    if new := st.session_state.pop("new_token", None):
+        st.success("Copy it now. It is not shown again.")
+        st.code(new, language=None, wrap_lines=True)
+    with st.form("token", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Token's name", placeholder="Helpdesk", max_chars=80, key="token_name", width=260)
+        st.form_submit_button("Make a token", on_click=make)
+    messages.show_problem("token")

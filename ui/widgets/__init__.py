@@ -1,0 +1,1 @@
+"""Small pieces that several pages use. None knows a page."""
