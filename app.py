@@ -42,7 +42,7 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _preparing.start()  # The engine loads and the database opens while the browser is still loading the page.
-    server.keep_house_in_background()
+    server.run_maintenance_in_background()
     yield
     from tool_library.support.sandbox import stop_sandboxes
 

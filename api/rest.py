@@ -195,7 +195,7 @@ def _agent(space: Workspace, asked: rest_schemas.NewRun) -> tuple[AgentSpec, Sav
     raise Refusal(404, f"“{spec.name}” has no such version. GET /api/agents lists what there is.")
 
 
-def _run(space: Workspace, run_id: str) -> rest_schemas.Run:
+def _run(space: Workspace, run_id: str) -> rest_schemas.RunStatus:
     runs = space.runs
     try:
         found = runs.summary(run_id)
@@ -203,7 +203,7 @@ def _run(space: Workspace, run_id: str) -> rest_schemas.Run:
         raise
     except UserError as error:
         raise Refusal(404, str(error)) from error
-    run = rest_schemas.Run(
+    run = rest_schemas.RunStatus(
         id=found.id, agent=found.agent_name, version=found.agent_version, task=found.task, status=found.status
     )
     if found.status == "waiting":
@@ -216,7 +216,7 @@ def _run(space: Workspace, run_id: str) -> rest_schemas.Run:
     return run
 
 
-def _stopped(space: Workspace, run_id: str) -> rest_schemas.Run:
+def _stopped(space: Workspace, run_id: str) -> rest_schemas.RunStatus:
     if _run(space, run_id).status in GOING:
         space.runs.stop(run_id)
         if live := space.runs.live(run_id):
@@ -230,7 +230,7 @@ async def _events(space: Workspace, run_id: str, after: int) -> AsyncIterator[di
     wake = partial(asyncio.get_running_loop().call_soon_threadsafe, news.set)
 
     def look() -> tuple[bool, list[AnyEvent]]:
-        if now := watch.glimpse():
+        if now := watch.live_snapshot():
             return True, watch.events(after) if now.seq > after else []
         # Asked first: if it says that the run is over, every event is there to be read.
         return watch.summary().status in GOING, watch.events(after)

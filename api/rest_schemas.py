@@ -23,7 +23,7 @@ class NewRun(Strict):
     after: str | None = Field(default=None, description="The id of a run that this task follows up.")
 
 
-class Run(BaseModel):
+class RunStatus(BaseModel):
     id: str
     agent: str
     version: int | None
@@ -50,7 +50,7 @@ class Error(BaseModel):
 
 
 def description() -> dict[str, Any]:
-    run, run_id = _json(_ref(Run)), {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}}
+    run, run_id = _json(_ref(RunStatus)), {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}}
     resume = [
         {"name": n, "in": at, "schema": {"type": "integer"}}
         for n, at in (("Last-Event-ID", "header"), ("after", "query"))
@@ -83,7 +83,7 @@ def description() -> dict[str, Any]:
         },
         "components": {
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
-            "schemas": {shape.__name__: shape.model_json_schema() for shape in (NewRun, Run, Agent, Error)},
+            "schemas": {shape.__name__: shape.model_json_schema() for shape in (NewRun, RunStatus, Agent, Error)},
         },
     }
 

@@ -88,7 +88,7 @@ def stored(home, run_id):
     """Raises if the database does not open. Returns whether it is sound, and the run's log."""
     workspace = Workspace(TOOLS, home)
     events = workspace.runs.events(run_id) if run_id else []
-    workspace.commons.database.engine.dispose()  # The next victim must be alone with it, as after a real crash.
+    workspace.process_state.database.engine.dispose()  # The next victim must be alone with it, as after a real crash.
     with closing(sqlite3.connect(home / "loopglass.db")) as database:
         checks = [database.execute(f"PRAGMA {check}").fetchall() for check in ("integrity_check", "foreign_key_check")]
     return checks == [[("ok",)], []], events

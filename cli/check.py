@@ -20,7 +20,7 @@ from engine.models.transport import on_this_computer
 from engine.runs.live_run import LiveRun
 from engine.settings.model_directory import ModelDirectory, name_in, provider_of
 from engine.settings.settings import PROVIDERS
-from engine.spec import HUMAN, AgentSpec, Use
+from engine.spec import HUMAN, AgentSpec, CatalogueRef
 from engine.strategies import STRATEGIES, find_strategy
 from engine.strategies.base import Strategy
 from engine.support.text import money, one_line
@@ -45,7 +45,7 @@ _CHEAP = {"anthropic": "anthropic:claude-haiku-5-5", "openai": "openai:gpt-6-lun
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     strategy: str
     status: Status
     why: str = ""
@@ -57,7 +57,7 @@ class Finding:
 def check(options: Namespace) -> int:
     if not 0 <= options.budget <= 1_000:
         raise UserError("--budget should be a number of dollars, from 0 to 1000.")
-    named = [find_strategy(Use(use=typed(name))).id for name in options.strategy or STRATEGIES]
+    named = [find_strategy(CatalogueRef(use=typed(name))).id for name in options.strategy or STRATEGIES]
     # The plainest request goes first, so that a failure at the start is the connection's.
     strategies = [STRATEGIES[id] for id in sorted(dict.fromkeys(named), key=lambda id: id != "direct")]
     workspace = Workspace(TOOLS)
@@ -100,16 +100,16 @@ def _introduction(models: ModelDirectory, model: str, budget: float) -> str:
     return f"{words}, for {money(budget)} at most.{hint}"
 
 
-def _findings(workspace: Workspace, model: str, strategies: Sequence[Strategy], left: float) -> Iterator[Finding]:
+def _findings(workspace: Workspace, model: str, strategies: Sequence[Strategy], left: float) -> Iterator[CheckResult]:
     has_replied = is_over = False
     for strategy in strategies:
         if is_over:
-            yield Finding(strategy.id, "skipped")
+            yield CheckResult(strategy.id, "skipped")
             continue
         task, expected = _WITH_A_TOOL if strategy.uses_tools else _WITHOUT_TOOLS
         run = cast(LiveRun, workspace.runs.start(_agent(strategy, model, left), task))
         end, events = _end_of(run), workspace.runs.events(run.id)
-        yield Finding(strategy.id, *_judged(strategy, events, end, expected), run.id, end.cost_usd)
+        yield CheckResult(strategy.id, *_judged(strategy, events, end, expected), run.id, end.cost_usd)
         left = max(0, left - (end.cost_usd or 0))
         has_replied |= any(isinstance(event, Reply) for event in events)
         is_about_connection = end.reason == "error" and (end.setting is None or end.advice == CHOOSE_A_LISTED_MODEL)
@@ -164,7 +164,7 @@ def _judged(strategy: Strategy, events: Sequence[AnyEvent], end: End, expected: 
     return "pass", "", ""
 
 
-def _line(finding: Finding) -> str:
+def _line(finding: CheckResult) -> str:
     status = "FAIL" if finding.status == "fail" else finding.status
     run = f"{money(finding.cost_usd):13}  run {finding.run}" if finding.run else ""
     details = (f"{'':9}{text}" for text in (finding.why, finding.advice) if text)

@@ -34,9 +34,9 @@ def follow(runs: Runs, run: Begun, options: Namespace) -> int:
                 if is_over:
                     return _exit_status(run, printed[-1])
                 person.attend(printed)
-                glimpse = watch.glimpse()
-                printer.show_drafts(list(glimpse.drafts.values()) if glimpse else [])
-                if not glimpse and place != (place := watch.place_in_queue()) and place:
+                live_snapshot = watch.live_snapshot()
+                printer.show_drafts(list(live_snapshot.drafts.values()) if live_snapshot else [])
+                if not live_snapshot and place != (place := watch.place_in_queue()) and place:
                     print(f"Waiting for a “loopglass worker”: number {place} in line.", file=sys.stderr)
                 news.wait(0.5)
             except KeyboardInterrupt:

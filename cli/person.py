@@ -109,16 +109,17 @@ def _written(step: PendingStep, text: str) -> Written | None:
             raise UserError("That is not one line of JSON.")
         return Written(args=args)
     reading = parse(text if step.tools or "Answer" in text or text.startswith("Thought") else f"Answer: {text}")
-    if not reading.wishes:
+    if not reading.requested_calls:
         return Written(thought=reading.thought, answer=reading.answer) if reading.answer else None
-    wish = reading.wishes[0]
+    requested = reading.requested_calls[0]
     tool = next(
-        (tool for tool in step.tools if wish.name.casefold() in (tool.sent_as.casefold(), tool.title.casefold())), None
+        (tool for tool in step.tools if requested.name.casefold() in (tool.sent_as.casefold(), tool.title.casefold())),
+        None,
     )
-    args = wish.arguments if isinstance(wish.arguments, dict) else read_object(wish.arguments)
+    args = requested.arguments if isinstance(requested.arguments, dict) else read_object(requested.arguments)
     if args is None:
-        args = {main: wish.arguments} if tool and (main := main_argument(tool)) else {}
-    return Written(thought=reading.thought, tool=tool.sent_as if tool else wish.name, args=args)
+        args = {main: requested.arguments} if tool and (main := main_argument(tool)) else {}
+    return Written(thought=reading.thought, tool=tool.sent_as if tool else requested.name, args=args)
 
 
 def _asked(prompt: str, needed: bool = False) -> str:

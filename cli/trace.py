@@ -24,7 +24,7 @@ from engine.events import (
     Verdict,
 )
 from engine.log import narration
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 from engine.support.text import one_line
 
 _COLOURS = {"Thought": "medium_purple1", "Action": "dark_orange", "Observation": "dark_cyan", "Failed": "red"}
@@ -61,15 +61,15 @@ class Trace:
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self._draft_showing = False
         self._with_thought: set[str] = set()
-        self._places = Places()
+        self._paths = PathIndex()
         self._ideas: dict[str, str] = {}
         self._questions: dict[str, Question] = {}
         self._heading = ""
 
     def print(self, event: AnyEvent) -> None:
         self._clear_draft()
-        self._places.note(event)
-        step = self._places.step_of(event.path)
+        self._paths.note(event)
+        step = self._paths.step_of(event.path)
         if step and not isinstance(event, Section | SectionEnd):
             self._head(step)
         match event:
@@ -111,11 +111,11 @@ class Trace:
         """Branches take turns, so a step is named again whenever the trace comes back to it."""
         if self._heading != step.path:
             self._heading = step.path
-            self._line(f"\nStep {step.step}", "bold", "".join(f" · {t}" for t in self._places.titles(step.path)), "dim")
+            self._line(f"\nStep {step.step}", "bold", "".join(f" · {t}" for t in self._paths.titles(step.path)), "dim")
 
     def _strategy_event(self, event: AnyEvent) -> None:
         match event:
-            case SectionEnd() if event.text and (section := self._places.sections[event.path]).kind != "writing":
+            case SectionEnd() if event.text and (section := self._paths.sections[event.path]).kind != "writing":
                 self._row(event.status.capitalize(), f"{section.title}: {event.text}")
             case Plan():
                 self._marked(narration.plan_title(event), narration.plan_lines(event))

@@ -37,7 +37,7 @@ class Worker:
             await asyncio.sleep(1)
 
     async def _serve_while_connected(self) -> None:
-        address = self._workspace.commons.database.address
+        address = self._workspace.process_state.database.address
         app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=3))
         for name, work in (("run", self._run), ("test", self._test)):
             app.task(name=name, retry=procrastinate.RetryStrategy(wait=1))(work)

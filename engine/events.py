@@ -8,18 +8,18 @@ from pydantic import BaseModel, Field, TypeAdapter
 from engine.spec import AgentSpec, Fault, ToolUse
 from engine.tool import Source, Table
 from engine.values.event_parts import (
+    AgentSnapshot,
     Completion,
     EarlierTurn,
-    Entry,
     Fork,
     Json,
     Loss,
     ModelInfo,
     Opening,
+    PacketEntry,
     PendingCall,
     Secrecy,
     Subtask,
-    Teammate,
     ToolInfo,
     Written,
 )
@@ -101,7 +101,7 @@ class Start(Event):
     models: dict[str, ModelInfo]
     tools: list[ToolInfo]
     resolved: list[ToolUse] | None = None
-    team: dict[str, Teammate] = {}
+    team: dict[str, AgentSnapshot] = {}
     """Under the names by which the agent refers to them."""
     parent: str | None = None
     earlier: list[EarlierTurn] = []
@@ -116,9 +116,9 @@ class Start(Event):
     forgotten_turns: int = Field(default=0, exclude_if=operator.not_)
     """How many came before those in `earlier`."""
 
-    def everyone(self) -> "list[Start | Teammate]":
+    def everyone(self) -> "list[Start | AgentSnapshot]":
         """This agent first."""
-        found: list[Start | Teammate] = [self]
+        found: list[Start | AgentSnapshot] = [self]
         for member in found:
             found += member.team.values()
         return found
@@ -131,7 +131,7 @@ class Request(Event):
     after: str | None
     """The path of the request that this one extends. Only what it adds is stored."""
     opening: Opening | None
-    added: list[Entry]
+    added: list[PacketEntry]
     max_tokens: int
     estimated_tokens: int
     hash: str

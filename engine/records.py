@@ -145,7 +145,7 @@ class Controls(BaseModel):
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class LiveSnapshot:
     """What is going on in a run right now, beyond what it has logged."""
 
     seq: int = 0

@@ -17,13 +17,13 @@ from engine.events import Change, NoticeKind, Observation, Response, SectionKind
 from engine.log import endings
 from engine.log.log import Log, Logged
 from engine.models.base import Model
-from engine.runtime.breakpoints import Desk, Stepper
-from engine.runtime.budget import Purse
-from engine.runtime.model_calls import Steps, WaitInLine
-from engine.runtime.tool_calls import Caller
+from engine.runtime.breakpoints import PersonInput, Stepper
+from engine.runtime.budget import Ledger
+from engine.runtime.model_calls import ModelCaller, WaitInLine
+from engine.runtime.tool_calls import ToolCaller
 from engine.spec import AgentSpec
 from engine.support.tasks import together
-from engine.tools.toolbox import Equipped, Toolbox
+from engine.tools.toolbox import ReadyTool, Toolbox
 from engine.values.event_parts import Secrecy, Subtask
 
 T = TypeVar("T")
@@ -32,16 +32,16 @@ Loop = Callable[["Run", str], Coroutine[Any, Any, str]]
 
 
 @dataclass(frozen=True)
-class Worker:
+class ReadyAgent:
     """An agent with its tools set up, its strategy's loop, and the agents that it can hand work to."""
 
     agent: AgentSpec
     toolbox: Toolbox
     loop: Loop
-    team: Mapping[str, "Worker"] = field(default_factory=dict)
+    team: Mapping[str, "ReadyAgent"] = field(default_factory=dict)
 
     @property
-    def all_tools(self) -> list[Equipped]:
+    def all_tools(self) -> list[ReadyTool]:
         """Those of its team too."""
         return [*self.toolbox.tools, *(tool for member in self.team.values() for tool in member.all_tools)]
 
@@ -60,23 +60,23 @@ class Run:
     """One place in a run. Its copies for other places and roles share its log and its limits."""
 
     scope: Scope
-    worker: Worker
-    _tools: Caller
+    ready_agent: ReadyAgent
+    _tools: ToolCaller
 
     @classmethod
     def of(
         cls,
         log: Log,
         models: Mapping[str, Model],
-        worker: Worker,
-        desk: Desk,
-        purse: Purse | None = None,
+        ready_agent: ReadyAgent,
+        person_input: PersonInput,
+        ledger: Ledger | None = None,
         in_line: WaitInLine | None = None,
     ) -> "Run":
-        stepper, changes = Stepper(log, desk), [event for event in log.events if isinstance(event, Change)]
-        steps = Steps(log, models, stepper, purse, in_line)
-        scope = Scope(log, models, steps, stepper.wait_for, changes, worker.agent, worker.toolbox)
-        return cls(scope, worker, Caller(log, stepper))
+        stepper, changes = Stepper(log, person_input), [event for event in log.events if isinstance(event, Change)]
+        steps = ModelCaller(log, models, stepper, ledger, in_line)
+        scope = Scope(log, models, steps, stepper.wait_for, changes, ready_agent.agent, ready_agent.toolbox)
+        return cls(scope, ready_agent, ToolCaller(log, stepper))
 
     @property
     def agent(self) -> AgentSpec:
@@ -100,16 +100,16 @@ class Run:
 
     async def act(self, calls: list[Call]) -> list[Observation]:
         """Run the calls at the same time."""
-        return await self._tools.make(self.scope, calls, lambda scope, *job: self._at(scope).hand_to(*job))
+        return await self._tools.make(self.scope, calls, lambda scope, *job: self._at(scope).delegate(*job))
 
-    async def hand_to(self, teammate: str, task: str) -> str:
+    async def delegate(self, teammate: str, task: str) -> str:
         """Another agent does the task here, with its own instructions, tools, strategy and memory."""
         other, scope = (
-            self.worker.team[teammate],
+            self.ready_agent.team[teammate],
             self.scope.with_role(model=None, tools=True, thoughts=None, most_steps=None),
         )
         scope = replace(scope, agent=other.agent, toolbox=other.toolbox, agent_path=self.path)
-        return await other.loop(replace(self, scope=scope, worker=other), task)
+        return await other.loop(replace(self, scope=scope, ready_agent=other), task)
 
     async def ask_person(self, text: str, plan: list[Subtask] | None = None) -> Response:
         """The wait is not run time."""
@@ -131,7 +131,7 @@ class Run:
         """The same place, in another role. `prompt` adds to the prompts that it has already."""
         return self._at(self.scope.with_role(prompt, **role))
 
-    def afresh(self) -> "Run":
+    def with_default_role(self) -> "Run":
         """The same place, with nothing carried over from the present role or from earlier turns."""
         return self._at(self.scope.with_default_role())
 

@@ -68,7 +68,7 @@ class Limits(Strict):
         return defaults.model_copy(update=self.model_dump(exclude_none=True))
 
 
-class Use(BaseModel):
+class CatalogueRef(BaseModel):
     """A catalogue entry with options. Written as its bare name when it has none."""
 
     model_config = ConfigDict(extra="allow", frozen=True, coerce_numbers_to_str=True)
@@ -125,7 +125,7 @@ class Wording(Strict):
     description: Text | None = None
 
 
-class ToolUse(Use):
+class ToolUse(CatalogueRef):
     name: Name | None = None
     description: Text | None = None
     companions: dict[str, Wording] | None = None
@@ -187,7 +187,7 @@ found, and say what failed. Use at most 120 words. Do not do the task yourself."
 Trigger = Literal["hedging", "circling", "failures"]
 
 
-class Memory(Strict):
+class MemorySettings(Strict):
     """With nothing set, a conversation keeps everything until it nears the model's context window."""
 
     shorten_every: Whole | None = Field(default=None, ge=1, le=10_000)
@@ -222,10 +222,10 @@ class AgentSpec(Strict):
     effort: Effort | None = None
     reply_tokens: Whole | None = Field(default=None, ge=16, le=1_000_000)
     """The most that one reply may hold. None is the back end's default."""
-    strategy: Use = Use(use="react")
+    strategy: CatalogueRef = CatalogueRef(use="react")
     tools: tuple[ToolUse, ...] = Field(default=(), max_length=100)
     limits: Limits = Limits()
-    memory: Memory = Memory()
+    memory: MemorySettings = MemorySettings()
     escalate: Escalation | None = None
     downgrade: Downgrade | None = None
     ask_me: bool = False

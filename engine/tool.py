@@ -12,12 +12,12 @@ from engine.support.text import one_line as one_line
 from engine.support.text import well_formed as well_formed
 from engine.values.reach import Reach as Reach
 from engine.values.reach import address_arguments as address_arguments
-from engine.values.supplies import Connections as Connections
 from engine.values.supplies import Folder as Folder
 from engine.values.supplies import Program as Program
 from engine.values.supplies import Progress as Progress
 from engine.values.supplies import StoredFile as StoredFile
 from engine.values.supplies import Supplies as Supplies
+from engine.values.supplies import ToolAccess as ToolAccess
 from engine.values.supplies import no_progress as no_progress
 
 Json = dict[str, Any]

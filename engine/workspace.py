@@ -4,9 +4,9 @@ from pathlib import Path
 from engine.classroom.connections import MemberConnections
 from engine.classroom.lent_tools import for_members
 from engine.classroom.models import MemberModels
-from engine.classroom.permissions import MemberPermit
-from engine.classroom.shared_by_teacher import Lending
-from engine.classroom.sign_in import LINK_LASTS, Door
+from engine.classroom.permissions import MemberPermissions
+from engine.classroom.shared_by_teacher import SharedByTeacher
+from engine.classroom.sign_in import LINK_LASTS, SignIn
 from engine.classroom.teaching import Teaching
 from engine.errors import NotAllowed
 from engine.export.backups import Backups
@@ -14,13 +14,13 @@ from engine.export.python_script import Script
 from engine.export.transfer import Transfer
 from engine.lessons.lessons import Lessons
 from engine.library.agents import Agents
-from engine.library.library import Kit
-from engine.library.permissions import Permit
+from engine.library.library import Library
+from engine.library.permissions import Permissions
 from engine.records import OWNER, SavedAgent
 from engine.runs.history import History
 from engine.runs.inbox import Inbox
 from engine.runs.launcher import Launcher, Where
-from engine.runs.process_state import Commons
+from engine.runs.process_state import ProcessState
 from engine.runs.runs import Runs
 from engine.runs.watch import Watch
 from engine.settings.class_rules import Rules
@@ -43,7 +43,7 @@ from engine.tools.build import Catalogue
 class Workspace:
     """Everything that one member has, and may use. The pages, the routes and the command line all come through here.
 
-    Each store is made for the member and sees only their rows. Only `Lending` reaches the owner's things.
+    Each store is made for the member and sees only their rows. Only `SharedByTeacher` reaches the owner's things.
     """
 
     def __init__(
@@ -55,29 +55,29 @@ class Workspace:
         owner: "Workspace | None" = None,
     ) -> None:
         """This opens the owner's. `of` gives a member's."""
-        self.commons: Commons = owner.commons if owner else Commons(home or home_folder())
-        self.home, self.tools, self.member, self.is_owner = self.commons.home, tools, member, owner is None
-        self._where, self._lending = where, Lending(owner) if owner else None
+        self.process_state: ProcessState = owner.process_state if owner else ProcessState(home or home_folder())
+        self.home, self.tools, self.member, self.is_owner = self.process_state.home, tools, member, owner is None
+        self._where, self._shared = where, SharedByTeacher(owner) if owner else None
         self._members, self._opening = {OWNER: self}, threading.Lock()
-        self._door = Door(self.commons.roster, self.commons.classroom)
-        database = self.commons.database
+        self._door = SignIn(self.process_state.roster, self.process_state.classroom)
+        database = self.process_state.database
 
-        self.settings = Settings(self.home, self.commons.preferences, read_only=not self.is_owner)
+        self.settings = Settings(self.home, self.process_state.preferences, read_only=not self.is_owner)
         self.models = MemberModels(self.settings, self.rules) if owner else ModelDirectory(self.settings)
         self._blobs = MemberBlobs(self.home, database, member, self._is_lent_file)
-        self.permit = MemberPermit(self.rules, tools) if owner else Permit()
-        self.kit = self._kit_with(self.permit)
-        self.agents = Agents(AgentStore(database, member), self.kit)
-        self.transfer = Transfer(self.agents, self.kit)
+        self.permissions = MemberPermissions(self.rules, tools) if owner else Permissions()
+        self.library = self._library_with(self.permissions)
+        self.agents = Agents(AgentStore(database, member), self.library)
+        self.transfer = Transfer(self.agents, self.library)
         self.lessons: Lessons = Lessons(LessonStore(database, member), owner.lessons if owner else None)
 
         case_sets = CaseSetStore(database, member)
-        self.spending = Spending(self.commons.spending, self.settings, self.rules, member, case_sets.budget_of)
-        launcher = Launcher(self.commons, member, self._kit_for, self.models, self.spending)
+        self.spending = Spending(self.process_state.spending, self.settings, self.rules, member, case_sets.budget_of)
+        launcher = Launcher(self.process_state, member, self._library_for, self.models, self.spending)
         self.runs = Runs(launcher, self.agents, self.lessons.recording, where)
         self.history = History(HistoryStore(database, member), self.runs, self.agents)
         self.tests = CaseSets(case_sets, self.runs, launcher, where)
-        self.inbox = Inbox(self.commons, member, lambda id: (self if id == member else self.of(id)).runs)
+        self.inbox = Inbox(self.process_state, member, lambda id: (self if id == member else self.of(id)).runs)
         self.tokens = Tokens(database, member)
 
     # The owner's alone
@@ -91,7 +91,7 @@ class Workspace:
             return self._members[member]
 
     @property
-    def door(self) -> Door:
+    def door(self) -> SignIn:
         self._check_is_owner()
         return self._door
 
@@ -103,12 +103,12 @@ class Workspace:
     @property
     def backups(self) -> Backups:
         self._check_is_owner()
-        return Backups(self.home, self.commons.database)
+        return Backups(self.home, self.process_state.database)
 
     def check_database(self) -> None:
-        self.commons.roster.get(OWNER)
+        self.process_state.roster.get(OWNER)
 
-    def keep_house(self) -> None:
+    def run_maintenance(self) -> None:
         """What the owner has asked to have done unattended."""
         self.backups.clear_leftovers()
         for space in (self, *(self.of(member.id) for member in self.teaching.members())):
@@ -120,46 +120,48 @@ class Workspace:
 
     @property
     def name(self) -> str:
-        return member.name if (member := self.commons.roster.get(self.member)) else ""
+        return member.name if (member := self.process_state.roster.get(self.member)) else ""
 
     def rules(self) -> Rules:
-        return self.commons.classroom.read().rules
+        return self.process_state.classroom.read().rules
 
     def new_link(self) -> str:
-        return self.commons.roster.issue(self.member, "link", LINK_LASTS)
+        return self.process_state.roster.issue(self.member, "link", LINK_LASTS)
 
     def teachers_agents(self) -> list[SavedAgent]:
-        return list(map(for_members, self._lending.agents())) if self._lending else []
+        return list(map(for_members, self._shared.agents())) if self._shared else []
 
     def formerly_named(self, name: str) -> str | None:
         """The id of the agent that has or had this name, so that a link outlives a rename."""
-        shelves = [self.agents, *([self._lending.owner.agents] if self._lending else [])]
+        shelves = [self.agents, *([self._shared.owner.agents] if self._shared else [])]
         return next((agent.id for agents in shelves if (agent := agents.formerly_named(name))), None)
 
     def teachers_run(self) -> str | None:
-        return self._lending.shown_run() if self._lending else None
+        return self._shared.shown_run() if self._shared else None
 
     def watch(self, run_id: str) -> Watch:
         """One of the member's own runs, or the one that the teacher is showing."""
-        is_shown = self._lending and run_id == self.commons.classroom.read().shown_run
-        return (self._lending.owner if self._lending and is_shown else self).runs.watch(run_id)
+        is_shown = self._shared and run_id == self.process_state.classroom.read().shown_run
+        return (self._shared.owner if self._shared and is_shown else self).runs.watch(run_id)
 
     def script(self, spec: AgentSpec, saved: SavedAgent | None) -> Script:
-        return Script(self.agents.team(spec, saved), self.kit, self.models)
+        return Script(self.agents.team(spec, saved), self.library, self.models)
 
-    def _kit_for(self, agent_id: str | None, origin: str | None) -> Kit:
-        if self._lending and origin == "lesson":
-            return self._kit_with(MemberPermit(self.rules, self.tools, in_course=True))
-        lent = self._lending and self._lending.agent(agent_id)
-        return self._kit_with(MemberPermit(self.rules, self.tools, lent)) if lent else self.kit
+    def _library_for(self, agent_id: str | None, origin: str | None) -> Library:
+        if self._shared and origin == "lesson":
+            return self._library_with(MemberPermissions(self.rules, self.tools, in_course=True))
+        lent = self._shared and self._shared.agent(agent_id)
+        return self._library_with(MemberPermissions(self.rules, self.tools, lent)) if lent else self.library
 
-    def _kit_with(self, permit: Permit) -> Kit:
+    def _library_with(self, permissions: Permissions) -> Library:
         given = self.home, self.settings
-        connections = Connections(*given) if self.is_owner else MemberConnections(*given, permit.allows_server)
-        return Kit(self.tools, self.commons.database, self.member, self._blobs, connections, self.models, permit)
+        connections = Connections(*given) if self.is_owner else MemberConnections(*given, permissions.allows_server)
+        return Library(
+            self.tools, self.process_state.database, self.member, self._blobs, connections, self.models, permissions
+        )
 
     def _is_lent_file(self, sha256: str) -> bool:
-        return self._lending is not None and self._lending.has_file(sha256)
+        return self._shared is not None and self._shared.has_file(sha256)
 
     def _check_is_owner(self) -> None:
         if not self.is_owner:

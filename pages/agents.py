@@ -71,7 +71,9 @@ def _title(tool: ToolUse) -> str:
         if tool.use == AGENT:
             reference = str(tool.options["agent"])
             return versions[0].spec.name if (versions := workspace().agents.versions(reference)) else reference
-        return workspace().kit.custom.named_by(tool).name if tool.use == CUSTOM else workspace().tools[tool.use].title
+        return (
+            workspace().library.custom.named_by(tool).name if tool.use == CUSTOM else workspace().tools[tool.use].title
+        )
     except UserError:
         return "A deleted tool"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine.runtime import attempt as model_call
+from engine.runtime import attempt
 from engine.spec import AgentSpec
 from engine.store.database import Database
 from engine.support.folders import home_folder
@@ -102,7 +102,7 @@ def isolated(request, tmp_path, monkeypatch):
         if name.startswith(("ANTHROPIC_", "OPENAI_", "OTEL_")) or name in _OWN_SETTINGS:
             monkeypatch.delenv(name)
     monkeypatch.setenv("LOOPGLASS_HOME", str(tmp_path / "Мой дом"))
-    monkeypatch.setattr(model_call, "BACK_OFF_SECONDS", (0.01, 0.01, 0.01))
+    monkeypatch.setattr(attempt, "BACK_OFF_SECONDS", (0.01, 0.01, 0.01))
     if not request.node.get_closest_marker("real_model"):
         monkeypatch.setenv("LOOPGLASS_MODELS", str(tmp_path / "models"))
         monkeypatch.setenv("HF_ENDPOINT", request.getfixturevalue("silent_address"))
@@ -166,7 +166,7 @@ def bench(workspace):
 @pytest.fixture
 def service(workspace):
     """It stands in for every web service, and tools are allowed to reach it."""
-    server, connections = Service(), workspace.kit.connections
+    server, connections = Service(), workspace.library.connections
     connections.change(**dict.fromkeys(["wikipedia_url", "weather_url", "places_url", "brave_url"], server.url))
     connections.allow(server.url)
     yield server

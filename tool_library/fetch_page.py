@@ -14,7 +14,7 @@ from tool_library.support.isolation import isolated
 from tool_library.support.secrets import struck_out
 
 if TYPE_CHECKING:
-    from tool_library.support.web import Reply
+    from tool_library.support.web import WebReply
 
 _READ_AT_ONCE = 12_000
 
@@ -62,7 +62,7 @@ def _whole(url: str) -> str:
     return url.strip("<>") if "://" in url else f"https://{url}"
 
 
-def _readable(reply: "Reply", with_links: bool) -> tuple[str, str]:
+def _readable(reply: "WebReply", with_links: bool) -> tuple[str, str]:
     from tool_library.documents.web.page import read_html
 
     if reply.content.startswith(b"%PDF"):

@@ -7,14 +7,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
 
-from engine.tool import Connections, Json, Reach, Result, Supplies, Tool, ToolError, ToolKind, one_line
+from engine.tool import Json, Reach, Result, Supplies, Tool, ToolAccess, ToolError, ToolKind, one_line
 from tool_library.support import http_parts
 from tool_library.support.http_parts import SLOT, Body, Parameter, Values
 from tool_library.support.schemas import Argument, object_of, plain
 from tool_library.support.secrets import HEADER_NAME, WithSecret, struck_out
 
 if TYPE_CHECKING:
-    from tool_library.support.web import Reply
+    from tool_library.support.web import WebReply
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"]
 MOST_SECRETS = 5
@@ -41,7 +41,7 @@ def _checked_url(url: str) -> str:
 Address = Annotated[str, StringConstraints(max_length=2_000), AfterValidator(_checked_url)]
 
 
-class Request(WithSecret):
+class HttpOperation(WithSecret):
     method: Method = "GET"
     url: Address
     parameters: tuple[Parameter, ...] = Field(default=(), max_length=200)
@@ -62,7 +62,7 @@ class Request(WithSecret):
         return method.upper() if isinstance(method, str) else method
 
     @model_validator(mode="after")
-    def _fits_together(self) -> "Request":
+    def _fits_together(self) -> "HttpOperation":
         filled = {parameter.name for parameter in self.parameters if parameter.where == "address"}
         for slot in set(SLOT.findall(self.url)) - filled:
             raise ValueError(f"the address has {{{slot}}}, so add a parameter called {slot} that goes in the address")
@@ -89,7 +89,7 @@ def holding(secrets: list[Json]) -> Json:
     return {**secrets[0], **({"more_secrets": secrets[1:]} if secrets[1:] else {})} if secrets else {}
 
 
-def _build(request: Request, supplies: Supplies) -> Tool:
+def _build(request: HttpOperation, supplies: Supplies) -> Tool:
     slots = SLOT.findall(request.url)
     schema, names = object_of(
         Argument(p.name, _schema(p), p.required or (p.where == "address" and p.name in slots))
@@ -135,7 +135,7 @@ def _compiled(keep: str) -> Any:
         ) from None
 
 
-async def _send(request: Request, values: Values, connections: Connections) -> "Reply":
+async def _send(request: HttpOperation, values: Values, connections: ToolAccess) -> "WebReply":
     import httpx2
 
     from tool_library.support import guard, web
@@ -161,7 +161,9 @@ async def _send(request: Request, values: Values, connections: Connections) -> "
     return await web.send(request.method, url, allowed, private, headers=headers, **body)
 
 
-def _credentials(request: Request, values: Values, connections: Connections) -> tuple[dict[str, str], dict[str, str]]:
+def _credentials(
+    request: HttpOperation, values: Values, connections: ToolAccess
+) -> tuple[dict[str, str], dict[str, str]]:
     """Headers and query parameters. All cookies share one header, so the model's come along."""
     private: dict[str, str] = {}
     query: dict[str, str] = {}
@@ -173,7 +175,7 @@ def _credentials(request: Request, values: Values, connections: Connections) -> 
     return private | ({"Cookie": "; ".join(cookies)} if cookies else {}), query
 
 
-def _result(reply: "Reply", keep: Any, connections: Connections) -> Result:
+def _result(reply: "WebReply", keep: Any, connections: ToolAccess) -> Result:
     data = reply.data
     text = struck_out(reply.text if data is None else json.dumps(data, ensure_ascii=False), connections)
     if data is None and "html" in reply.media_type:
@@ -200,7 +202,7 @@ HTTP = ToolKind(
     title="Web service (HTTP)",
     summary="Calls one address of your own service, with parameters that the model fills in.",
     build=_build,
-    options=Request,
+    options=HttpOperation,
     touches="network",
     shelf="own",
 )

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from engine.tool import (
     Arguments,
-    Connections,
     Json,
     Options,
     Reach,
@@ -16,6 +15,7 @@ from engine.tool import (
     Source,
     Supplies,
     Tool,
+    ToolAccess,
     ToolError,
     ToolKind,
     one_line,
@@ -39,7 +39,7 @@ class PagedQuery(Query):
     page: int = Field(default=1, ge=1, le=10, description="Which page of results.")
 
 
-async def _searxng(call: PagedQuery, connections: Connections) -> Found:
+async def _searxng(call: PagedQuery, connections: ToolAccess) -> Found:
     from tool_library.support import web
 
     url = connections.services.searxng_url.removesuffix("/search")
@@ -54,7 +54,7 @@ async def _searxng(call: PagedQuery, connections: Connections) -> Found:
     return data.get("results", []), True
 
 
-async def _brave(call: PagedQuery, connections: Connections) -> Found:
+async def _brave(call: PagedQuery, connections: ToolAccess) -> Found:
     from tool_library.support import web
 
     url, query = connections.services.brave_url, " ".join(call.query.split()[:_BRAVE_MOST_WORDS])
@@ -70,7 +70,7 @@ async def _brave(call: PagedQuery, connections: Connections) -> Found:
     return data.get("web", {}).get("results", []), bool(data.get("query", {}).get("more_results_available"))
 
 
-async def _search(connections: Connections, call: PagedQuery) -> Result:
+async def _search(connections: ToolAccess, call: PagedQuery) -> Result:
     services = connections.services
     if services.search == "claude" or (services.search == "searxng" and not services.searxng_url):
         raise ToolError(_NOT_SET_UP)

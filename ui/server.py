@@ -117,11 +117,11 @@ def catch_up() -> None:
     timer.start()
 
 
-def keep_house_in_background() -> None:
+def run_maintenance_in_background() -> None:
     def work() -> None:
         while True:
             time.sleep(_HOUSEKEEPING_SECONDS)
             with suppress(UserError):  # It is tried again next time.
-                owners_workspace().keep_house()
+                owners_workspace().run_maintenance()
 
     threading.Thread(target=work, name="housekeeping", daemon=True).start()

@@ -10,7 +10,7 @@ from engine.analysis import figures
 from engine.analysis.findings import Finding, Fix, Kind
 from engine.events import Action, AnyEvent, End, Observation, Reply, Section, SectionEnd, Start, Thought
 from engine.log import narration
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 from engine.log.spent import Spent
 from engine.strategies import find_strategy
 from engine.support import token_estimates
@@ -55,7 +55,7 @@ class Diagnosis:
         self.findings: dict[str, Finding] = {}
         self.origins: dict[str, AnyEvent | None] = {}
         """For each figure in the answer."""
-        self._start, self._places, self._spent = start, Places(), Spent()
+        self._start, self._paths, self._spent = start, PathIndex(), Spent()
         self._events: list[AnyEvent] = []
         self._threads: dict[str, _Thread] = {}
         self._actions: dict[str, Action] = {}
@@ -63,7 +63,7 @@ class Diagnosis:
 
     def note(self, event: AnyEvent) -> None:
         self._events.append(event)
-        self._places.note(event)
+        self._paths.note(event)
         self._spent.count(event)
         match event:
             case Reply():
@@ -148,7 +148,7 @@ class Diagnosis:
                 self._report("drift", text, thread.adrift, key=thread.adrift[0])
 
     def _check_size(self, reply: Reply) -> None:
-        thread, request = self._thread(reply.path), self._places.steps[reply.path]
+        thread, request = self._thread(reply.path), self._paths.steps[reply.path]
         thread.first_packet = thread.first_packet or reply.input_tokens
         results = (str(entry.message) for entry in request.added if entry.part == "result")
         was_cut = any(
@@ -197,7 +197,7 @@ class Diagnosis:
     @property
     def _last_step(self) -> list[str]:
         """Its path, or nothing before the first."""
-        return list(self._places.steps)[-1:]
+        return list(self._paths.steps)[-1:]
 
     @property
     def _has_tools(self) -> bool:
@@ -206,7 +206,7 @@ class Diagnosis:
     def _thread(self, path: str) -> _Thread:
         home = path.rpartition("step/")[0]
         if home not in self._threads:
-            briefs = (holder.text for holder in self._places.around(path) if isinstance(holder, Section))
+            briefs = (holder.text for holder in self._paths.around(path) if isinstance(holder, Section))
             self._threads[home] = _Thread(_words(" ".join([self._start.task, *briefs])))
         return self._threads[home]
 
@@ -216,7 +216,7 @@ class Diagnosis:
     def _report(
         self, kind: Kind, text: str, paths: list[str], key: str = "", fix: Fix | None = None, advise: bool = True
     ) -> None:
-        places = tuple((step.step, path) for path in paths[:_MOST_PLACES] if (step := self._places.step_of(path)))
+        places = tuple((step.step, path) for path in paths[:_MOST_PLACES] if (step := self._paths.step_of(path)))
         if fix is None and advise and kind in _ADVICE:
             fix = Fix.telling(self._start.agent, _ADVICE[kind])
         if len(self.findings) < _MOST_FINDINGS or f"{kind} {key}" in self.findings or not key:

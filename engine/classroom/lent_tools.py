@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from engine.agents.references import tools_in, with_tools
 from engine.records import SavedAgent
 from engine.spec import ToolUse
-from engine.tools.toolbox import HIDDEN_HOST, Equipped
+from engine.tools.toolbox import HIDDEN_HOST, ReadyTool
 
 
 def for_members(agent: SavedAgent) -> SavedAgent:
@@ -25,7 +25,7 @@ def lent_tool(use: ToolUse, agent: SavedAgent) -> ToolUse | None:
     return use.changed(**own.options, approval=(use.approval or own.approval) if is_service else use.approval)
 
 
-def as_owners(tool: Equipped, given: ToolUse, real: ToolUse) -> Equipped:
+def as_owners(tool: ReadyTool, given: ToolUse, real: ToolUse) -> ReadyTool:
     if given.options == real.options:
         return replace(tool, is_owners=True)
     tool = replace(tool, is_owners=True, hidden_host=_host(real))

@@ -4,8 +4,8 @@ from typing import Protocol
 
 from engine.lessons.lessons import Lessons
 from engine.library.agents import Agents
-from engine.library.library import Kit
-from engine.runs.process_state import Commons
+from engine.library.library import Library
+from engine.runs.process_state import ProcessState
 from engine.runs.runs import Runs
 from engine.settings.model_directory import ModelDirectory
 from engine.settings.settings import Settings
@@ -13,8 +13,8 @@ from engine.settings.settings import Settings
 
 class Owner(Protocol):
     agents: Agents
-    commons: Commons
-    kit: Kit
+    process_state: ProcessState
+    library: Library
     lessons: Lessons
     models: ModelDirectory
     runs: Runs

@@ -8,7 +8,7 @@ from engine.classroom import lent_tools
 from engine.errors import NotAllowed
 from engine.lessons.course_tools import is_course_tool
 from engine.library.custom_tools import secrets_named
-from engine.library.permissions import Permit
+from engine.library.permissions import Permissions
 from engine.log.endings import SHARED_CAP, Ending
 from engine.records import SavedAgent
 from engine.settings.class_rules import Rules
@@ -18,7 +18,7 @@ from engine.spec import AgentSpec, Limits, ToolUse
 from engine.support.text import file_size
 from engine.tools.build import Catalogue
 from engine.tools.builtin import AGENT
-from engine.tools.toolbox import Equipped
+from engine.tools.toolbox import ReadyTool
 
 PARTS = {
     "instructions": "Instructions",
@@ -32,7 +32,7 @@ PARTS = {
 _NOT_OPTIONS = {*PARTS, "name", "description", "example_task"}
 
 
-class MemberPermit(Permit):
+class MemberPermissions(Permissions):
     is_owner = False
 
     def __init__(
@@ -71,7 +71,7 @@ class MemberPermit(Permit):
             raise NotAllowed(f"Your teacher has not allowed the MCP server “{server}”. Take it out, or ask for it.")
         return use.changed(approval=use.approval or None)
 
-    def held(self, tool: Equipped, given: ToolUse) -> Equipped:
+    def held(self, tool: ReadyTool, given: ToolUse) -> ReadyTool:
         if lent := self._lent and lent_tools.lent_tool(given, self._lent):
             return lent_tools.as_owners(tool, given, lent)
         # A fetch that the member added could carry out what the owner's tools have read.

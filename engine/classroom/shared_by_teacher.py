@@ -13,7 +13,7 @@ from engine.spec import PinnedFile
 from engine.tools.run_folder import files_in
 
 
-class Lending:
+class SharedByTeacher:
     def __init__(self, owner: Owner) -> None:
         self.owner = owner
 
@@ -25,7 +25,7 @@ class Lending:
         return next((self._lent(agent) for agent in published if agent.id == id), None)
 
     def shown_run(self) -> str | None:
-        run_id = self.owner.commons.classroom.read().shown_run
+        run_id = self.owner.process_state.classroom.read().shown_run
         with suppress(UserError):  # It may have been deleted.
             return run_id and self.owner.runs.summary(run_id).id
         return None
@@ -35,7 +35,7 @@ class Lending:
         if any(isinstance(file, PinnedFile) and file.sha256 == sha256 for file in files):
             return True
         if any(sha256 in lesson.files_read for lesson in self.owner.lessons.published().values()):
-            return self.owner.kit.blobs.path(sha256).is_file()  # An imported lesson can name anyone's file.
+            return self.owner.library.blobs.path(sha256).is_file()  # An imported lesson can name anyone's file.
         return bool((run_id := self.shown_run()) and sha256 in files_in(self.owner.runs.events(run_id)))
 
     def _lent(self, agent: SavedAgent) -> SavedAgent | None:
@@ -44,7 +44,7 @@ class Lending:
         if "limits" in (agent.locked or ()):  # One that is left open would grow with a member's choice of strategy.
             spec = spec.model_copy(update={"limits": spec.limits.falling_back_on(fitting_limits(spec))})
         try:
-            return replace(agent, spec=with_tools(spec, self.owner.kit.resolved))
+            return replace(agent, spec=with_tools(spec, self.owner.library.resolved))
         except StorageError:
             raise
         except UserError:  # A collection that it needs is gone.

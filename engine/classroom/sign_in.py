@@ -12,7 +12,7 @@ from engine.errors import UserError
 from engine.records import OWNER
 from engine.settings.class_rules import Classroom
 from engine.store.members import Roster
-from engine.store.settings import Document
+from engine.store.settings import StoredSettings
 from engine.support.text import well_formed
 
 SIGN_IN_LASTS, LINK_LASTS, ONE_TIME_LINK_LASTS = timedelta(days=7), timedelta(days=180), timedelta(days=1)
@@ -29,8 +29,8 @@ class TooManyTries(UserError):
     pass
 
 
-class Door:
-    def __init__(self, roster: Roster, classroom: Document[Classroom]) -> None:
+class SignIn:
+    def __init__(self, roster: Roster, classroom: StoredSettings[Classroom]) -> None:
         self._roster, self._classroom = roster, classroom
         self._wrong: deque[tuple[float, str]] = deque()
         self._turn = threading.Lock()

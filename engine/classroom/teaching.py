@@ -38,40 +38,40 @@ class Standing:
 
 class Teaching:
     def __init__(self, owner: Owner) -> None:
-        self._owner, self._commons = owner, owner.commons
+        self._owner, self._process_state = owner, owner.process_state
 
     @property
     def classroom(self) -> Classroom:
-        if not self._commons.classroom.read().code:
+        if not self._process_state.classroom.read().code:
             self.change_code()
-        return self._commons.classroom.read()
+        return self._process_state.classroom.read()
 
     def change_code(self) -> None:
         """Whoever has joined stays in."""
-        with self._commons.classroom.changing() as room:
+        with self._process_state.classroom.changing() as room:
             room.code, room.key = new_code(), secrets.token_urlsafe(12)
 
     def set_open(self, is_open: bool) -> None:
-        with self._commons.classroom.changing() as room:
+        with self._process_state.classroom.changing() as room:
             room.is_open = is_open
 
     def set_rules(self, **changes: Any) -> None:
-        with self._commons.classroom.changing() as room:
+        with self._process_state.classroom.changing() as room:
             room.rules = checked(Rules, {**dict(room.rules), **changes}, "The rules were not changed")
 
     def set_showing(self, is_showing: bool) -> None:
-        with self._commons.classroom.changing() as room:
+        with self._process_state.classroom.changing() as room:
             room.is_showing, room.shown_run = is_showing, None
 
     def show_run(self, run_id: str) -> None:
         if self.classroom.is_showing and self.classroom.shown_run != run_id:
             run_id = self._owner.runs.summary(run_id).id
-            with self._commons.classroom.changing() as room:
+            with self._process_state.classroom.changing() as room:
                 room.shown_run = run_id if room.is_showing else None
 
     def workers(self) -> int | None:
         """None where there is no queue."""
-        return self._commons.jobs.workers() if self._commons.jobs else None
+        return self._process_state.jobs.workers() if self._process_state.jobs else None
 
     def obstacle_to(self, agent: SavedAgent) -> str:
         """Why members could not run this agent, if they could not."""
@@ -88,15 +88,15 @@ class Teaching:
         return max((directory.sample_cost(model) or 0 for model in models), default=0)
 
     def members(self) -> list[Member]:
-        return self._commons.roster.all()
+        return self._process_state.roster.all()
 
     def new_link_for(self, member_id: str) -> str:
         """Their old link and sign-ins end. One who was removed is back, with their work."""
-        self._commons.roster.set_removed(self._member(member_id), False)
-        return self._commons.roster.issue(member_id, "link", LINK_LASTS)
+        self._process_state.roster.set_removed(self._member(member_id), False)
+        return self._process_state.roster.issue(member_id, "link", LINK_LASTS)
 
     def remove(self, member_id: str) -> None:
-        self._commons.roster.set_removed(self._member(member_id), True)
+        self._process_state.roster.set_removed(self._member(member_id), True)
         self._owner.of(member_id).runs.stop_all()
 
     def lessons(self) -> dict[str, Lesson]:
@@ -105,7 +105,7 @@ class Teaching:
     def progress(self) -> dict[Member, dict[str, Standing]]:
         """For the lessons that each has begun. A member's own lessons stay their own."""
         lessons, begun = self.lessons(), defaultdict[str, dict[str, Standing]](dict)
-        for answer in answers_of_members(self._commons.database):
+        for answer in answers_of_members(self._process_state.database):
             if (lesson := lessons.get(answer.lesson_id)) and answer.screen < len(lesson.screens):
                 standing = begun[answer.owner_id].setdefault(answer.lesson_id, Standing(lesson, set(), {}))
                 standing.passed.update([answer.screen] * answer.passed)
@@ -130,7 +130,7 @@ class Teaching:
                 yield [member.name, lesson.title, status, standing.left, sum(standing.misses.values()), missed]
 
     def _member(self, id: str) -> str:
-        if id == OWNER or self._commons.roster.get(id) is None:
+        if id == OWNER or self._process_state.roster.get(id) is None:
             raise UserError("There is no such member. Reload the page.")
         return id
 

@@ -11,7 +11,7 @@ from typing import Protocol
 import psycopg
 
 from engine.log.log import Log
-from engine.records import Glimpse
+from engine.records import LiveSnapshot
 
 _CHANNEL = "loopglass_runs"
 _TICK_SECONDS, _REPEAT_SECONDS, _STALE_SECONDS = 0.05, 0.5, 1.5
@@ -26,14 +26,14 @@ class Writer(Protocol):
     @property
     def log(self) -> Log: ...
 
-    def glimpse(self) -> Glimpse: ...
+    def live_snapshot(self) -> LiveSnapshot: ...
 
 
 class Relay:
     def __init__(self, address: str, live: Mapping[str, Writer]) -> None:
         self._address, self._live = address, live
-        self._heard: dict[str, tuple[float, Glimpse]] = {}
-        self._told: dict[str, tuple[float, Glimpse]] = {}
+        self._heard: dict[str, tuple[float, LiveSnapshot]] = {}
+        self._told: dict[str, tuple[float, LiveSnapshot]] = {}
         self._watchers: list[tuple[str, Wake]] = []
         self._turn, self._is_running = threading.Lock(), False
 
@@ -44,9 +44,9 @@ class Relay:
                 self._is_running = True
                 threading.Thread(target=self._work, name="relay", daemon=True).start()
 
-    def glimpse(self, run_id: str) -> Glimpse | None:
-        at, glimpse = self._heard.get(run_id, (0, None))
-        return glimpse if time.monotonic() - at < _STALE_SECONDS else None
+    def live_snapshot(self, run_id: str) -> LiveSnapshot | None:
+        at, live_snapshot = self._heard.get(run_id, (0, None))
+        return live_snapshot if time.monotonic() - at < _STALE_SECONDS else None
 
     @contextmanager
     def watched_by(self, run_id: str, wake: Wake) -> Iterator[None]:
@@ -78,11 +78,11 @@ class Relay:
             for note in session.notifies(timeout=_TICK_SECONDS):
                 if self._watchers:
                     self._hear(*json.loads(note.payload))
-            self._heard = {run_id: heard for run_id, heard in self._heard.items() if self.glimpse(run_id)}
+            self._heard = {run_id: heard for run_id, heard in self._heard.items() if self.live_snapshot(run_id)}
 
     def _hear(self, run_id: str, fields: dict[str, object] | None) -> None:
         if fields:
-            self._heard[run_id] = time.monotonic(), Glimpse(**fields)  # type: ignore[arg-type]
+            self._heard[run_id] = time.monotonic(), LiveSnapshot(**fields)  # type: ignore[arg-type]
         else:
             self._heard.pop(run_id, None)
         for watched, wake in tuple(self._watchers):
@@ -96,19 +96,20 @@ class Relay:
             del self._told[run_id]
             yield json.dumps([run_id, None])
         for run_id, run in live.items():
-            glimpse, (at, told) = run.glimpse(), self._told.get(run_id, (0, None))
-            if replace(glimpse, elapsed=0) != told or now - at > _REPEAT_SECONDS:
-                self._told[run_id] = now, replace(glimpse, elapsed=0)
-                yield _note(run_id, glimpse)
+            live_snapshot, (at, told) = run.live_snapshot(), self._told.get(run_id, (0, None))
+            if replace(live_snapshot, elapsed=0) != told or now - at > _REPEAT_SECONDS:
+                self._told[run_id] = now, replace(live_snapshot, elapsed=0)
+                yield _note(run_id, live_snapshot)
 
 
-def _note(run_id: str, glimpse: Glimpse) -> str:
+def _note(run_id: str, live_snapshot: LiveSnapshot) -> str:
     """Drafts that do not fit lose their beginnings."""
     longest = _LARGEST_NOTE
-    while len(note := json.dumps([run_id, vars(glimpse)])) > _LARGEST_NOTE:
+    while len(note := json.dumps([run_id, vars(live_snapshot)])) > _LARGEST_NOTE:
         longest //= 2
         cut = {
-            path: [t if len(t) <= longest else f"…{t[-longest:]}" for t in ts] for path, ts in glimpse.drafts.items()
+            path: [t if len(t) <= longest else f"…{t[-longest:]}" for t in ts]
+            for path, ts in live_snapshot.drafts.items()
         }
-        glimpse = replace(glimpse, drafts=cut if longest > 10 else {})
+        live_snapshot = replace(live_snapshot, drafts=cut if longest > 10 else {})
     return note

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from engine.conversation.packet import Packet
 from engine.conversation.scope import Scope
-from engine.conversation.system_prompt import Manner
+from engine.conversation.system_prompt import RequestSetup
 from engine.events import Action, Notice, NoticeKind, Reply, Request, Thought
 from engine.log import endings
 from engine.log.endings import Ending, WindowFull
 from engine.models.base import CallResult
-from engine.protocols.base import Reading, Wish, assistant, user
+from engine.protocols.base import Reading, RequestedCall, assistant, user
 from engine.support.strict_json import read_object
 from engine.support.text import paragraphs
-from engine.tools.toolbox import Equipped, main_argument
+from engine.tools.toolbox import ReadyTool, main_argument
 from engine.values.event_parts import Completion, Json, Written
 
 _MOST_RETURNS_OF_A_FORM = 2
@@ -24,7 +24,7 @@ _MOST_RETURNS_OF_A_FORM = 2
 @dataclass(frozen=True)
 class Call:
     action: Action
-    tool: Equipped | None
+    tool: ReadyTool | None
     provider_id: str
 
 
@@ -77,11 +77,11 @@ class OutOfDate(Exception):
 class Exchange:
     last_reply: Reply
 
-    def __init__(self, scope: Scope, manner: Manner, packet: Packet, who: str = "") -> None:
+    def __init__(self, scope: Scope, setup: RequestSetup, packet: Packet, who: str = "") -> None:
         """`who` names the planner, critic or scorer, when the model has a form to fill in."""
-        self._scope, self._manner, self._who, self.packet = scope, manner, who, packet
+        self._scope, self._setup, self._who, self.packet = scope, setup, who, packet
         self._change, self._differs_from_log = scope.change_at(scope.next_step), False
-        self.model, self._protocol, self._toolbox = manner.model, manner.protocol, manner.toolbox
+        self.model, self._protocol, self._toolbox = setup.model, setup.protocol, setup.toolbox
 
     @property
     def is_out_of_date(self) -> bool:
@@ -96,7 +96,7 @@ class Exchange:
         while True:
             if self.is_out_of_date:
                 raise OutOfDate
-            self.last_reply = await self._scope.call_model(self._manner, self.packet)
+            self.last_reply = await self._scope.call_model(self._setup, self.packet)
             request = self._scope.log.find(Request, self.last_reply.path)
             self._differs_from_log |= request is not None and request.hash != self.packet.hash
             if turn := self._understand(self.last_reply, mistakes):
@@ -141,7 +141,7 @@ class Exchange:
                 raise endings.unusable_replies("Three replies in a row held neither an Action nor an Answer.")
             text = "The model never used the format, so its plain reply stands as the answer."
             self._scope.notice(reply.path, "unlabelled_answer", text)
-        elif not (reading.wishes or reading.answer):
+        elif not (reading.requested_calls or reading.answer):
             if self._correct(reply, "empty_reply", mistakes):
                 return None
             raise endings.unusable_replies("The model's reply was empty twice in a row.")
@@ -172,8 +172,12 @@ class Exchange:
         return True
 
     def _accept(self, reply: Reply, reading: Reading) -> Turn:
-        calls = [self._call(reply, number, wish) for number, wish in enumerate(reading.wishes, 1)]
-        if reading.kept is None and reply.content.calls and all(wish.bare for wish in reading.wishes):
+        calls = [self._call(reply, number, requested) for number, requested in enumerate(reading.requested_calls, 1)]
+        if (
+            reading.kept is None
+            and reply.content.calls
+            and all(requested.bare for requested in reading.requested_calls)
+        ):
             message = assistant(reply.content.text)  # Native calls that nobody asked for, and that get no results.
         elif reading.kept is None:
             message = self.model.repeat(reply.content, [call.provider_id for call in calls])
@@ -184,20 +188,20 @@ class Exchange:
         self.packet.add("reply", [message])
         return Turn(reading.answer, calls, reading.thought)
 
-    def _call(self, reply: Reply, number: int, wish: Wish) -> Call:
-        tool = self._toolbox.find(wish.name, loosely=wish.bare)
-        arguments = _arguments(wish, tool)
+    def _call(self, reply: Reply, number: int, requested: RequestedCall) -> Call:
+        tool = self._toolbox.find(requested.name, loosely=requested.bare)
+        arguments = _arguments(requested, tool)
         path = f"{reply.path}/call/{number}"
         logged = self._scope.log.find(Action, path)  # A fork may have given the step another number.
         fallback_id = logged.id.partition("@")[0] if logged else f"call_{reply.step}_{number}"
-        repeated = any(call.id == wish.id for call in reply.content.calls[: number - 1])
-        provider_id = fallback_id if repeated or not wish.id else wish.id
+        repeated = any(call.id == requested.id for call in reply.content.calls[: number - 1])
+        provider_id = fallback_id if repeated or not requested.id else requested.id
         action = Action(
             path=path,
             id=provider_id,
-            tool=tool.info.name if tool else wish.name,
+            tool=tool.info.name if tool else requested.name,
             args=arguments or {},
-            unreadable=str(wish.arguments) if arguments is None else None,
+            unreadable=str(requested.arguments) if arguments is None else None,
         )
         return Call(action, tool, provider_id)
 
@@ -212,17 +216,19 @@ async def ask_afresh(open_exchange: Callable[[], Exchange]) -> Turn:
 def _as_written(written: Written, content: Completion) -> Reading:
     """A person's words are not parsed, so nothing in them can be mistaken for a label."""
     call_id = content.calls[0].id if content.calls else ""
-    return Reading(written.thought, [Wish(written.tool, written.args, call_id)] if written.tool else [], written.answer)
+    return Reading(
+        written.thought, [RequestedCall(written.tool, written.args, call_id)] if written.tool else [], written.answer
+    )
 
 
-def _arguments(wish: Wish, tool: Equipped | None) -> Json | None:
-    if isinstance(wish.arguments, dict):
-        return wish.arguments
-    text = wish.arguments.strip()
+def _arguments(requested: RequestedCall, tool: ReadyTool | None) -> Json | None:
+    if isinstance(requested.arguments, dict):
+        return requested.arguments
+    text = requested.arguments.strip()
     if text in ("", "null", '""'):
         return {}
     written = read_object(text)
-    if written is not None or not wish.bare:
+    if written is not None or not requested.bare:
         return written
     field = main_argument(tool.info) if tool else "input"
     if field is None:

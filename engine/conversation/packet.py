@@ -8,7 +8,7 @@ from engine.events import Reply, Request
 from engine.models.base import request_body
 from engine.models.messages import message_text, readable
 from engine.support import token_estimates
-from engine.values.event_parts import Entry, Json, Opening, Part
+from engine.values.event_parts import Json, Opening, PacketEntry, Part
 
 _TOKENS_ROUND_A_MESSAGE = 12
 
@@ -18,7 +18,7 @@ class Packet:
         self.opening = opening
         self.last_path: str | None = None
         self.replaces: str | None = None
-        self.added: list[Entry] = []
+        self.added: list[PacketEntry] = []
         """Since the last request."""
         self._messages: list[Json] = []
         self._hash = hashlib.sha256(json.dumps(opening.body).encode())
@@ -32,7 +32,7 @@ class Packet:
 
     def add(self, part: Part, messages: Iterable[Json], task_length: int | None = None) -> None:
         for message in messages:
-            self.added.append(Entry(part=part, message=message, task_length=task_length))
+            self.added.append(PacketEntry(part=part, message=message, task_length=task_length))
             self._messages.append(message)
             self._hash.update(json.dumps(message).encode())
             text = message_text(message)

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 
 from engine.conversation.packet import Packet
 from engine.conversation.role import Role
-from engine.conversation.system_prompt import Manner
+from engine.conversation.system_prompt import RequestSetup
 from engine.events import (
     Change,
     Notice,
@@ -40,7 +40,7 @@ class StepTaker(Protocol):
     def share_used(self) -> float:
         """Of the token limit or the cost limit, whichever is nearer."""
 
-    async def take(self, path: str, setup: Manner, packet: Packet, longest: int) -> Reply: ...
+    async def take(self, path: str, setup: RequestSetup, packet: Packet, longest: int) -> Reply: ...
 
 
 @dataclass(frozen=True)
@@ -117,10 +117,10 @@ class Scope:
         instructions = self.change_at(self.next_step).instructions.get(self.agent.name)
         return self.agent if instructions is None else self.agent.model_copy(update={"instructions": instructions})
 
-    def setup_for(self, model: Model, toolbox: Toolbox) -> Manner:
-        return Manner.of(self.agent, self.role, model, self.log.start.models[model.id].protocol, toolbox)
+    def setup_for(self, model: Model, toolbox: Toolbox) -> RequestSetup:
+        return RequestSetup.of(self.agent, self.role, model, self.log.start.models[model.id].protocol, toolbox)
 
-    async def call_model(self, setup: Manner, packet: Packet) -> Reply:
+    async def call_model(self, setup: RequestSetup, packet: Packet) -> Reply:
         path = self.next_step
         self.steps_at[self.path] += 1
         return await self.steps.take(path, setup, packet, self.agent.reply_tokens or setup.model.reply_tokens)

@@ -21,7 +21,7 @@ PINNED = "Always keep these in mind:"
 
 
 @dataclass(frozen=True)
-class Manner:
+class RequestSetup:
     """Who is spoken to, in what format, and with which tools."""
 
     model: Model
@@ -29,7 +29,7 @@ class Manner:
     toolbox: Toolbox
 
     @classmethod
-    def of(cls, agent: AgentSpec, role: Role, model: Model, usual: ProtocolName, toolbox: Toolbox) -> "Manner":
+    def of(cls, agent: AgentSpec, role: Role, model: Model, usual: ProtocolName, toolbox: Toolbox) -> "RequestSetup":
         toolbox = toolbox if role.tools else toolbox.bare()
         name = usual if agent.protocol == "auto" else agent.protocol
         thoughts: Thoughts = "structured" if agent.memory.structured_thoughts else "free"
@@ -40,8 +40,8 @@ class Manner:
         return cls(model, protocol_named(name, thoughts), toolbox)
 
 
-def opening_packet(agent: AgentSpec, prompt: str, today: str, manner: Manner) -> Packet:
-    model, protocol, toolbox = manner.model, manner.protocol, manner.toolbox
+def opening_packet(agent: AgentSpec, prompt: str, today: str, setup: RequestSetup) -> Packet:
+    model, protocol, toolbox = setup.model, setup.protocol, setup.toolbox
     pinned = bullets(PINNED, agent.memory.pinned)
     instructions = paragraphs(pinned, agent.instructions, prompt, CONTEXT.format(today=today))
     asked = replace(protocol.setup(toolbox.infos), effort=agent.effort)
@@ -55,9 +55,9 @@ def opening_packet(agent: AgentSpec, prompt: str, today: str, manner: Manner) ->
     return packet
 
 
-def add_earlier_turns(packet: Packet, turns: Sequence[EarlierTurn], manner: Manner) -> None:
+def add_earlier_turns(packet: Packet, turns: Sequence[EarlierTurn], setup: RequestSetup) -> None:
     """As questions and answers, in the reply format that the model has been given."""
     for turn in turns:
         asked = paragraphs(turn.task, bullets("Tools found this:", turn.found))
-        formatted = manner.protocol.demonstrate(Example(asked, [], "I can answer.", turn.answer), manner.toolbox)
+        formatted = setup.protocol.demonstrate(Example(asked, [], "I can answer.", turn.answer), setup.toolbox)
         packet.add("earlier", formatted or [user(asked), assistant(turn.answer)])

@@ -6,11 +6,11 @@ from dataclasses import replace
 from engine.conversation.exchange import Exchange, ask_afresh
 from engine.conversation.packet import Packet
 from engine.conversation.scope import Scope
-from engine.conversation.system_prompt import Manner, opening_packet
+from engine.conversation.system_prompt import RequestSetup, opening_packet
 from engine.events import Reply
 from engine.log.endings import Ending
 from engine.models.base import Model
-from engine.models.errors import Hiccup
+from engine.models.errors import RetryableError
 from engine.models.traits import SEARCHING
 from engine.protocols import protocol_named
 from engine.protocols.base import user
@@ -35,7 +35,7 @@ async def search_in_run(scope: Scope, query: str) -> Result:
     scope = replace(scope, agent=_SEARCHER)
     scope.begin("agent", "Claude searches the web", query)
     try:
-        await ask_afresh(lambda: Exchange(scope, _manner(model), _packet(model, query, scope.log.start.today)))
+        await ask_afresh(lambda: Exchange(scope, _setup(model), _packet(model, query, scope.log.start.today)))
         replies = (
             event for event in scope.log.events if isinstance(event, Reply) and event.path.startswith(scope.path)
         )
@@ -54,17 +54,17 @@ async def search_alone(model: Model, query: str, today: str) -> Result:
     """For trying the tool outside any run."""
     try:
         received = await model.complete(_packet(model, query, today).body(model.reply_tokens), lambda *_: None)
-    except (Ending, Hiccup) as error:
+    except (Ending, RetryableError) as error:
         raise ToolError(str(error) if isinstance(error, Ending) else f"{error.what} {error.advice}") from None
     return _result([received.content])
 
 
-def _manner(model: Model) -> Manner:
-    return Manner(model, protocol_named("native", "none"), Toolbox())
+def _setup(model: Model) -> RequestSetup:
+    return RequestSetup(model, protocol_named("native", "none"), Toolbox())
 
 
 def _packet(model: Model, query: str, today: str) -> Packet:
-    packet = opening_packet(_SEARCHER, "", today, _manner(model))
+    packet = opening_packet(_SEARCHER, "", today, _setup(model))
     packet.add("task", [user(query)])
     return packet
 

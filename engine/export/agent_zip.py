@@ -18,13 +18,13 @@ LARGEST_UNPACKED = 2_000_000_000
 _AGENT, _LISTING = "agent.yaml", "collections.json"
 
 
-class Entry(BaseModel):
+class ZipEntry(BaseModel):
     name: str
     path: str
     settings: dict[str, Any] = {}
 
 
-_COLLECTIONS = TypeAdapter(dict[str, list[Entry]])
+_COLLECTIONS = TypeAdapter(dict[str, list[ZipEntry]])
 
 
 def is_bundle(content: IO[bytes]) -> bool:
@@ -34,11 +34,11 @@ def is_bundle(content: IO[bytes]) -> bool:
 
 
 def write_bundle(output: IO[bytes], agent: str, collections: Mapping[str, Sequence[StoredFile]]) -> None:
-    listing: dict[str, list[Entry]] = {}
+    listing: dict[str, list[ZipEntry]] = {}
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         archive.writestr(_AGENT, agent)
         for number, (collection, files) in enumerate(collections.items(), 1):
-            entries = [Entry(name=f.name, path=f"files/{number}/{f.name}", settings=dict(f.settings)) for f in files]
+            entries = [ZipEntry(name=f.name, path=f"files/{number}/{f.name}", settings=dict(f.settings)) for f in files]
             listing[collection] = entries
             for file, entry in zip(files, entries, strict=True):
                 archive.write(file.path, entry.path)
@@ -60,7 +60,7 @@ class Bundle:
             if size > LARGEST_FILE:
                 raise too_large(entry.name)
 
-    def open(self, entry: Entry) -> IO[bytes]:
+    def open(self, entry: ZipEntry) -> IO[bytes]:
         return self._archive.open(entry.path)
 
     def _small(self, name: str) -> bytes:

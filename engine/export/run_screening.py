@@ -18,7 +18,7 @@ from engine.runs.forks import Editable
 from engine.spec import AgentSpec, ToolUse
 from engine.tool import Source
 from engine.tools.builtin import AGENT
-from engine.values.event_parts import Teammate
+from engine.values.event_parts import AgentSnapshot
 
 _APPROVAL = re.compile(r"(.*)/try-\d+", re.S)
 
@@ -27,7 +27,7 @@ def screened_run(events: Sequence[AnyEvent], screening: Screening) -> list[AnyEv
     start = cast(Start, events[0])
     if len(start.everyone()) > MOST_AGENTS:
         raise UserError(f"The run file has over {MOST_AGENTS} agents, which no run can have. Export the run again.")
-    top = Teammate(agent=start.agent, tools=start.tools, resolved=start.resolved, team=start.team)
+    top = AgentSnapshot(agent=start.agent, tools=start.tools, resolved=start.resolved, team=start.team)
     top = _screened(top, screening, 0)
     typed = _hashes_of_arguments(events)
 
@@ -49,7 +49,7 @@ def screened_run(events: Sequence[AnyEvent], screening: Screening) -> list[AnyEv
     return _without_open_approvals([start, *map(screened, events[1:])])
 
 
-def _screened(member: Teammate, screening: Screening, depth: int) -> Teammate:
+def _screened(member: AgentSnapshot, screening: Screening, depth: int) -> AgentSnapshot:
     if depth > DEEPEST:
         raise UserError(f"The run file's agents are nested over {DEEPEST} deep. Export the run again.")
     team = {key: _screened(other, screening, depth + 1) for key, other in member.team.items()}
@@ -77,7 +77,7 @@ def _screened(member: Teammate, screening: Screening, depth: int) -> Teammate:
         )
         for info in member.tools
     ]
-    return Teammate(
+    return AgentSnapshot(
         agent=agent.model_copy(update={"tools": tuple(use for use, _ in kept.values())}),
         tools=tools,
         resolved=member.resolved and [ran for _, ran in kept.values()],
@@ -85,7 +85,7 @@ def _screened(member: Teammate, screening: Screening, depth: int) -> Teammate:
     )
 
 
-def _with_its_team(member: Teammate) -> Teammate:
+def _with_its_team(member: AgentSnapshot) -> AgentSnapshot:
     """Its agent carries the copies that the run holds, so that no name in it means one of the person's agents."""
     carried: dict[str, AgentSpec] = {}
     for key, other in member.team.items():
@@ -98,7 +98,7 @@ def _with_its_team(member: Teammate) -> Teammate:
         return use.changed(agent=names.get(key, key)) if use.use == AGENT else use
 
     agent = with_teammates(member.agent, lambda key: names.get(key, key))
-    return Teammate(
+    return AgentSnapshot(
         agent=agent.model_copy(update={"agents": tuple(carried.values())}),
         tools=member.tools,
         resolved=member.resolved and list(map(renamed, member.resolved)),

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-_ROOT = Path(__file__).resolve().parent.parent
+_ROOT = Path(__file__).resolve().parents[2]
 _OURS = ("engine", "tool_library")
 _CATALOGUES = ("engine.strategies", "tool_library")  # Each would bring all its entries with it.
 # An exported script has its prices written in, and searches by keyword alone.

@@ -18,18 +18,18 @@ from engine.errors import UserError
 from engine.events import AnyEvent, End, Question, Response, Start
 from engine.log.log import Log, timestamp
 from engine.models.base import Model
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.prices import Price, Pricing
 from engine.models.traits import SEARCHING
 from engine.records import Controls
-from engine.run import Run, Worker
+from engine.run import ReadyAgent, Run
 from engine.runtime.execute import execute
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.support.text import well_formed
 from engine.tools.blobs import Blobs
 from engine.tools.build import toolbox_of
 from engine.tools.run_folder import RunFolder, written
-from engine.values.event_parts import Json, ModelInfo, Teammate
+from engine.values.event_parts import AgentSnapshot, Json, ModelInfo
 from engine.values.supplies import Program, Secret, Services, StoredFile, Supplies
 
 
@@ -59,24 +59,31 @@ async def _run(assembly: "_Assembly", agent: Json, models: Json, options: argpar
         if options.json:
             print(event.model_dump_json(), flush=True)
 
-    worker, log = assembly.worker(agent), Log("script", show)
+    ready_agent, log = assembly.ready_agent(agent), Log("script", show)
     connected = {id: _connect(id, about) for id, about in models.items()}
     infos = {id: ModelInfo.model_validate(about) for id, about in models.items()}
     task, today = well_formed(options.task.strip()), datetime.now().astimezone().date().isoformat()
     log.add(
-        Start(task=task, today=today, models=infos, at=timestamp(), secrecy=worker.secrecy, **dict(_snapshot(worker)))
+        Start(
+            task=task,
+            today=today,
+            models=infos,
+            at=timestamp(),
+            secrecy=ready_agent.secrecy,
+            **dict(_snapshot(ready_agent)),
+        )
     )
-    run = Run.of(log, connected, worker, _Terminal(log, options.yes))
+    run = Run.of(log, connected, ready_agent, _Terminal(log, options.yes))
     try:
-        return await execute(run.scope, worker.loop(run, task), asyncio.Event())
+        return await execute(run.scope, ready_agent.loop(run, task), asyncio.Event())
     finally:
         await assembly.supplies.close()
         assembly.hand_over(log.events)
 
 
-def _snapshot(worker: Worker) -> Teammate:
-    team = {name: _snapshot(member) for name, member in worker.team.items()}
-    return Teammate(agent=worker.agent, tools=worker.toolbox.infos, team=team)
+def _snapshot(ready_agent: ReadyAgent) -> AgentSnapshot:
+    team = {name: _snapshot(member) for name, member in ready_agent.team.items()}
+    return AgentSnapshot(agent=ready_agent.agent, tools=ready_agent.toolbox.infos, team=team)
 
 
 class _Assembly:
@@ -87,12 +94,12 @@ class _Assembly:
         self._scratch, self._beside, self._blobs = scratch, beside, Blobs(scratch)
         self.supplies = Supplies(_Surroundings(setup, beside), self._blobs.derived, RunFolder(self._blobs))
 
-    def worker(self, given: Json) -> Worker:
+    def ready_agent(self, given: Json) -> ReadyAgent:
         agent = AgentSpec.model_validate({name: value for name, value in given.items() if name != "team"})
-        team = {name: self.worker(member) for name, member in given.get("team", {}).items()}
+        team = {name: self.ready_agent(member) for name, member in given.get("team", {}).items()}
         uses = [(use, replace(self.supplies, files=self._files(use))) for use in agent.tools]
         toolbox = toolbox_of(agent, uses, self._tools, {name: m.agent for name, m in team.items()}, self.supplies)
-        return Worker(agent, toolbox, self._strategies[agent.strategy.use].loop, team)
+        return ReadyAgent(agent, toolbox, self._strategies[agent.strategy.use].loop, team)
 
     def hand_over(self, events: Sequence[AnyEvent]) -> None:
         """What the agent wrote goes to a new folder, under plain names, so that nothing can be overwritten."""
@@ -137,7 +144,7 @@ def _connect(id: str, about: Json) -> Model:
         url = (url or about["address"]).rstrip("/").removesuffix("/v1")
         url += "/v1" if provider == "openai" and not re.search(r"/v\d", url) else ""
         pricing = Pricing("", name, url, about["price"] and Price.model_validate(about["price"]))
-        service = Service(about["label"], url, key)
+        service = Endpoint(about["label"], url, key)
         model = back_end(name, *[about["label"]] * (provider == "anthropic"), service, pricing)
     model.id = id
     return cast(Model, model)

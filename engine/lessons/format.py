@@ -57,7 +57,7 @@ class Spot(Strict):
     hint: Words
 
 
-class Task(Goal):
+class ChallengeTask(Goal):
     task: Words
 
 
@@ -76,7 +76,7 @@ class Screen(Strict):
     """What the learner may change freely, when there is a model."""
     play: bool = False
     """The learner is the model, for the agent and the task of `run`."""
-    challenge: tuple[Task, ...] = Field(default=(), max_length=10)
+    challenge: tuple[ChallengeTask, ...] = Field(default=(), max_length=10)
 
     @property
     def is_only_to_read(self) -> bool:

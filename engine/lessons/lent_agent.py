@@ -7,13 +7,13 @@ from engine.agents.team import Team
 from engine.events import Start
 from engine.library.library import file_choice
 from engine.spec import AgentSpec, PinnedFile, ToolUse
-from engine.values.event_parts import Teammate
+from engine.values.event_parts import AgentSnapshot
 
 
 def lent_agent(start: Start, hashes: Container[str]) -> AgentSpec:
     """Its tools are written out, its team travels with it, and it has only the files with these hashes."""
 
-    def team(member: Start | Teammate) -> Team:
+    def team(member: Start | AgentSnapshot) -> Team:
         agent = member.agent.model_copy(update={"tools": tuple(member.resolved or member.agent.tools)})
         return Team(agent, {name: team(other) for name, other in member.team.items()})
 

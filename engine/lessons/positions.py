@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 
 from engine.errors import UserError
 from engine.events import Action, AnyEvent, Observation, Plan, Request, Thought, Verdict
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 
 _PARTS = {"packet": Request, "thought": Thought, "action": Action, "observation": Observation}
 _PARTS |= {"plan": Plan, "verdict": Verdict}
@@ -27,7 +27,7 @@ Moment = Annotated[str, AfterValidator(_checked)]
 
 def moments(events: Sequence[AnyEvent]) -> dict[str, AnyEvent]:
     """In order. Where a step has several Actions, its moment is the last."""
-    found, places, last_in = {"start": events[0]}, Places(), dict[str, Request]()
+    found, places, last_in = {"start": events[0]}, PathIndex(), dict[str, Request]()
     names = {kind: name for name, kind in _PARTS.items()}
     for event in events:
         places.note(event)

@@ -11,7 +11,7 @@ from engine.errors import NotAllowed
 from engine.events import Action, AnyEvent, Observation
 from engine.library.collections import Collections
 from engine.library.custom_tools import CustomTools
-from engine.library.permissions import Permit
+from engine.library.permissions import Permissions
 from engine.settings.connections import Connections
 from engine.settings.model_directory import ModelDirectory
 from engine.spec import AgentSpec, FileChoice, PinnedFile, ToolUse
@@ -22,20 +22,20 @@ from engine.support import background
 from engine.support.validation import checked
 from engine.tool import Result, ToolKind
 from engine.tools.blobs import Blobs
-from engine.tools.build import Catalogue, Supplied, cannot_set_up, equipped, kind_of, options_of, toolbox_of
+from engine.tools.build import Catalogue, Supplied, build_tools, cannot_set_up, kind_of, options_of, toolbox_of
 from engine.tools.builtin import AGENT
 from engine.tools.run_folder import RunFolder
-from engine.tools.toolbox import Equipped, Toolbox
+from engine.tools.toolbox import ReadyTool, Toolbox
 from engine.values.event_parts import Json
 from engine.values.supplies import Progress, Supplies, no_progress
 
 if TYPE_CHECKING:
-    from engine.library.permissions import Permit
+    from engine.library.permissions import Permissions
 
 _LONGEST_TRIAL_RESULT = 20_000
 
 
-class Kit:
+class Library:
     def __init__(
         self,
         kinds: Catalogue,
@@ -44,16 +44,22 @@ class Kit:
         blobs: Blobs,
         connections: Connections,
         models: ModelDirectory,
-        permit: Permit,
+        permissions: Permissions,
     ) -> None:
-        self.kinds, self.connections, self.blobs, self._models, self.permit = kinds, connections, blobs, models, permit
+        self.kinds, self.connections, self.blobs, self._models, self.permissions = (
+            kinds,
+            connections,
+            blobs,
+            models,
+            permissions,
+        )
         self.collections = Collections(
-            CollectionStore(database, member), blobs, kinds, self.supplies, permit.check_room
+            CollectionStore(database, member), blobs, kinds, self.supplies, permissions.check_room
         )
         self.custom = CustomTools(CustomToolStore(database, member), self.check)
 
     def allowed(self, shelf: str) -> list[ToolKind]:
-        return [kind for kind in self.kinds.values() if kind.shelf == shelf and self.permit.allows_tool(kind.id)]
+        return [kind for kind in self.kinds.values() if kind.shelf == shelf and self.permissions.allows_tool(kind.id)]
 
     def supplies(self, events: Sequence[AnyEvent] = (), progress: Progress = no_progress) -> Supplies:
         """For one run. `events` is what it has logged so far."""
@@ -72,7 +78,7 @@ class Kit:
         use = self.resolved(use)
         if use.use != AGENT:
             kind = kind_of(use, self.kinds)
-            options_of(use, kind) if kind.reader else equipped(use, kind, self.supplies())
+            options_of(use, kind) if kind.reader else build_tools(use, kind, self.supplies())
 
     def toolbox(
         self, agent: AgentSpec, resolved: Sequence[ToolUse], team: Mapping[str, AgentSpec], supplies: Supplies
@@ -80,22 +86,22 @@ class Kit:
         toolbox = toolbox_of(agent, [self._supplied(use, supplies) for use in resolved], self.kinds, team, supplies)
         for place, tool in enumerate(toolbox.tools):
             if tool.info.entry is not None:
-                toolbox.tools[place] = self.permit.held(tool, resolved[tool.info.entry])
+                toolbox.tools[place] = self.permissions.held(tool, resolved[tool.info.entry])
         return toolbox
 
-    def tools(self, use: ToolUse, supplies: Supplies | None = None) -> list[Equipped]:
+    def tools(self, use: ToolUse, supplies: Supplies | None = None) -> list[ReadyTool]:
         """What one entry of an agent's tools gives the model."""
         use, supplies = self._supplied(self.resolved(use), supplies or self.supplies())
-        return equipped(use, kind_of(use, self.kinds), supplies)
+        return build_tools(use, kind_of(use, self.kinds), supplies)
 
     def try_out(self, use: ToolUse, number: int, args: Json) -> Observation:
         """Make one real call, outside any run, to the tool at this place in `tools(use)`."""
         supplies = self.supplies()
         tool = self.tools(use, supplies)[number]
-        if tool.is_own and not self.permit.is_owner:
+        if tool.is_own and not self.permissions.is_owner:
             raise NotAllowed("This search costs money, so try it in a run, where your budget counts it.")
 
-        if tool.needs_approval and self.permit.held(tool, self.resolved(use)).is_owners:
+        if tool.needs_approval and self.permissions.held(tool, self.resolved(use)).is_owners:
             raise NotAllowed("This call needs your teacher's approval, so try it in a run, where they can give it.")
 
         async def by_claude(call: object) -> Result:
@@ -112,7 +118,7 @@ class Kit:
         return background.submit(call()).result()
 
     def _supplied(self, use: ToolUse, supplies: Supplies) -> Supplied:
-        use = self.permit.checked_tool(use, self.connections)
+        use = self.permissions.checked_tool(use, self.connections)
         pinned = [file for file in file_choice(use).files if isinstance(file, PinnedFile)]
         return use, replace(supplies, files=[self.blobs.file(file) for file in pinned])
 

@@ -3,10 +3,10 @@
 from engine.log.endings import Ending
 from engine.settings.connections import Connections
 from engine.spec import AgentSpec, Limits, ToolUse
-from engine.tools.toolbox import Equipped
+from engine.tools.toolbox import ReadyTool
 
 
-class Permit:
+class Permissions:
     is_owner = True
 
     @property
@@ -24,7 +24,7 @@ class Permit:
         """A tool as it is to be set up for real calls."""
         return use
 
-    def held(self, tool: Equipped, given: ToolUse) -> Equipped:
+    def held(self, tool: ReadyTool, given: ToolUse) -> ReadyTool:
         """The tool that was set up from `given`, marked if it is the owner's."""
         return tool
 

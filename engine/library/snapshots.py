@@ -4,29 +4,31 @@ from collections.abc import Callable
 
 from engine.agents.team import Team
 from engine.events import Start
-from engine.library.library import Kit
-from engine.run import Worker
+from engine.library.library import Library
+from engine.run import ReadyAgent
 from engine.spec import AgentSpec
 from engine.strategies import find_strategy
-from engine.values.event_parts import Teammate
+from engine.values.event_parts import AgentSnapshot
 from engine.values.supplies import Supplies
 
 
 def snapshot(
-    team: Team, kit: Kit, supplies: Supplies, settle: Callable[[AgentSpec], AgentSpec], model: str
-) -> Teammate:
+    team: Team, library: Library, supplies: Supplies, settle: Callable[[AgentSpec], AgentSpec], model: str
+) -> AgentSnapshot:
     """What a run keeps of a team. An agent that names no model takes that of the agent above it."""
     agent = settle(team.agent.model_copy(update={"model": team.agent.model or model, "agents": ()}))
-    members = {name: snapshot(member, kit, supplies, settle, str(agent.model)) for name, member in team.members.items()}
-    resolved = [kit.resolved(use) for use in agent.tools]
-    toolbox = kit.toolbox(agent, resolved, {name: member.agent for name, member in members.items()}, supplies)
-    return Teammate(agent=agent, tools=toolbox.infos, resolved=resolved, team=members)
+    members = {
+        name: snapshot(member, library, supplies, settle, str(agent.model)) for name, member in team.members.items()
+    }
+    resolved = [library.resolved(use) for use in agent.tools]
+    toolbox = library.toolbox(agent, resolved, {name: member.agent for name, member in members.items()}, supplies)
+    return AgentSnapshot(agent=agent, tools=toolbox.infos, resolved=resolved, team=members)
 
 
-def worker(snapshot: Start | Teammate, kit: Kit, supplies: Supplies) -> Worker:
+def ready_agent(snapshot: Start | AgentSnapshot, library: Library, supplies: Supplies) -> ReadyAgent:
     agent, team = snapshot.agent, snapshot.team
-    resolved = snapshot.resolved or [kit.resolved(use) for use in agent.tools]
-    toolbox = kit.toolbox(agent, resolved, {name: member.agent for name, member in team.items()}, supplies)
+    resolved = snapshot.resolved or [library.resolved(use) for use in agent.tools]
+    toolbox = library.toolbox(agent, resolved, {name: member.agent for name, member in team.items()}, supplies)
     toolbox.describe_as(snapshot.tools)
-    members = {name: worker(member, kit, supplies) for name, member in team.items()}
-    return Worker(agent, toolbox, find_strategy(agent.strategy).loop, members)
+    members = {name: ready_agent(member, library, supplies) for name, member in team.items()}
+    return ReadyAgent(agent, toolbox, find_strategy(agent.strategy).loop, members)

@@ -15,7 +15,7 @@ Save = Callable[[AnyEvent, Sequence[AnyEvent]], None]
 
 
 @dataclass
-class Draft:
+class StreamingReply:
     """A reply as it streams in. It is shown, never stored."""
 
     split: Callable[[str, str], tuple[str, str]]
@@ -31,7 +31,7 @@ class Log:
         self.run_id = run_id
         self.events = list(earlier)
         self.clock = Clock(max((event.elapsed for event in earlier), default=0))
-        self.drafts: dict[str, Draft] = {}
+        self.drafts: dict[str, StreamingReply] = {}
         self._save = save
         self._by_place: dict[tuple[type, str], AnyEvent] = {(type(event), event.path): event for event in earlier}
         self._watchers: list[Callable[[], object]] = []

@@ -28,7 +28,7 @@ STATUS_WORDS: dict[Status, str] = {
 }
 
 NO_THOUGHT = "No thought was given for this step."
-TITLES: dict[Fault, str] = {
+FAULT_TITLES: dict[Fault, str] = {
     "fail": "Fails",
     "timeout": "Times out",
     "empty": "Returns nothing",
@@ -113,7 +113,7 @@ def alteration(event: Action | Observation) -> str:
         return "" if event.was is None else "Edited by you"
     if event.altered in ("edited", "typed"):
         return f"{event.altered.capitalize()} by you"
-    return f"Broken on purpose: {TITLES[event.altered].lower()}" if event.altered else ""
+    return f"Broken on purpose: {FAULT_TITLES[event.altered].lower()}" if event.altered else ""
 
 
 def origin(start: Start) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.events import AnyEvent, Request, Section
 
 
-class Places:
+class PathIndex:
     def __init__(self) -> None:
         self.sections: dict[str, Section] = {}
         self.steps: dict[str, Request] = {}

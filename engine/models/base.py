@@ -83,7 +83,7 @@ class Model(Protocol):
         """Entered once the model is loaded and free. The wait is not run time."""
 
     async def complete(self, body: Json, on_text: OnText) -> Received:
-        """Raises `Ending` when it is hopeless, and `Hiccup` when another try may work."""
+        """Raises `Ending` when it is hopeless, and `RetryableError` when another try may work."""
 
 
 def request_body(opening: Json, messages: Sequence[Json], max_tokens: int) -> Json:

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from engine.models import traits
 from engine.models.base import CallResult, OnText, Received, Setup, Usage, are_counts
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.prices import Pricing
 from engine.support.strict_json import read_object, well_formed_json
 from engine.values.event_parts import Completion, Json, NativeCall, Outcome
@@ -37,7 +37,7 @@ class Claude:
     hidden_tokens = 600  # The API's own system prompt for tool use.
     learns_from_examples = False
 
-    def __init__(self, name: str, label: str, service: Service, pricing: Pricing) -> None:
+    def __init__(self, name: str, label: str, service: Endpoint, pricing: Pricing) -> None:
         self.id, self.label = f"anthropic:{name}", label
         self._name, self._service, self._pricing = name, service, pricing
         self._client = _client(service)
@@ -111,7 +111,7 @@ class SearchingClaude(Claude):
     reply_tokens = 2_000
     hidden_tokens = 20_000  # The pages that it finds count as input.
 
-    def __init__(self, name: str, label: str, service: Service, pricing: Pricing) -> None:
+    def __init__(self, name: str, label: str, service: Endpoint, pricing: Pricing) -> None:
         super().__init__(name, label, service, pricing)
         self.id += traits.SEARCHING
 
@@ -128,13 +128,13 @@ class SearchingClaude(Claude):
 
 
 @lru_cache(maxsize=4)
-def _client(service: Service) -> anthropic.AsyncAnthropic:
+def _client(service: Endpoint) -> anthropic.AsyncAnthropic:
     # The run does the retrying, so that each try is in the log and Stop can cut the wait short.
     return anthropic.AsyncAnthropic(api_key=service.key, base_url=service.url, max_retries=0)
 
 
 @contextmanager
-def _explained(service: Service, model: str, message: "_Message") -> Iterator[None]:
+def _explained(service: Endpoint, model: str, message: "_Message") -> Iterator[None]:
     try:
         yield
     except anthropic.APIStatusError as error:

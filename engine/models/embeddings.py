@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from engine.errors import UserError
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.local import runtime
 from engine.models.local.process import ServerProcess
-from engine.models.local.weights import Source, Weights
+from engine.models.local.weights import HubSource, Weights
 from engine.tool import ToolError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ WEIGHTS = Weights(
     id="granite-embedding-97m-multilingual-r2",
     title="Granite Embedding 97M",
     licence="Apache-2.0",
-    convert=Source(repo="ibm-granite/granite-embedding-97m-multilingual-r2", quantization="Q8_0"),
+    convert=HubSource(repo="ibm-granite/granite-embedding-97m-multilingual-r2", quantization="Q8_0"),
     embeds=True,
 )
 DOWNLOAD_SIZE = 220_000_000
@@ -39,7 +39,7 @@ class Embedder:
     def __init__(self) -> None:
         self.installation: Installation | None = None
         self._changing, self._callers = threading.RLock(), 0
-        self._running: tuple[ServerProcess, Service] | None = None
+        self._running: tuple[ServerProcess, Endpoint] | None = None
         self._idle_timer: threading.Timer | None = None
 
     def download(self) -> "Installation":
@@ -93,7 +93,7 @@ class Embedder:
                 self._running = None
 
     @contextmanager
-    def _serving(self) -> Iterator[tuple[ServerProcess, Service]]:
+    def _serving(self) -> Iterator[tuple[ServerProcess, Endpoint]]:
         with self._changing:
             if not self._running or not WEIGHTS.installed:
                 self.unload()
@@ -121,7 +121,7 @@ class Embedder:
                 self.unload()
 
 
-def _start() -> tuple[ServerProcess, Service]:
+def _start() -> tuple[ServerProcess, Endpoint]:
     if not WEIGHTS.installed:
         raise ToolError(f"Search by meaning lacks its model. Download that {_WHERE}.")
     process, service = None, None

@@ -26,7 +26,7 @@ _LONGEST_WAIT = 60
 CHOOSE_A_LISTED_MODEL = "Choose a model from the list, and check the address in Settings."
 
 
-class Hiccup(Exception):
+class RetryableError(Exception):
     """A failure that another try may cure."""
 
     def __init__(self, what: str, advice: str, wait: float | None = None, *, is_billed: bool = True) -> None:
@@ -47,27 +47,27 @@ def minute_allowance(message: str) -> Allowance | None:
 
 
 @dataclass(frozen=True)
-class Service:
+class Endpoint:
     """The other end of a connection. Its words pass through here, where the key is struck out."""
 
     name: str
     url: str
     key: str = field(default="", repr=False)
 
-    def unreachable(self) -> Hiccup:
-        return Hiccup(
+    def unreachable(self) -> RetryableError:
+        return RetryableError(
             f"{self.name} cannot be reached at {urlsplit(self.url).netloc}.",
             "Check that the server is running and that you are online, then check its address in Settings.",
             is_billed=False,
         )
 
-    def broke_off(self) -> Hiccup:
-        return Hiccup(f"The reply from {self.name} broke off.", "Check your connection, then run it again.")
+    def broke_off(self) -> RetryableError:
+        return RetryableError(f"The reply from {self.name} broke off.", "Check your connection, then run it again.")
 
-    def gave_up(self, reason: str) -> Hiccup:
+    def gave_up(self, reason: str) -> RetryableError:
         """For a reply that ended for any reason but a known one."""
         reason = one_line(well_formed(reason.replace(self.key, "[key]") if self.key else reason), 60)
-        return Hiccup(
+        return RetryableError(
             f"{self.name} stopped before its reply was whole, giving the reason “{reason}”.",
             "Try again in a few minutes, or choose another model.",
         )
@@ -76,7 +76,7 @@ class Service:
         why = f"The server at {urlsplit(self.url).netloc} did not answer as a model server does."
         return Ending("error", why, "Check its address in Settings.")
 
-    def failure(self, status: int, body: Any, model: str, headers: Mapping[str, str]) -> Ending | Hiccup:
+    def failure(self, status: int, body: Any, model: str, headers: Mapping[str, str]) -> Ending | RetryableError:
         """`status` is 200 for an error that arrived in the middle of a stream."""
         message = error_message(body)
         if self.key:
@@ -86,10 +86,10 @@ class Service:
         def ending(why: str, advice: str, setting: str | None = None) -> Ending:
             return Ending("error", f"{why} {said}".strip(), advice, setting)
 
-        def hiccup(what: str, advice: str) -> Ending | Hiccup:
+        def retryable(what: str, advice: str) -> Ending | RetryableError:
             if headers.get("x-should-retry") == "false":
                 return Ending("error", what, advice)
-            return Hiccup(what, advice, _retry_after(headers), is_billed=status == 200)
+            return RetryableError(what, advice, _retry_after(headers), is_billed=status == 200)
 
         # Providers quote part of a rejected key, so their words are left out.
         if status == 401 or (status == 400 and _BAD_KEY.search(message)):
@@ -121,14 +121,14 @@ class Service:
             )
             return ending(f"{model} does not take tools.", advice, "protocol")
         if status == 429:
-            return hiccup(
+            return retryable(
                 f"{self.name} is limiting how fast this key may call it.", "Wait a minute, then run it again."
             )
         if status == 200 and message.startswith("Unexpected endpoint"):  # LM Studio has no 404.
             return self.not_understood()
         if status in (200, 408, 409) or status >= 500:
             what = f"{self.name} is overloaded or having trouble. {said}".strip()
-            return hiccup(what, "Try again in a few minutes, or choose another model.")
+            return retryable(what, "Try again in a few minutes, or choose another model.")
         return ending(
             f"{self.name} rejected the request (HTTP {status}).",
             "Check the model and the settings under More settings › Advanced, or choose another model.",

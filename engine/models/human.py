@@ -1,4 +1,4 @@
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.openai_compatible import OpenAICompatible
 from engine.models.prices import Price, Pricing
 from engine.spec import HUMAN
@@ -11,5 +11,5 @@ class Human(OpenAICompatible):
     longest_result = 4_000
 
     def __init__(self) -> None:
-        super().__init__(HUMAN, Service("You", ""), Pricing("local", HUMAN, "", Price(input=0, output=0)))
+        super().__init__(HUMAN, Endpoint("You", ""), Pricing("local", HUMAN, "", Price(input=0, output=0)))
         self.id = HUMAN

@@ -8,7 +8,7 @@ import httpx2
 from engine.log.endings import WindowFull
 from engine.models import transport
 from engine.models.dialect import cap_of
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.messages import message_text, readable, thinking_in
 from engine.support import token_estimates
 from engine.support.strict_json import read_object
@@ -25,7 +25,7 @@ _MORE_ROOM = "For more, raise “Context length” in Ollama's settings, or star
 class OllamaWindow:
     """It stands aside once the server proves to be something else."""
 
-    def __init__(self, service: Service, model: str) -> None:
+    def __init__(self, service: Endpoint, model: str) -> None:
         self.size: int | None = None
         self._service, self._model = service, model
         self._has_answered = False

@@ -12,7 +12,7 @@ from engine.models import traits, transport
 from engine.models.base import CallResult, OnText, Received, Setup, Usage
 from engine.models.chat_stream import CALL_FIELDS, MESSAGE_FIELDS, ChatStream, attached, function_call, outcome_of
 from engine.models.dialect import RECORDED_AS, Dialect, cap_of
-from engine.models.errors import Hiccup, Service, error_message, minute_allowance
+from engine.models.errors import Endpoint, RetryableError, error_message, minute_allowance
 from engine.models.ollama import OllamaWindow
 from engine.models.prices import Pricing
 from engine.support.strict_json import read_object
@@ -35,7 +35,7 @@ class OpenAICompatible:
     learns_from_examples = True
     may_think = True
 
-    def __init__(self, name: str, service: Service, pricing: Pricing) -> None:
+    def __init__(self, name: str, service: Endpoint, pricing: Pricing) -> None:
         self.id, self.label = f"openai:{name}", name
         self._name, self._service, self._pricing = name, service, pricing
         self._dialect, self._ollama = Dialect(), OllamaWindow(service, name)
@@ -126,7 +126,7 @@ class OpenAICompatible:
                     raise self._failure(refused, body) from None
                 dialect, tries_left = adapted, tries_left - 1
 
-    def _failure(self, refused: _Refused, body: Json) -> Ending | Hiccup:
+    def _failure(self, refused: _Refused, body: Json) -> Ending | RetryableError:
         failure = self._service.failure(refused.status, refused.body, self._name, refused.headers)
         has_results = any(message["role"] == "tool" for message in body["messages"])
         if isinstance(failure, Ending) and has_results and minute_allowance(error_message(refused.body)):

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.traits import plain_name
 from engine.values.event_parts import Json
 
@@ -18,13 +18,13 @@ _NOT_FOR_CHAT = re.compile(
 )
 
 
-async def list_models(service: Service) -> dict[str, str]:
+async def list_models(service: Endpoint) -> dict[str, str]:
     with explained(service):
         names = sorted(str(model["id"]) for model in await _listing(service, "models", headers(service)))
     return {name: plain_name(name) for name in names if not _NOT_FOR_CHAT.search(name)}
 
 
-async def list_claude_models(service: Service) -> dict[str, str]:
+async def list_claude_models(service: Endpoint) -> dict[str, str]:
     """The display name of each, newest first. Asked for here, so that an idle Studio need not load the SDK (50 MB)."""
     sent = {"x-api-key": service.key, "anthropic-version": "2023-06-01"}
     with explained(service):
@@ -32,7 +32,7 @@ async def list_claude_models(service: Service) -> dict[str, str]:
         return {m["id"]: m.get("display_name") or m["id"] for m in listed if m.get("lifecycle") != "retired"}
 
 
-async def _listing(service: Service, path: str, sent: dict[str, str]) -> list[Json]:
+async def _listing(service: Endpoint, path: str, sent: dict[str, str]) -> list[Json]:
     response = await client(service).get(f"{service.url}/{path}", headers=sent, timeout=10)
     if not response.is_success:
         raise service.failure(response.status_code, await error_in(response), "", response.headers)
@@ -43,7 +43,7 @@ def on_this_computer(url: str) -> bool:
     return urlsplit(url).hostname in _LOOPBACK
 
 
-def client(service: Service) -> httpx2.AsyncClient:
+def client(service: Endpoint) -> httpx2.AsyncClient:
     return _shared_client(use_proxy=not on_this_computer(service.url))
 
 
@@ -54,7 +54,7 @@ def _shared_client(use_proxy: bool) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(timeout=timeout, trust_env=use_proxy, limits=httpx2.Limits(max_connections=None))
 
 
-def headers(service: Service) -> dict[str, str]:
+def headers(service: Endpoint) -> dict[str, str]:
     return {"Authorization": f"Bearer {service.key}"} if service.key else {}
 
 
@@ -67,7 +67,7 @@ async def error_in(response: httpx2.Response) -> object:
 
 
 @contextmanager
-def explained(service: Service) -> Iterator[None]:
+def explained(service: Endpoint) -> Iterator[None]:
     try:
         yield
     except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):

@@ -15,7 +15,7 @@ THOUGHT_PARTS = {"goal": "the task in a few words", "known": "what I have found"
 
 
 @dataclass(frozen=True)
-class Wish:
+class RequestedCall:
     """A call that the model asked for, not yet checked."""
 
     name: str
@@ -30,7 +30,7 @@ class Reading:
     """What a reply means."""
 
     thought: str = ""
-    wishes: list[Wish] = field(default_factory=list)
+    requested_calls: list[RequestedCall] = field(default_factory=list)
     answer: str = ""
     correction: str = ""
     """Set when the reply is not in the format. `answer` then holds its prose, if it has any."""

@@ -10,9 +10,9 @@ from engine.models.messages import split_thinking
 from engine.protocols.base import (
     THOUGHT_PARTS,
     Reading,
+    RequestedCall,
     Thoughts,
     ToolProtocol,
-    Wish,
     assistant,
     guide,
     labelled,
@@ -65,8 +65,10 @@ class JsonProtocol(ToolProtocol):
         thought, action = paragraphs(thinking, _thought_in(written)), _action(written)
         if isinstance(action.get("tool"), str):
             arguments = action.get("args") or {}
-            wish = Wish(action["tool"], arguments if isinstance(arguments, dict) else _text(arguments), bare=True)
-            return Reading(thought=thought, wishes=[wish])
+            requested = RequestedCall(
+                action["tool"], arguments if isinstance(arguments, dict) else _text(arguments), bare=True
+            )
+            return Reading(thought=thought, requested_calls=[requested])
         if "answer" in action:
             return Reading(thought=thought, answer=_text(action["answer"]))
         return Reading(thought=thought, correction=self._format())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.models.base import CallResult, Model, Setup
 from engine.models.messages import split_thinking
-from engine.protocols.base import Reading, Thoughts, ToolProtocol, Wish
+from engine.protocols.base import Reading, RequestedCall, Thoughts, ToolProtocol
 from engine.support.text import paragraphs
 from engine.tool import Example
 from engine.tools.toolbox import Toolbox
@@ -27,8 +27,8 @@ class NativeProtocol(ToolProtocol):
         thinking, text = split_thinking(reply.thinking, reply.text)
         if not reply.calls:
             return Reading(thought=thinking, answer=text)
-        wishes = [Wish(call.name, call.arguments, call.id) for call in reply.calls]
-        return Reading(thought=paragraphs(thinking, text), wishes=wishes)
+        requested_calls = [RequestedCall(call.name, call.arguments, call.id) for call in reply.calls]
+        return Reading(thought=paragraphs(thinking, text), requested_calls=requested_calls)
 
     def compose(self, written: Written, call_id: str) -> Completion:
         if not written.tool:

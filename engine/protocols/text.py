@@ -48,7 +48,7 @@ class TextProtocol(ToolProtocol):
     def read(self, reply: Completion) -> Reading:
         thinking, text = split_thinking(reply.thinking, reply.text)
         reading = parse(text)
-        if text and not (reading.wishes or reading.answer):
+        if text and not (reading.requested_calls or reading.answer):
             thought = thinking if reading.thought == text else paragraphs(thinking, reading.thought)
             half_a_call = "[" in text
             return Reading(thought, answer=reading.thought or ("" if half_a_call else text), correction=self._format())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from engine.protocols.base import Reading, Wish
+from engine.protocols.base import Reading, RequestedCall
 from engine.support.text import paragraphs
 
 _LABEL = re.compile(
@@ -43,11 +43,11 @@ def parse(text: str) -> Reading:
     text = _FENCE.sub("", text) if _FENCE.match(text) else text
     sections = _sections(text)
     thoughts: list[str] = []
-    wishes: list[Wish] = []
+    requested_calls: list[RequestedCall] = []
     for index, section in enumerate(sections):
-        if wishes and section.label not in ("action", "action input"):
+        if requested_calls and section.label not in ("action", "action input"):
             # Anything after an Action was written without its result, and so is made up.
-            return Reading(paragraphs(*thoughts), wishes, kept=text[: section.start].rstrip())
+            return Reading(paragraphs(*thoughts), requested_calls, kept=text[: section.start].rstrip())
         if section.label == "thought":
             thoughts.append(_unfenced(section.body))
         elif section.label in ("answer", "final answer"):
@@ -55,17 +55,17 @@ def parse(text: str) -> Reading:
         elif section.label == "action":
             following = sections[index + 1 : index + 2]
             given = following[0].body if following and following[0].label == "action input" else None
-            for wish, place in _wishes(section.body, given):
-                if len(wishes) == _MOST_READ:
-                    return Reading(paragraphs(*thoughts), wishes)
-                if wish.name.lower() not in _FINISH:
-                    wishes.append(wish)
-                elif wishes:
+            for requested, place in _wishes(section.body, given):
+                if len(requested_calls) == _MOST_READ:
+                    return Reading(paragraphs(*thoughts), requested_calls)
+                if requested.name.lower() not in _FINISH:
+                    requested_calls.append(requested)
+                elif requested_calls:
                     cut = text.index(_unfenced(section.body), section.body_start) + place if place else section.start
-                    return Reading(paragraphs(*thoughts), wishes, kept=text[:cut].rstrip())
+                    return Reading(paragraphs(*thoughts), requested_calls, kept=text[:cut].rstrip())
                 else:
-                    return Reading(paragraphs(*thoughts), answer=str(wish.arguments))
-    return Reading(paragraphs(*thoughts), wishes)
+                    return Reading(paragraphs(*thoughts), answer=str(requested.arguments))
+    return Reading(paragraphs(*thoughts), requested_calls)
 
 
 def _sections(text: str) -> list[_Section]:
@@ -122,26 +122,26 @@ def _starts_a_section(
     return bool(is_last or has_another) and (ends_a_sentence or then in ("", "observation"))
 
 
-def _wishes(body: str, given_input: str | None) -> list[tuple[Wish, int]]:
+def _wishes(body: str, given_input: str | None) -> list[tuple[RequestedCall, int]]:
     """Each with where it starts, once the body's fence is off."""
     body = _unfenced(body)
-    wishes: list[tuple[Wish, int]] = []
+    requested_calls: list[tuple[RequestedCall, int]] = []
     position = 0
-    while (call := _CALL.match(body, position)) and len(wishes) < _MOST_READ:
+    while (call := _CALL.match(body, position)) and len(requested_calls) < _MOST_READ:
         end = _closing(body, call.end(), call["bracket"])
         if end is None:
             break  # Half a call never runs.
-        wishes.append((Wish(call["name"], _unquoted(body[call.end() : end]), bare=True), position))
+        requested_calls.append((RequestedCall(call["name"], _unquoted(body[call.end() : end]), bare=True), position))
         separator = _BETWEEN_CALLS.match(body, end + 1)
         if not separator:
             break
         position = separator.end()
-    if call or wishes:
-        return [(wish, place) for wish, place in wishes if wish.name.lower() not in _NO_TOOL]
+    if call or requested_calls:
+        return [(requested, place) for requested, place in requested_calls if requested.name.lower() not in _NO_TOOL]
     name = body.split("\n", 1)[0].strip(" \t\r*`'\"[].")
     if name.lower() in _NO_TOOL or len(name.split()) > 3:
         return []
-    return [(Wish(name, _unquoted(_unfenced(given_input or "")), bare=True), 0)]
+    return [(RequestedCall(name, _unquoted(_unfenced(given_input or "")), bare=True), 0)]
 
 
 def _closing(body: str, start: int, opening: str) -> int | None:

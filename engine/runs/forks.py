@@ -27,7 +27,7 @@ from engine.events import (
     Start,
 )
 from engine.log import narration
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 from engine.models.traits import SEARCHING
 from engine.spec import MAX_TEXT
 from engine.strategies import plans
@@ -115,7 +115,7 @@ def finished_subtasks(events: Sequence[AnyEvent], plan_path: str) -> dict[int, b
 
 
 def _changed(events: Sequence[AnyEvent], old: Editable, edit: Edit, model_label: str) -> tuple[AnyEvent, str]:
-    places, start = Places(), cast(Start, events[0])
+    places, start = PathIndex(), cast(Start, events[0])
     for event in events[: old.seq]:
         places.note(event)
     step = f"step {request.step}" if (request := places.step_of(old.path)) else ""

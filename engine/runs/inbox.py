@@ -6,7 +6,7 @@ from datetime import datetime
 
 from engine.events import Question, Response
 from engine.records import OWNER
-from engine.runs.process_state import Commons
+from engine.runs.process_state import ProcessState
 from engine.runs.runs import Runs
 from engine.store.questions import open_questions
 
@@ -33,16 +33,18 @@ class Waiting:
 
 
 class Inbox:
-    def __init__(self, commons: Commons, member: str, runs_of: Callable[[str], Runs]) -> None:
-        self._commons, self._member, self._runs_of = commons, member, runs_of
+    def __init__(self, process_state: ProcessState, member: str, runs_of: Callable[[str], Runs]) -> None:
+        self._process_state, self._member, self._runs_of = process_state, member, runs_of
 
     def all(self) -> list[Waiting]:
         """Oldest first. A test answers its own questions, other than those for the owner."""
         found = []
-        for run, question in open_questions(self._commons.database, None if self._member == OWNER else self._member):
+        for run, question in open_questions(
+            self._process_state.database, None if self._member == OWNER else self._member
+        ):
             if (OWNER if question.for_owner else not run.batch_id and run.owner_id) != self._member:
                 continue
-            asker = self._commons.roster.get(run.owner_id) if question.for_owner else None
+            asker = self._process_state.roster.get(run.owner_id) if question.for_owner else None
             facts = run.agent_id, run.agent_name, run.origin, run.owner_id
             found.append(Waiting(question, *facts, asker.name if asker else "", "" if asker else run.task))
         return sorted(found, key=lambda waiting: waiting.question.at)

@@ -10,18 +10,18 @@ from typing import Literal, cast
 from engine.errors import CapReached, NotAllowed, StorageError, UserError
 from engine.events import AnyEvent, End, Notice, Question, Request, Start
 from engine.library import snapshots
-from engine.library.library import Kit
+from engine.library.library import Library
 from engine.log.endings import Ending, found_so_far
 from engine.log.log import Log, timestamp
 from engine.log.spent import Spent
 from engine.models.traits import SEARCHING
 from engine.records import OWNER, Controls, Filing
 from engine.runs import forks
-from engine.runs.live_run import LiveRun, Means
-from engine.runs.process_state import Commons
+from engine.runs.live_run import LiveRun, RunResources
+from engine.runs.process_state import ProcessState
 from engine.settings.model_directory import ModelDirectory
 from engine.settings.spending_caps import Spending
-from engine.store.runs import RunStore, StoredDesk
+from engine.store.runs import RunStore, StoredPersonInput
 from engine.store.tables import RunRow
 from engine.store.writer_lock import WriterLock
 from engine.support import background
@@ -45,65 +45,67 @@ class Queued:
 class Launcher:
     def __init__(
         self,
-        commons: Commons,
+        process_state: ProcessState,
         member: str,
-        kit_for: Callable[[str | None, str | None], Kit],
+        library_for: Callable[[str | None, str | None], Library],
         models: ModelDirectory,
         spending: Spending,
     ) -> None:
-        """`kit_for` takes the id of a run's agent, and the run's origin."""
-        self.commons, self.member, self.kit_for, self.models, self._spending = (
-            commons,
+        """`library_for` takes the id of a run's agent, and the run's origin."""
+        self.process_state, self.member, self.library_for, self.models, self._spending = (
+            process_state,
             member,
-            kit_for,
+            library_for,
             models,
             spending,
         )
-        self.store = RunStore(commons.database, member)
+        self.store = RunStore(process_state.database, member)
 
     def uses_queue(self, where: Where) -> bool:
-        if where == "queue" and not self.commons.jobs:
+        if where == "queue" and not self.process_state.jobs:
             raise UserError("The queue needs PostgreSQL. Set LOOPGLASS_DATABASE_URL, or leave --queue out.")
-        return where == "queue" or bool(where != "here" and self.commons.jobs and self.commons.jobs.workers())
+        return where == "queue" or bool(
+            where != "here" and self.process_state.jobs and self.process_state.jobs.workers()
+        )
 
     def begin(
         self, events: list[AnyEvent], filing: Filing, controls: Controls | None, where: Where
     ) -> LiveRun | Queued:
         start, run_id, is_queued = cast(Start, events[0]), secrets.token_hex(6), self.uses_queue(where)
-        if self.member != OWNER and (member := self.commons.roster.get(self.member)) and member.is_removed:
+        if self.member != OWNER and (member := self.process_state.roster.get(self.member)) and member.is_removed:
             raise NotAllowed("You are no longer in this class. Ask your teacher for a new link.")
         if not filing.batch_id:
             self._check_spending(events)
-        if (limits := self.kit_for(None, None).permit.lowered(start.agent.limits)) != start.agent.limits:
+        if (limits := self.library_for(None, None).permissions.lowered(start.agent.limits)) != start.agent.limits:
             start.agent = start.agent.model_copy(update={"limits": limits})
             events = [*events, Notice(path=f"lowered/{len(events)}", kind="limits_lowered", text=_LOWERED)]
-        means = self._means(run_id, events, filing)
+        resources = self._resources(run_id, events, filing)
         for seq, event in enumerate(events, 1):
             event.run, event.seq, event.at = run_id, seq, event.at if event.copied else timestamp()
         if is_queued:
             self.store.create(events, filing, controls or Controls())
             return self.enqueue(run_id)
-        lock = self.commons.locks(run_id)
+        lock = self.process_state.locks(run_id)
         lock.acquire()
         try:
             self.store.create(events, filing, controls or Controls())
         except BaseException:
             lock.release(run_ended=True)
             raise
-        return self._launch(self._log(events, lock), lock, means)
+        return self._launch(self._log(events, lock), lock, resources)
 
     def check_can_count(self, starts: Iterable[Start], budget: float | None) -> None:
         """For a test, before any of its runs."""
         self._spending.check_can_count([label for start in starts for label in self._unpriced([start])], budget)
 
     def enqueue(self, run_id: str) -> Queued:
-        assert self.commons.jobs
-        self.commons.jobs.add("run", run_id, self.member)
+        assert self.process_state.jobs
+        self.process_state.jobs.add("run", run_id, self.member)
         return Queued(run_id)
 
     def carry_on(self, run_id: str, from_queue: bool = False) -> LiveRun | None:
         """From its log, in this process. None if it has ended."""
-        lock = self.commons.locks(run_id)
+        lock = self.process_state.locks(run_id)
         if not lock.acquire():
             raise AlreadyGoing
         try:
@@ -111,7 +113,7 @@ class Launcher:
             if row is None or isinstance(events[-1], End):
                 lock.release(run_ended=True)
                 return None
-            log, means = self._log(events, lock), self._means(run_id, events, row)
+            log, resources = self._log(events, lock), self._resources(run_id, events, row)
             for model in forks.models_to_call(events):
                 self.models.resolve(model, log.start.agent)
             if not (from_queue or row.batch_id):
@@ -121,7 +123,7 @@ class Launcher:
         except BaseException:
             lock.release()
             raise
-        return self._launch(log, lock, means)
+        return self._launch(log, lock, resources)
 
     def take_up(self, run_id: str) -> LiveRun | None:
         """For a worker, which has nobody to tell but the run's log."""
@@ -135,7 +137,7 @@ class Launcher:
 
     def end(self, run_id: str, ending: Ending) -> bool:
         """False if it has a writer, who alone can end it."""
-        lock = self.commons.locks(run_id)
+        lock = self.process_state.locks(run_id)
         if not lock.acquire():
             return False
         try:
@@ -163,25 +165,27 @@ class Launcher:
     def _log(self, events: list[AnyEvent], lock: WriterLock) -> Log:
         return Log(events[0].run, partial(self.store.append, lock=lock), events)
 
-    def _means(self, run_id: str, events: list[AnyEvent], filing: Filing | RunRow) -> Means:
-        kit = self.kit_for(filing.agent_id, filing.origin)
-        supplies, desk = kit.supplies(events), StoredDesk(self.store, run_id)
-        worker = snapshots.worker(cast(Start, events[0]), kit, supplies)
-        purse = self._spending.purse(run_id, filing.batch_id)
-        return Means(self.member, worker, supplies, self.models, desk, purse, kit.permit.advice_for)
+    def _resources(self, run_id: str, events: list[AnyEvent], filing: Filing | RunRow) -> RunResources:
+        library = self.library_for(filing.agent_id, filing.origin)
+        supplies, person_input = library.supplies(events), StoredPersonInput(self.store, run_id)
+        ready_agent = snapshots.ready_agent(cast(Start, events[0]), library, supplies)
+        ledger = self._spending.ledger(run_id, filing.batch_id)
+        return RunResources(
+            self.member, ready_agent, supplies, self.models, person_input, ledger, library.permissions.advice_for
+        )
 
-    def _launch(self, log: Log, lock: WriterLock, means: Means) -> LiveRun:
+    def _launch(self, log: Log, lock: WriterLock, resources: RunResources) -> LiveRun:
         def forget(finished: Future[End]) -> None:
             if not finished.cancelled() and isinstance(error := finished.exception(), StorageError | CapReached):
-                self.commons.interruptions[log.run_id] = str(error)
-            self.commons.live.pop(log.run_id, None)
+                self.process_state.interruptions[log.run_id] = str(error)
+            self.process_state.live.pop(log.run_id, None)
 
-        self.commons.interruptions.pop(log.run_id, None)
-        live = self.commons.live[log.run_id] = LiveRun(log, lock, means)
+        self.process_state.interruptions.pop(log.run_id, None)
+        live = self.process_state.live[log.run_id] = LiveRun(log, lock, resources)
         live.finished.add_done_callback(forget)
-        background.submit(self.commons.stop_watcher.watch())
-        if self.commons.relay:
-            self.commons.relay.start()
+        background.submit(self.process_state.stop_watcher.watch())
+        if self.process_state.relay:
+            self.process_state.relay.start()
         return live
 
 

@@ -13,13 +13,13 @@ from engine.log import narration
 from engine.log.endings import Ending
 from engine.log.log import Log
 from engine.models.base import Model
-from engine.records import Glimpse
-from engine.run import Run, Worker
+from engine.records import LiveSnapshot
+from engine.run import ReadyAgent, Run
 from engine.runs import opentelemetry_export
 from engine.runs.forks import models_to_call
-from engine.runs.model_queue import Line
-from engine.runtime.breakpoints import Desk
-from engine.runtime.budget import Purse
+from engine.runs.model_queue import FairQueue
+from engine.runtime.breakpoints import PersonInput
+from engine.runtime.budget import Ledger
 from engine.runtime.execute import execute
 from engine.settings.model_directory import ModelDirectory, provider_of
 from engine.store.writer_lock import WriterLock
@@ -28,32 +28,34 @@ from engine.support import background
 from engine.values.supplies import Supplies
 
 _STOP_CHECK_SECONDS = 0.25
-_LINES = {"anthropic": Line(), "openai": Line(), None: Line()}
+_LINES = {"anthropic": FairQueue(), "openai": FairQueue(), None: FairQueue()}
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Means:
+class RunResources:
     """What a run is carried out with."""
 
     member: str
-    worker: Worker
+    ready_agent: ReadyAgent
     supplies: Supplies
     directory: ModelDirectory
-    desk: Desk
-    purse: Purse
+    person_input: PersonInput
+    ledger: Ledger
     advice_for: Callable[[Ending], str]
 
 
 class LiveRun:
     """A run that this process is writing."""
 
-    def __init__(self, log: Log, lock: WriterLock, means: Means) -> None:
-        self.id, self.log, self.member = log.run_id, log, means.member
-        self._lock, self._means = lock, means
+    def __init__(self, log: Log, lock: WriterLock, resources: RunResources) -> None:
+        self.id, self.log, self.member = log.run_id, log, resources.member
+        self._lock, self._resources = lock, resources
         self._models: dict[str, Model] = {}
-        self._run = Run.of(log, self._models, means.worker, means.desk, means.purse, self._in_line)
+        self._run = Run.of(
+            log, self._models, resources.ready_agent, resources.person_input, resources.ledger, self._in_line
+        )
         self._stop, self._leave = asyncio.Event(), asyncio.Event()
         self.finished = background.submit(self._carry_out())
 
@@ -65,16 +67,16 @@ class LiveRun:
         background.loop().call_soon_threadsafe(self._leave.set)
         wait([self.finished])
 
-    def glimpse(self) -> Glimpse:
+    def live_snapshot(self) -> LiveSnapshot:
         log = self.log
         drafts = {path: [*d.split(d.thinking, d.text), d.read] for path, d in log.drafts.copy().items()}
         place = max(line.place_of(self.id) for line in _LINES.values())
-        return Glimpse(len(log.events), drafts, log.clock.elapsed, log.clock.ticking, place)
+        return LiveSnapshot(len(log.events), drafts, log.clock.elapsed, log.clock.ticking, place)
 
     async def _carry_out(self) -> End:
         try:
             return await execute(
-                self._run.scope, self._connect_and_loop(), self._stop, self._leave, self._means.advice_for
+                self._run.scope, self._connect_and_loop(), self._stop, self._leave, self._resources.advice_for
             )
         except StorageError as error:
             logger.error("Run %s was interrupted. %s", self.id, error)
@@ -82,12 +84,12 @@ class LiveRun:
         finally:
             self._lock.release(run_ended=isinstance(self.log.events[-1], End))
             opentelemetry_export.send(self.log.events)
-            await self._means.supplies.close()
+            await self._resources.supplies.close()
 
     async def _connect_and_loop(self) -> str:
         # Connecting is inside the run so that the page shows it at once, and Stop works meanwhile.
         with self.log.clock.while_("waiting"):
-            live, connect = models_to_call(self.log.events), self._means.directory.connect
+            live, connect = models_to_call(self.log.events), self._resources.directory.connect
             for model in self.log.start.models:
                 try:
                     self._models[model] = await asyncio.to_thread(connect, model, model not in live)
@@ -99,10 +101,10 @@ class LiveRun:
         info = self.log.start.models[str(run.agent.model)]
         if info.always_thinks and find_strategy(run.agent.strategy).wants_no_thoughts:
             run.notice("always_thinks", narration.always_thinks(info.label))
-        return await run.worker.loop(run, self.log.start.task)
+        return await run.ready_agent.loop(run, self.log.start.task)
 
     def _in_line(self, model: Model) -> AbstractAsyncContextManager[object]:
-        room = self._means.directory.calls_at_once(model.id)
+        room = self._resources.directory.calls_at_once(model.id)
         return _LINES[provider_of(model.id)].turn(self.member, self.id, room) if room else nullcontext()
 
 

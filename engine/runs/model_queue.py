@@ -17,7 +17,7 @@ class _Waiter:
     called: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Line:
+class FairQueue:
     """Used on the engine's loop. Only `place_of` may be asked from elsewhere."""
 
     def __init__(self) -> None:

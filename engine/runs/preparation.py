@@ -10,7 +10,7 @@ from engine.agents.team import Team
 from engine.errors import UserError
 from engine.events import AnyEvent, End, Start
 from engine.library import snapshots
-from engine.library.library import Kit
+from engine.library.library import Library
 from engine.log import privacy
 from engine.log.endings import found_so_far
 from engine.settings.model_directory import ModelDirectory
@@ -24,11 +24,15 @@ from engine.values.supplies import Progress, no_progress
 _MOST_EARLIER_TURNS = 20
 
 
-def prepare(team: Team, task: str, kit: Kit, directory: ModelDirectory, progress: Progress = no_progress) -> Start:
+def prepare(
+    team: Team, task: str, library: Library, directory: ModelDirectory, progress: Progress = no_progress
+) -> Start:
     task, use = _checked_task(task), team.agent.strategy
     find_strategy(use).check_task(options_of(use), task)
-    supplies = kit.supplies(progress=progress)
-    draft = snapshots.snapshot(team, kit, supplies, lambda agent: agent, "local")  # Mistakes come before any download.
+    supplies = library.supplies(progress=progress)
+    draft = snapshots.snapshot(
+        team, library, supplies, lambda agent: agent, "local"
+    )  # Mistakes come before any download.
     models: dict[str, ModelInfo] = {}
 
     def exact(model: str) -> str:
@@ -40,13 +44,13 @@ def prepare(team: Team, task: str, kit: Kit, directory: ModelDirectory, progress
         limits = agent.limits.falling_back_on(fitting_limits(agent))
         return with_models(agent, exact).model_copy(update={"limits": limits})
 
-    top = snapshots.snapshot(team, kit, supplies, settle, directory.default())
-    worker = snapshots.worker(draft, kit, supplies)
-    if worker.searches_by_claude:
+    top = snapshots.snapshot(team, library, supplies, settle, directory.default())
+    ready_agent = snapshots.ready_agent(draft, library, supplies)
+    if ready_agent.searches_by_claude:
         exact(directory.searcher())
     agent = top.agent.model_copy(update={"agents": team.agent.agents})
     today = datetime.now().astimezone().date().isoformat()
-    return Start(**{**dict(top), "agent": agent}, task=task, today=today, models=models, secrecy=worker.secrecy)
+    return Start(**{**dict(top), "agent": agent}, task=task, today=today, models=models, secrecy=ready_agent.secrecy)
 
 
 def with_task(start: Start, task: str) -> Start:

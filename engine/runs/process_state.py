@@ -11,7 +11,7 @@ from engine.settings.settings import PREFERENCES, Preferences
 from engine.store.database import Database
 from engine.store.members import Roster
 from engine.store.runs import asked_to_stop
-from engine.store.settings import Document
+from engine.store.settings import StoredSettings
 from engine.store.spending import SpendingStore
 from engine.store.writer_lock import LockFile, Locks
 from engine.support.disk_errors import remedy
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from engine.cluster.relay import Relay
 
 
-class Commons:
+class ProcessState:
     def __init__(self, home: Path) -> None:
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -33,20 +33,20 @@ class Commons:
                 "Set LOOPGLASS_HOME to keep it somewhere else."
             ) from error
         self.roster, self.spending = Roster(self.database), SpendingStore(self.database)
-        self.classroom = Document(self.database, "class", Classroom)
+        self.classroom = StoredSettings(self.database, "class", Classroom)
         self.live: dict[str, LiveRun] = {}
         self.interruptions: dict[str, str] = {}
         """Why runs were cut off. It is kept here because the database could not be written."""
         self.stop_watcher = StopWatcher(self.live, partial(asked_to_stop, self.database))
 
         self.locks: Locks = partial(LockFile, home / "locks")
-        self.preferences: Document[Preferences] | None = None
+        self.preferences: StoredSettings[Preferences] | None = None
         self.relay: Relay | None = None
         if self.database.is_postgres:
             from engine.cluster import leases, relay
 
             self.locks, self.relay = leases.Leases(self.database), relay.Relay(self.database.address, self.live)
-            self.preferences = Document(self.database, PREFERENCES, Preferences)
+            self.preferences = StoredSettings(self.database, PREFERENCES, Preferences)
 
     @cached_property
     def jobs(self) -> "Jobs | None":

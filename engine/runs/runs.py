@@ -12,7 +12,7 @@ from engine.library import snapshots
 from engine.library.agents import Agents
 from engine.log import endings
 from engine.records import GOING, Controls, Filing, Origin, RunSummary, SavedAgent, Status
-from engine.run import Worker
+from engine.run import ReadyAgent
 from engine.runs import forks, preparation
 from engine.runs.fork_model import fork_model
 from engine.runs.launcher import AlreadyGoing, Launcher, Queued, Where
@@ -36,8 +36,8 @@ class Runs:
         self, launcher: Launcher, agents: Agents, recording: Callable[[str], list[AnyEvent] | None], where: Where
     ) -> None:
         self._launcher, self._agents, self._recording, self._where = launcher, agents, recording, where
-        self._store, self._commons, self._models = launcher.store, launcher.commons, launcher.models
-        self._kit = launcher.kit_for(None, None)
+        self._store, self._process_state, self._models = launcher.store, launcher.process_state, launcher.models
+        self._library = launcher.library_for(None, None)
 
     def start(
         self,
@@ -74,14 +74,14 @@ class Runs:
         """A new run that parts from this one at `edit.at`. The original may still be going, and is not touched."""
         original, events = self.summary(run_id), self.events(run_id)
         agent = cast(Start, events[0]).agent
-        permit, at_request = (
-            self._launcher.kit_for(original.agent_id, origin).permit,
+        permissions, at_request = (
+            self._launcher.library_for(original.agent_id, origin).permissions,
             isinstance(forks.event_to_edit(events, edit.at), Request),
         )
         for part, is_changed in (("model", edit.model), ("instructions", at_request and edit.text is not None)):
             if is_changed:
-                permit.check_unlocked(part)
-        self._kit.collections.keep_samples()
+                permissions.check_unlocked(part)
+        self._library.collections.keep_samples()
         edit = replace(edit, model=edit.model or fork_model(run_id, edit.at, self.events, self._models))
         added = dict([self._models.resolve(edit.model, agent)] if edit.model else [])
         label = "".join(info.label for info in added.values())
@@ -105,7 +105,7 @@ class Runs:
         """Their forks and follow-ups hold all that they need, so they stay whole."""
         hashes: set[str] = set()
         for run_id in run_ids:
-            summary, lock = self.summary(run_id), self._commons.locks(run_id)
+            summary, lock = self.summary(run_id), self._process_state.locks(run_id)
             if summary.is_recording or not lock.acquire():
                 raise UserError("A run that is still going cannot be deleted, nor can a recording. Stop it first.")
             try:
@@ -113,7 +113,7 @@ class Runs:
                 self._store.delete(run_id)
             finally:
                 lock.release(run_ended=True)
-        self._kit.collections.tidy(*hashes)
+        self._library.collections.tidy(*hashes)
 
     def star(self, run_id: str, starred: bool) -> None:
         self._store.set_starred(run_id, starred)
@@ -133,18 +133,18 @@ class Runs:
 
     def why_interrupted(self, run: RunSummary) -> str | None:
         """Only the process that was writing it can know."""
-        return self._commons.interruptions.get(run.id) if run.status == "interrupted" else None
+        return self._process_state.interruptions.get(run.id) if run.status == "interrupted" else None
 
     def take_up(self, run_id: str) -> LiveRun | None:
         """For a worker. None if there is nothing left to do."""
         return self._launcher.take_up(run_id)
 
     def warm_up(self, spec: AgentSpec) -> None:
-        def prepare() -> tuple[Start, Worker]:
-            start = preparation.prepare(self._agents.team(spec), "1 2 3 4", self._kit, self._models)
-            return start, snapshots.worker(start, self._kit, self._kit.supplies())
+        def prepare() -> tuple[Start, ReadyAgent]:
+            start = preparation.prepare(self._agents.team(spec), "1 2 3 4", self._library, self._models)
+            return start, snapshots.ready_agent(start, self._library, self._library.supplies())
 
-        if self._kit.permit.is_owner:  # A whole class's typing would keep the model busy.
+        if self._library.permissions.is_owner:  # A whole class's typing would keep the model busy.
             background.submit(warm_up(prepare, self._models))
 
     def stop(self, run_id: str) -> None:
@@ -162,8 +162,8 @@ class Runs:
             self.stop(run_id)
 
     def count_going(self) -> int:
-        here = sum(live.member == self._launcher.member for live in tuple(self._commons.live.values()))
-        return here + (self._commons.jobs.count_of(self._launcher.member) if self._commons.jobs else 0)
+        here = sum(live.member == self._launcher.member for live in tuple(self._process_state.live.values()))
+        return here + (self._process_state.jobs.count_of(self._launcher.member) if self._process_state.jobs else 0)
 
     def controls(self, run_id: str) -> Controls:
         return self._store.controls(run_id)
@@ -194,11 +194,11 @@ class Runs:
             self.resume(run_id)
 
     def live(self, run_id: str) -> LiveRun | None:
-        live = self._commons.live.get(run_id)
+        live = self._process_state.live.get(run_id)
         return live if live and live.member == self._launcher.member else None
 
     def watch(self, run_id: str) -> Watch:
-        return Watch(self, self._commons, run_id if self.live(run_id) else self.summary(run_id).id)
+        return Watch(self, self._process_state, run_id if self.live(run_id) else self.summary(run_id).id)
 
     def events(self, run_id: str, after: int = 0) -> list[AnyEvent]:
         if live := self.live(run_id):
@@ -238,12 +238,12 @@ class Runs:
         progress: Progress = no_progress,
         origin: Origin | None = None,
     ) -> Start:
-        kit = self._launcher.kit_for(saved.id if saved else None, origin)
-        kit.permit.check_agent(spec)
-        return preparation.prepare(self._agents.team(spec, saved), task, kit, self._models, progress)
+        library = self._launcher.library_for(saved.id if saved else None, origin)
+        library.permissions.check_agent(spec)
+        return preparation.prepare(self._agents.team(spec, saved), task, library, self._models, progress)
 
     def _has_writer(self, run_id: str) -> bool:
-        return run_id in self._commons.live or self._commons.locks(run_id).is_held()
+        return run_id in self._process_state.live or self._process_state.locks(run_id).is_held()
 
     def _has_job(self, run_id: str) -> bool:
-        return self._commons.jobs is not None and self._commons.jobs.place(run_id) is not None
+        return self._process_state.jobs is not None and self._process_state.jobs.place(run_id) is not None

@@ -5,26 +5,28 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from engine.conversation.role import Role
-from engine.conversation.system_prompt import Manner, opening_packet
+from engine.conversation.system_prompt import RequestSetup, opening_packet
 from engine.errors import UserError
 from engine.events import Start
 from engine.log.endings import Ending
-from engine.models.errors import Hiccup
+from engine.models.errors import RetryableError
 from engine.models.local.server import SERVER
 from engine.protocols.base import user
-from engine.run import Worker
+from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory
 
 
-async def warm_up(prepare: Callable[[], tuple[Start, Worker]], directory: ModelDirectory) -> None:
+async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: ModelDirectory) -> None:
     """llama.cpp keeps what it has read, so the run's first step has only the task left to read."""
-    with suppress(UserError, Ending, Hiccup):  # The run itself will report whatever is wrong.
-        start, worker = await asyncio.to_thread(prepare)  # It may have files to index.
-        agent, info = worker.agent, start.models[str(worker.agent.model)]
+    with suppress(UserError, Ending, RetryableError):  # The run itself will report whatever is wrong.
+        start, ready_agent = await asyncio.to_thread(prepare)  # It may have files to index.
+        agent, info = ready_agent.agent, start.models[str(ready_agent.agent.model)]
         model = await asyncio.to_thread(directory.connect, str(agent.model))  # This loads a remote model's client, too.
         if not str(agent.model).startswith("local") or SERVER.busy:
             return
-        packet = opening_packet(agent, "", start.today, Manner.of(agent, Role(), model, info.protocol, worker.toolbox))
+        packet = opening_packet(
+            agent, "", start.today, RequestSetup.of(agent, Role(), model, info.protocol, ready_agent.toolbox)
+        )
         packet.add("task", [user("?")])
         async with model.turn():
             if agent.strategy.use in ("react", "reflexion"):  # The others open with another packet.

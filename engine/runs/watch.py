@@ -5,16 +5,16 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from engine.events import AnyEvent
-from engine.records import Glimpse, RunSummary
-from engine.runs.process_state import Commons
+from engine.records import LiveSnapshot, RunSummary
+from engine.runs.process_state import ProcessState
 
 if TYPE_CHECKING:
     from engine.runs.runs import Runs
 
 
 class Watch:
-    def __init__(self, runs: "Runs", commons: Commons, run_id: str) -> None:
-        self._runs, self._commons, self.id = runs, commons, run_id
+    def __init__(self, runs: "Runs", process_state: ProcessState, run_id: str) -> None:
+        self._runs, self._process_state, self.id = runs, process_state, run_id
 
     @property
     def is_here(self) -> bool:
@@ -27,14 +27,14 @@ class Watch:
     def events(self, after: int = 0) -> list[AnyEvent]:
         return self._runs.events(self.id, after)
 
-    def glimpse(self) -> Glimpse | None:
+    def live_snapshot(self) -> LiveSnapshot | None:
         """None unless a writer has just been heard from."""
         if live := self._runs.live(self.id):
-            return live.glimpse()
-        return self._commons.relay.glimpse(self.id) if self._commons.relay else None
+            return live.live_snapshot()
+        return self._process_state.relay.live_snapshot(self.id) if self._process_state.relay else None
 
     def place_in_queue(self) -> int:
-        return (self._commons.jobs and self._commons.jobs.place(self.id)) or 0
+        return (self._process_state.jobs and self._process_state.jobs.place(self.id)) or 0
 
     @contextmanager
     def heard_by(self, wake: Callable[[], object]) -> Iterator[None]:
@@ -42,6 +42,6 @@ class Watch:
         with ExitStack() as watching:
             if live := self._runs.live(self.id):
                 watching.enter_context(live.log.watched_by(wake))
-            elif self._commons.relay:
-                watching.enter_context(self._commons.relay.watched_by(self.id, wake))
+            elif self._process_state.relay:
+                watching.enter_context(self._process_state.relay.watched_by(self.id, wake))
             yield

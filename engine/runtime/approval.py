@@ -9,13 +9,13 @@ from engine.log import narration, privacy
 from engine.runtime.breakpoints import Stepper
 from engine.support.text import one_line
 from engine.tool import ToolError
-from engine.tools.toolbox import Equipped
+from engine.tools.toolbox import ReadyTool
 from engine.values.event_parts import Json, PendingCall
 
 Use = Callable[[Action], Awaitable[Observation]]
 
 
-async def with_leave(scope: Scope, stepper: Stepper, tool: Equipped, action: Action, use: Use) -> Observation:
+async def with_approval(scope: Scope, stepper: Stepper, tool: ReadyTool, action: Action, use: Use) -> Observation:
     if not _could_run(tool, action):
         return await use(action)
     does = one_line(tool.shown(tool.tool.description), 200)
@@ -48,7 +48,7 @@ async def with_leave(scope: Scope, stepper: Stepper, tool: Equipped, action: Act
     return observation
 
 
-def _checked(tool: Equipped, action: Action, args: Json) -> Json:
+def _checked(tool: ReadyTool, action: Action, args: Json) -> Json:
     """As the tool will get them."""
     try:
         return dict(tool.arguments(action.model_copy(update={"args": args})))
@@ -60,7 +60,7 @@ def _with_args(call: PendingCall, response: Response) -> PendingCall:
     return call if response.args is None else call.model_copy(update={"args": response.args})
 
 
-async def _typed(scope: Scope, tool: Equipped, action: Action, response: Response) -> Observation:
+async def _typed(scope: Scope, tool: ReadyTool, action: Action, response: Response) -> Observation:
     async def perform(arguments: object) -> str | None:
         if response.declined:
             raise ToolError(response.result)
@@ -70,7 +70,7 @@ async def _typed(scope: Scope, tool: Equipped, action: Action, response: Respons
     return observation.model_copy(update={"altered": "typed"})
 
 
-def _could_run(tool: Equipped, action: Action) -> bool:
+def _could_run(tool: ReadyTool, action: Action) -> bool:
     """Nobody is asked about a call that its arguments would fail anyway."""
     try:
         tool.arguments(action)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from engine.events import Reply, Request
 from engine.log.endings import WindowFull
-from engine.log.log import Draft, Log
+from engine.log.log import Log, StreamingReply
 from engine.models.base import Model, Received, Usage
 from engine.models.messages import readable
 from engine.support import token_estimates
@@ -19,7 +19,7 @@ BACK_OFF_SECONDS = (0.5, 1.5, 4.0)
 
 class ModelCall:
     def __init__(self, log: Log, model: Model, request: Request, split: Split) -> None:
-        self._log, self._model, self.request, self._draft = log, model, request, Draft(split)
+        self._log, self._model, self.request, self._draft = log, model, request, StreamingReply(split)
 
     @property
     def has_begun(self) -> bool:

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from typing import Protocol
 
 from engine.conversation.packet import Packet
-from engine.conversation.system_prompt import Manner
+from engine.conversation.system_prompt import RequestSetup
 from engine.events import Action, Dispatch, Observation, PendingStep, Question, Request, Response
 from engine.log import narration
 from engine.log.log import Log
 from engine.records import Controls
 from engine.runtime.budget import Budget
 from engine.spec import HUMAN
-from engine.tools.toolbox import Equipped
+from engine.tools.toolbox import ReadyTool
 from engine.values.event_parts import PendingCall, Written
 
 _POLL_SECONDS = 0.1
 
 
-class Desk(Protocol):
+class PersonInput(Protocol):
     """What the person has said, from whichever tab or process."""
 
     def controls(self) -> Controls: ...
@@ -27,8 +27,8 @@ class Desk(Protocol):
 
 
 class Stepper:
-    def __init__(self, log: Log, desk: Desk) -> None:
-        self._log, self._desk = log, desk
+    def __init__(self, log: Log, person_input: PersonInput) -> None:
+        self._log, self._person_input = log, person_input
         self._one_at_a_time = asyncio.Lock()  # While one branch is paused, the others stop at their next step too.
         self._failed = ""
 
@@ -36,7 +36,7 @@ class Stepper:
         """The wait is not run time."""
         path = self._log.add(question).path
         with self._log.clock.while_("waiting"):
-            while (response := self._log.find(Response, path) or self._desk.response(path)) is None:  # noqa: ASYNC110
+            while (response := self._log.find(Response, path) or self._person_input.response(path)) is None:  # noqa: ASYNC110
                 await asyncio.sleep(_POLL_SECONDS)  # Polled, since the response may come from another process.
         return self._log.add(response)
 
@@ -45,19 +45,19 @@ class Stepper:
             self._failed = narration.tool_title(self._log.start, action)
 
     async def before_step(
-        self, path: str, manner: Manner, packet: Packet, longest: int, budget: Budget
+        self, path: str, setup: RequestSetup, packet: Packet, longest: int, budget: Budget
     ) -> Written | None:
         """The person's reply, if they take the step."""
-        is_yours = manner.model.id == HUMAN
+        is_yours = setup.model.id == HUMAN
 
         def question() -> Question | None:
-            controls, failed, self._failed = self._desk.controls(), self._failed, ""
+            controls, failed, self._failed = self._person_input.controls(), self._failed, ""
             failed, step = failed if controls.after_failure else "", budget.spent.steps + 1
             if not (budget.steps_left and (is_yours or failed or controls.stepping)):
                 return None
-            request = packet.request(path, step, manner.model.id, longest)
+            request = packet.request(path, step, setup.model.id, longest)
             pending = PendingStep(
-                request=request, tools=manner.toolbox.infos, form=manner.protocol.form_schema(), is_yours=is_yours
+                request=request, tools=setup.toolbox.infos, form=setup.protocol.form_schema(), is_yours=is_yours
             )
             why = f"{failed} failed. Paused" if failed else "Paused"
             return Question(text=f"Step {step} is yours." if is_yours else f"{why} before step {step}.", step=pending)
@@ -65,12 +65,12 @@ class Stepper:
         response = await self._hold(path, question, is_past=bool(self._log.find(Request, path)))
         return response.written if response else None
 
-    async def before_call(self, tool: Equipped, action: Action, call: PendingCall) -> Response | None:
+    async def before_call(self, tool: ReadyTool, action: Action, call: PendingCall) -> Response | None:
         def question() -> Question | None:
             if tool.played:
                 played = call.model_copy(update={"why": "played"})
                 return Question(text=f"You are {call.title}. What do you give back?", call=played)
-            if call.title not in self._desk.controls().before_tools:
+            if call.title not in self._person_input.controls().before_tools:
                 return None
             return Question(text=f"Paused before {call.title}.", call=call.model_copy(update={"why": "breakpoint"}))
 

@@ -51,7 +51,7 @@ class Shortfall:
     """True while other calls hold money that they may hand back."""
 
 
-class Purse(Protocol):
+class Ledger(Protocol):
     def hold(self, path: str, dollars: float) -> Shortfall | None: ...
 
     def settle(self, path: str, dollars: float) -> None: ...
@@ -123,10 +123,10 @@ class Budget:
         return _reservation(model, input_tokens, affordable, "cost_limit")
 
 
-async def hold_in(purse: Purse, path: str, model: Model, room: Reservation) -> int:
+async def hold_in(ledger: Ledger, path: str, model: Model, room: Reservation) -> int:
     """Holds the call's worst case under every cap, and returns the longest reply that they leave room for."""
     input_tokens = room.tokens - room.max_tokens
-    while shortfall := purse.hold(path, room.cost):
+    while shortfall := ledger.hold(path, room.cost):
         if shortfall.is_busy:
             await asyncio.sleep(_CAP_CHECK_SECONDS)
         elif room.max_tokens >= 2 * _SHORTEST_REPLY_UNDER_A_CAP:

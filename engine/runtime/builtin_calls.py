@@ -7,23 +7,23 @@ from engine.conversation.web_search import search_in_run
 from engine.events import Action
 from engine.log.endings import Ending
 from engine.tool import ToolError
-from engine.tools.builtin import NO_RESPONSE, Errand, Note, Query
-from engine.tools.toolbox import Equipped, Perform
+from engine.tools.builtin import NO_RESPONSE, AgentTask, Note, PersonQuestion
+from engine.tools.toolbox import Perform, ReadyTool
 
 Delegate = Callable[[Scope, str, str], Awaitable[str]]
 """Has the named agent do a task in this scope."""
 
 
-def performer(scope: Scope, tool: Equipped, action: Action, delegate: Delegate) -> Perform:
+def performer(scope: Scope, tool: ReadyTool, action: Action, delegate: Delegate) -> Perform:
     inner = scope.below(f"{action.path}/agent").with_default_role()
     if tool.tool.by_claude:
         return lambda call: search_in_run(inner, call.query)
 
-    async def perform(call: Errand | Query | Note) -> str:
+    async def perform(call: AgentTask | PersonQuestion | Note) -> str:
         match call:
-            case Errand():
+            case AgentTask():
                 return await _send(inner, tool, call.task, delegate)
-            case Query():
+            case PersonQuestion():
                 response = await scope.below(action.path).ask_person(call.question)
                 return NO_RESPONSE if response.declined else response.text
             case Note():
@@ -32,7 +32,7 @@ def performer(scope: Scope, tool: Equipped, action: Action, delegate: Delegate) 
     return perform
 
 
-async def _send(scope: Scope, tool: Equipped, task: str, delegate: Delegate) -> str:
+async def _send(scope: Scope, tool: ReadyTool, task: str, delegate: Delegate) -> str:
     scope.begin("agent", tool.teammate_name, task)
     try:
         return scope.finish(await delegate(scope, tool.teammate, task))

@@ -8,17 +8,17 @@ from typing import cast
 
 from engine.conversation.exchange import OutOfDate
 from engine.conversation.packet import Packet
-from engine.conversation.system_prompt import Manner
+from engine.conversation.system_prompt import RequestSetup
 from engine.events import Notice, NoticeKind, Reply, Request, SectionEnd
 from engine.log import endings
 from engine.log.log import Log
 from engine.log.spent import Spent
 from engine.models.base import Model, Usage
-from engine.models.errors import Hiccup
+from engine.models.errors import RetryableError
 from engine.runtime import attempt
 from engine.runtime.attempt import ModelCall
 from engine.runtime.breakpoints import Stepper
-from engine.runtime.budget import Budget, Purse, Reservation, hold_in
+from engine.runtime.budget import Budget, Ledger, Reservation, hold_in
 from engine.support.text import count, duration, money
 from engine.values.event_parts import Json, Loss, Written
 
@@ -30,12 +30,12 @@ _CHANGED = (
 )
 
 
-class Steps:
+class ModelCaller:
     def __init__(
-        self, log: Log, models: Mapping[str, Model], stepper: Stepper, purse: Purse | None, in_line: WaitInLine | None
+        self, log: Log, models: Mapping[str, Model], stepper: Stepper, ledger: Ledger | None, in_line: WaitInLine | None
     ) -> None:
         self._stepper = stepper
-        self._log, self._models, self._purse, self._in_line = log, models, purse, in_line
+        self._log, self._models, self._ledger, self._in_line = log, models, ledger, in_line
         self._budget = Budget(log.start.agent.limits, Spent.in_log(log.events))
 
     @property
@@ -46,9 +46,9 @@ class Steps:
     def share_used(self) -> float:
         return self._budget.share_used
 
-    async def take(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
+    async def take(self, path: str, setup: RequestSetup, packet: Packet, longest: int) -> Reply:
         """Raises `OutOfDate` for a logged request that has no reply, and can no longer be sent as it was."""
-        written = await self._stepper.before_step(path, manner, packet, longest, self._budget)
+        written = await self._stepper.before_step(path, setup, packet, longest, self._budget)
         request, reply = self._log.find(Request, path), self._log.find(Reply, path)
         if request and request.hash != packet.hash:
             self._log.add(Notice(path="packet_changed", kind="packet_changed", text=_CHANGED))
@@ -56,14 +56,14 @@ class Steps:
                 self._give_up_room(path)
                 raise OutOfDate
         if reply is None and written:
-            reply = self._by_person(path, manner, packet, longest, written)
+            reply = self._by_person(path, setup, packet, longest, written)
         elif reply is None:
-            reply = await self._with_retries(path, manner, packet, longest)
+            reply = await self._with_retries(path, setup, packet, longest)
         self._check_counts(reply, packet)
         packet.sent(reply)
         return reply
 
-    def _by_person(self, path: str, manner: Manner, packet: Packet, longest: int, written: Written) -> Reply:
+    def _by_person(self, path: str, setup: RequestSetup, packet: Packet, longest: int, written: Written) -> Reply:
         """It is a step, and uses no tokens."""
         log, spent = self._log, self._budget.spent
         self._give_up_room(path)
@@ -71,8 +71,8 @@ class Steps:
         if request is None:
             if not self._budget.steps_left:
                 raise endings.limit_reached("step_limit", self._budget.limits)
-            spent.count(request := log.add(packet.request(path, spent.steps + 1, manner.model.id, longest)))
-        content = manner.protocol.compose(written, call_id=f"toolu_person_{request.seq}")
+            spent.count(request := log.add(packet.request(path, spent.steps + 1, setup.model.id, longest)))
+        content = setup.protocol.compose(written, call_id=f"toolu_person_{request.seq}")
         nothing: Json = {"input_tokens": 0, "output_tokens": 0, "cost_usd": 0, "seconds": 0, "stop_reason": None}
         return log.add(
             Reply(path=path, step=request.step, model=request.model, content=content, written=written, **nothing)
@@ -96,28 +96,28 @@ class Steps:
         if room := self._cut_off.pop(path, None):
             self._budget.release(room)
 
-    async def _with_retries(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
+    async def _with_retries(self, path: str, setup: RequestSetup, packet: Packet, longest: int) -> Reply:
         if path in self._cut_off:
-            self._count_interrupted(path, manner)
+            self._count_interrupted(path, setup)
         for wait in attempt.BACK_OFF_SECONDS:
             try:
-                return await self._try(path, manner, packet, longest)
-            except Hiccup as hiccup:
-                wait = wait if hiccup.wait is None else hiccup.wait
-                self._notice(path, "retry", f"{hiccup.what} Trying again in {duration(wait)}.")
+                return await self._try(path, setup, packet, longest)
+            except RetryableError as retryable:
+                wait = wait if retryable.wait is None else retryable.wait
+                self._notice(path, "retry", f"{retryable.what} Trying again in {duration(wait)}.")
                 with self._log.clock.while_("working"):
                     await asyncio.sleep(wait)
         try:
-            return await self._try(path, manner, packet, longest)
-        except Hiccup as hiccup:
-            why = f"{hiccup.what} Loopglass tried {len(attempt.BACK_OFF_SECONDS) + 1} times."
-            raise endings.Ending("error", why, hiccup.advice) from None
+            return await self._try(path, setup, packet, longest)
+        except RetryableError as retryable:
+            why = f"{retryable.what} Loopglass tried {len(attempt.BACK_OFF_SECONDS) + 1} times."
+            raise endings.Ending("error", why, retryable.advice) from None
 
-    async def _try(self, path: str, manner: Manner, packet: Packet, longest: int) -> Reply:
+    async def _try(self, path: str, setup: RequestSetup, packet: Packet, longest: int) -> Reply:
         """Each try needs room of its own under every limit, since each can be billed."""
-        log, spent, model = self._log, self._budget.spent, manner.model
-        if self._purse and model.cost(Usage(1, 1)) is None:
-            for cap in (cap for cap in self._purse.caps() if cap.dollars is not None):
+        log, spent, model = self._log, self._budget.spent, setup.model
+        if self._ledger and model.cost(Usage(1, 1)) is None:
+            for cap in (cap for cap in self._ledger.caps() if cap.dollars is not None):
                 raise cap.cannot_count(model.label)
         request = log.find(Request, path)
         room = self._cut_off.pop(path, None) or await self._budget.reserve(
@@ -126,10 +126,10 @@ class Steps:
         async with AsyncExitStack() as held:
             held.callback(self._budget.release, room)
             longest, paid = room.max_tokens, list[float]()
-            if (purse := self._purse) and room.cost:
+            if (ledger := self._ledger) and room.cost:
                 with log.clock.while_("waiting"):
-                    longest = await hold_in(purse, path, model, room)
-                held.callback(lambda: purse.settle(path, sum(paid)))
+                    longest = await hold_in(ledger, path, model, room)
+                held.callback(lambda: ledger.settle(path, sum(paid)))
             if request is None:
                 request = packet.request(path, spent.steps + 1, model.id, longest)
                 request.cut_by = room.cut_by
@@ -138,7 +138,7 @@ class Steps:
                 if self._in_line:
                     await held.enter_async_context(self._in_line(model))
                 await held.enter_async_context(model.turn())
-            call = ModelCall(log, model, request, manner.protocol.preview)
+            call = ModelCall(log, model, request, setup.protocol.preview)
             try:
                 with log.clock.while_("working"):
                     reply = await call.send(packet.body(min(longest, request.max_tokens)))
@@ -151,16 +151,16 @@ class Steps:
             spent.count(log.add(reply))
             return reply
 
-    def _count_interrupted(self, path: str, manner: Manner) -> None:
+    def _count_interrupted(self, path: str, setup: RequestSetup) -> None:
         """A process that died could not count the try that it was making. One that let go of the run did."""
         request = cast(Request, self._log.find(Request, path))
         last = next((event for event in reversed(self._log.events) if event.path.startswith(f"{path}/")), request)
-        loss = ModelCall(self._log, manner.model, request, manner.protocol.preview).loss()
+        loss = ModelCall(self._log, setup.model, request, setup.protocol.preview).loss()
         if loss and not last.path.startswith(f"{path}/lost_reply/"):
             self._give_up_room(path)
             self._count_loss(f"{path}/interrupted", loss)
-            if self._purse and loss.cost_usd:
-                self._purse.settle(path, loss.cost_usd)
+            if self._ledger and loss.cost_usd:
+                self._ledger.settle(path, loss.cost_usd)
 
     def _count_loss(self, path: str, loss: Loss) -> None:
         cost = f" and {money(loss.cost_usd)}" if loss.cost_usd else ""
@@ -185,5 +185,7 @@ class Steps:
 
 def _is_billed(error: BaseException, call: ModelCall) -> bool:
     return (
-        call.has_begun or isinstance(error, asyncio.CancelledError) or (isinstance(error, Hiccup) and error.is_billed)
+        call.has_begun
+        or isinstance(error, asyncio.CancelledError)
+        or (isinstance(error, RetryableError) and error.is_billed)
     )

@@ -13,13 +13,13 @@ from engine.runtime.breakpoints import Stepper
 from engine.runtime.builtin_calls import Delegate, performer
 from engine.support.tasks import together, within
 from engine.tools.fault_injection import Injection
-from engine.tools.toolbox import Equipped, call_tool
+from engine.tools.toolbox import ReadyTool, call_tool
 
 # Results are logged in the order of their calls, but a slow call holds the others back only this long.
 _PATIENCE_SECONDS = 0.2
 
 
-class Caller:
+class ToolCaller:
     def __init__(self, log: Log, stepper: Stepper) -> None:
         self._log, self._stepper = log, stepper
         self._action_ids = {event.id for event in log.events if isinstance(event, Action)}
@@ -52,17 +52,17 @@ class Caller:
         self._action_ids.add(action.id)
         return self._log.add(action)
 
-    async def _call(self, scope: Scope, tool: Equipped | None, action: Action, delegate: Delegate) -> Observation:
+    async def _call(self, scope: Scope, tool: ReadyTool | None, action: Action, delegate: Delegate) -> Observation:
         if tool is None:
             toolbox = scope.toolbox if scope.role.tools else scope.toolbox.bare()
             observation = await toolbox.use(None, action, scope.longest_result)
         else:
             use = partial(self._use, scope, tool, delegate)
-            observation = await approval.with_leave(scope, self._stepper, tool, action, use)
+            observation = await approval.with_approval(scope, self._stepper, tool, action, use)
         observation.secrecy = observation.secrecy or "public"  # No tool ran.
         return observation
 
-    async def _use(self, scope: Scope, tool: Equipped, delegate: Delegate, action: Action) -> Observation:
+    async def _use(self, scope: Scope, tool: ReadyTool, delegate: Delegate, action: Action) -> Observation:
         async def by_tool(arguments: Any) -> Any:
             with self._log.clock.while_("working"):
                 return await call_tool(tool.tool, arguments)

@@ -9,7 +9,7 @@ from typing import Literal
 from engine.errors import UserError
 from engine.log.endings import Ending
 from engine.models.base import CallResult, Model, request_body
-from engine.models.errors import Hiccup
+from engine.models.errors import RetryableError
 from engine.protocols import protocol_named
 from engine.protocols.base import user
 from engine.settings.model_directory import ModelDirectory, name_in
@@ -99,10 +99,10 @@ async def _round_trip(model: Model, name: ProtocolName) -> _Got:
     setup = protocol.setup([_CALCULATOR])
     opening, messages = model.open(paragraphs(_INSTRUCTIONS, setup.guide), setup), [user(_TASK)]
     reply = await _ask(model, opening, messages)
-    wishes = protocol.read(reply).wishes if reply.outcome == "done" else []
-    if not wishes:
+    requested_calls = protocol.read(reply).requested_calls if reply.outcome == "done" else []
+    if not requested_calls:
         return "no call"
-    ids = [wish.id or f"call_1_{number}" for number, wish in enumerate(wishes, 1)]
+    ids = [requested.id or f"call_1_{number}" for number, requested in enumerate(requested_calls, 1)]
     results = protocol.report(model, [CallResult(id, _RESULT, ok=True) for id in ids], protocol.reminder(_TASK))
     reply = await _ask(model, opening, [*messages, model.repeat(reply, ids), *results])
     return "answer" if _RESULT in re.sub(r"\D", "", protocol.read(reply).answer) else "call"
@@ -120,7 +120,7 @@ def _as_user_error(lead: str = "") -> Iterator[None]:
         yield
     except Ending as ending:
         raise UserError(f"{lead}{ending}") from None
-    except Hiccup as hiccup:
-        raise UserError(f"{lead}{hiccup.what} {hiccup.advice}") from None
+    except RetryableError as retryable:
+        raise UserError(f"{lead}{retryable.what} {retryable.advice}") from None
     except TimeoutError:
         raise UserError(f"{lead}No answer came within three minutes. Check the server, then try again.") from None

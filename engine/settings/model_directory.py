@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from engine.errors import UserError
 from engine.models.base import Model, Usage
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.local import weights as local
 from engine.models.prices import Pricing
 from engine.models.traits import SEARCHING, always_thinks, takes_no_tools
@@ -165,14 +165,14 @@ class ModelDirectory:
     def protocol_key(self, model: str) -> str:
         return f"{self.settings.base_url(provider_of(model) or 'openai')} {name_in(model)}"
 
-    def service(self, provider: ProviderId) -> Service:
+    def service(self, provider: ProviderId) -> Endpoint:
         known = PROVIDERS[provider]
         if not self.settings.is_set_up(provider):
             if provider == "anthropic":
                 raise UserError(f"Claude needs an API key. Paste one under Model, or set {known.key_variable}.")
             raise UserError(f"No OpenAI-compatible server is set up. Add one in Settings, or set {known.url_variable}.")
         name = known.title if provider == "anthropic" else "The model server"
-        return Service(name, self.settings.base_url(provider), self.settings.key(provider))
+        return Endpoint(name, self.settings.base_url(provider), self.settings.key(provider))
 
     def connect(self, model: str, only_to_replay: bool = False) -> Model:
         """The back ends are imported here, since they take over a second to load. A replay needs no key or weights."""
@@ -185,7 +185,7 @@ class ModelDirectory:
             from engine.models.local.model import LocalModel
 
             return LocalModel(local.find(name) if only_to_replay else self.weights(model))
-        service = Service(name, self.settings.base_url(provider), "none") if only_to_replay else self.service(provider)
+        service = Endpoint(name, self.settings.base_url(provider), "none") if only_to_replay else self.service(provider)
         plain = model.removesuffix(SEARCHING)
         pricing = self._pricing(plain)
         if provider == "anthropic":

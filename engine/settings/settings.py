@@ -23,6 +23,9 @@ from engine.support.open_files import patiently
 from engine.values.supplies import Secret, Services
 
 if TYPE_CHECKING:
+    from engine.store.settings import StoredSettings
+
+if TYPE_CHECKING:
     pass
 
 PREFERENCES = "preferences"

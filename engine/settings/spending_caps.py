@@ -6,10 +6,10 @@ from datetime import datetime
 
 from engine.errors import CapReached, NotAllowed, UserError
 from engine.records import OWNER
-from engine.runtime.budget import Cap, Purse
+from engine.runtime.budget import Cap, Ledger
 from engine.settings.class_rules import Renewal, Rules
 from engine.settings.settings import Settings
-from engine.store.spending import SpendingStore, StoredPurse
+from engine.store.spending import SpendingStore, StoredLedger
 
 _PERIODS: dict[Renewal, tuple[str, str]] = {
     "daily": ("%Y-%m-%d", "at midnight"),
@@ -56,9 +56,9 @@ class Spending:
         for label, cap in itertools.product(unpriced, caps):
             raise UserError(str(cap.cannot_count(label)))
 
-    def purse(self, run_id: str, batch_id: str | None) -> Purse:
+    def ledger(self, run_id: str, batch_id: str | None) -> Ledger:
         own = [_test_budget(batch_id, self._budget_of(batch_id))] if batch_id else []
-        return StoredPurse(self._store, run_id, lambda: [*self._caps(), *own])
+        return StoredLedger(self._store, run_id, lambda: [*self._caps(), *own])
 
     def _caps(self) -> list[Cap]:
         """Always in one order, so that two processes cannot each wait for the other.

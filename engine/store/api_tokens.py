@@ -15,7 +15,7 @@ from engine.support.text import one_line, well_formed
 
 
 @dataclass(frozen=True)
-class Token:
+class ApiToken:
     hash: str
     name: str
     created_at: datetime
@@ -25,10 +25,10 @@ class Tokens:
     def __init__(self, database: Database, owner: str) -> None:
         self._database, self._owner = database, owner
 
-    def all(self) -> list[Token]:
+    def all(self) -> list[ApiToken]:
         query = select(TokenRow).where(TokenRow.owner_id == self._owner).order_by(col(TokenRow.created_at))
         with self._database.session() as session:
-            return [Token(row.hash, row.name, row.created_at) for row in session.exec(query)]
+            return [ApiToken(row.hash, row.name, row.created_at) for row in session.exec(query)]
 
     def create(self, name: str) -> str:
         """This is the only time that the token itself is known."""

@@ -158,7 +158,7 @@ def asked_to_stop(database: Database, run_ids: Sequence[str]) -> set[str]:
 
 
 @dataclass(frozen=True)
-class StoredDesk:
+class StoredPersonInput:
     store: RunStore
     run_id: str
 

@@ -17,7 +17,7 @@ Shape = TypeVar("Shape", bound=BaseModel)
 _FRESH_SECONDS = 0.5  # One page reads its settings many times.
 
 
-class Document(Generic[Shape]):
+class StoredSettings(Generic[Shape]):
     def __init__(self, database: Database, key: str, shape: type[Shape]) -> None:
         self._database, self._key, self._shape = database, key, shape
         self._latest: tuple[float, Shape] | None = None

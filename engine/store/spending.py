@@ -77,7 +77,7 @@ def _shortfall(connection: Connection, cap: Cap, dollars: float) -> Shortfall | 
 
 
 @dataclass(frozen=True)
-class StoredPurse:
+class StoredLedger:
     store: SpendingStore
     run_id: str
     caps: Callable[[], list[Cap]]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.errors import UserError
-from engine.spec import Use
+from engine.spec import CatalogueRef
 from engine.strategies.base import Strategy
 from engine.strategies.baselines import ACT_ONLY, DIRECT, REASON_ONLY
 from engine.strategies.pipeline import PIPELINE
@@ -29,12 +29,12 @@ _IN_THE_PICKER = (
 STRATEGIES = {strategy.id: strategy for strategy in _IN_THE_PICKER}
 
 
-def find_strategy(use: Use) -> Strategy:
+def find_strategy(use: CatalogueRef) -> Strategy:
     strategy = STRATEGIES.get(use.use)
     if strategy is None:
         raise UserError(f"There is no strategy called “{use.use}”. {choices_hint(use.use, STRATEGIES)}")
     return strategy
 
 
-def options_of(use: Use) -> Any:
+def options_of(use: CatalogueRef) -> Any:
     return checked(find_strategy(use).options, use.options, f"The strategy {use.use} cannot be set up")

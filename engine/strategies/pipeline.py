@@ -112,14 +112,14 @@ def brief_from(task: str, earlier: list[Station], complaint: str) -> str:
 
 async def work_on(run: Run, stage: Stage, brief: str) -> str:
     run = run.branch("work").changed(stage.instructions)
-    return await (run.hand_to(stage.agent, brief) if stage.agent else react(run, brief))
+    return await (run.delegate(stage.agent, brief) if stage.agent else react(run, brief))
 
 
 async def judge(run: Run, review: str, options: PipelineOptions) -> Judgement:
     """A reviewing stage writes prose, so another step turns that into a verdict."""
     run.notice("review", review)
     form = Form("reviewer", Judgement, options.prompts.decider)
-    return await run.branch("verdict").afresh().consult(form, f"The review:\n{review}")
+    return await run.branch("verdict").with_default_role().consult(form, f"The review:\n{review}")
 
 
 def never_accepted(station: Station, feedback: str, product: str) -> Rejected:
@@ -129,7 +129,7 @@ def never_accepted(station: Station, feedback: str, product: str) -> Rejected:
 
 
 def stations_of(run: Run, options: PipelineOptions) -> list[Station]:
-    names = stage_names(options, run.agent, {name: member.agent for name, member in run.worker.team.items()})
+    names = stage_names(options, run.agent, {name: member.agent for name, member in run.ready_agent.team.items()})
     return [Station(stage, number, names[number - 1]) for number, stage in enumerate(options.stages, 1)]
 
 

@@ -78,7 +78,7 @@ async def approved(run: Run, plan: Plan) -> Plan:
 
 
 def as_planner(run: Run, options: PlanOptions) -> Run:
-    tools = bullets("The tools:", (f"{tool.sent_as}: {tool.description}" for tool in run.worker.toolbox.infos))
+    tools = bullets("The tools:", (f"{tool.sent_as}: {tool.description}" for tool in run.ready_agent.toolbox.infos))
     return run.changed(tools or "There are no tools.", model=options.planner_model)
 
 
@@ -104,7 +104,9 @@ async def execute(run: Run, subtask: Subtask, inputs: list[Outcome], options: Pl
     if missing := [outcome.subtask.id for outcome in inputs if outcome.status != "done"]:
         return Outcome(subtask, "skipped", f"It needs subtask {missing[0]}, which has no result.")
     brief = f"{subtask.task}\n{bullets('Already known:', (outcome.line for outcome in inputs))}".strip()
-    run = run.afresh().changed(options.prompts.executor, model=options.executor_model, most_steps=options.steps_each)
+    run = run.with_default_role().changed(
+        options.prompts.executor, model=options.executor_model, most_steps=options.steps_each
+    )
     try:
         result = await react(run, brief)
     except Ending as ending:

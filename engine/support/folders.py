@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-CONTENT = Path(__file__).resolve().parent.parent / "content"
+CONTENT = Path(__file__).resolve().parents[2] / "content"
 
 
 def home_folder() -> Path:

@@ -24,7 +24,7 @@ _ANY_TASK = "1 2 3 4"  # Every strategy takes this one, the Game of 24 too.
 class CaseSets:
     def __init__(self, store: CaseSetStore, runs: Runs, launcher: Launcher, where: Where) -> None:
         self._store, self._runs, self._launcher, self._where = store, runs, launcher, where
-        self._commons = launcher.commons
+        self._process_state = launcher.process_state
 
     def names(self) -> dict[str, str]:
         return self._store.names()
@@ -97,8 +97,8 @@ class CaseSets:
             raise _still_going()
         self._check_can_count(batch.plan, budget)
         self._store.change_batch(batch_id, budget=budget, stop_requested=False, halted=None)
-        if self._commons.jobs and self._launcher.uses_queue(self._where):
-            self._commons.jobs.add("test", batch_id, self._launcher.member)
+        if self._process_state.jobs and self._launcher.uses_queue(self._where):
+            self._process_state.jobs.add("test", batch_id, self._launcher.member)
             return Queued(batch_id)
         return self._carry_on(batch_id)
 
@@ -110,8 +110,8 @@ class CaseSets:
         self._store.change_batch(batch_id, stop_requested=True)
 
     def is_going(self, batch_id: str) -> bool:
-        jobs = self._commons.jobs
-        return self._commons.locks(batch_id).is_held() or (jobs is not None and jobs.place(batch_id) is not None)
+        jobs = self._process_state.jobs
+        return self._process_state.locks(batch_id).is_held() or (jobs is not None and jobs.place(batch_id) is not None)
 
     def batches(self, set_id: str) -> dict[str, datetime]:
         """Newest first."""
@@ -126,7 +126,7 @@ class CaseSets:
         self._launcher.check_can_count(filter(None, [plan.judge, *(one.start for one in plan.variants)]), budget)
 
     def _carry_on(self, batch_id: str) -> BatchRunner:
-        lock = self._commons.locks(batch_id)
+        lock = self._process_state.locks(batch_id)
         if not lock.acquire():
             raise _still_going()
         try:

@@ -8,7 +8,7 @@ from engine.analysis import grading
 from engine.analysis.grading import Verdict
 from engine.errors import UserError
 from engine.events import Action, AnyEvent, End, Observation, Start
-from engine.spec import AgentSpec, Limits, Use
+from engine.spec import AgentSpec, CatalogueRef, Limits
 from engine.support.text import clipped, one_line
 from engine.test_sets.cases import Case, Grading
 
@@ -54,7 +54,7 @@ def _listed(case: Case) -> list[str]:
 
 def judge(model: str | None) -> AgentSpec:
     limits = Limits(steps=2, tokens=100_000, cost_usd=0.5)
-    return AgentSpec(name="Judge", instructions=_JUDGE, model=model, strategy=Use(use="direct"), limits=limits)
+    return AgentSpec(name="Judge", instructions=_JUDGE, model=model, strategy=CatalogueRef(use="direct"), limits=limits)
 
 
 def brief(case: Case, answer: str) -> str:

@@ -10,7 +10,7 @@ from engine.support.validation import checked, choices_hint
 from engine.tool import Example, Options, Supplies, Tool, ToolError, ToolKind
 from engine.tools.arguments import schema_of
 from engine.tools.builtin import AGENT, ASK_PERSON, NOTES, agent_tool
-from engine.tools.toolbox import Equipped, Toolbox
+from engine.tools.toolbox import ReadyTool, Toolbox
 from engine.values.event_parts import ToolInfo
 from engine.values.reach import UNDECLARED
 
@@ -36,32 +36,32 @@ def cannot_set_up(use: ToolUse) -> str:
 def toolbox_of(
     agent: AgentSpec, uses: Sequence[Supplied], catalogue: Catalogue, team: Mapping[str, AgentSpec], bare: Supplies
 ) -> Toolbox:
-    tools: list[Equipped] = []
+    tools: list[ReadyTool] = []
     for entry, (use, supplies) in enumerate(uses):
         if use.use == AGENT:
             teammate = str(use.options["agent"])
             named = use.changed(name=use.name or team[teammate].name, agent=None)
-            [tool] = equipped(named, agent_tool(team[teammate]), supplies, tools)
+            [tool] = build_tools(named, agent_tool(team[teammate]), supplies, tools)
             added = [replace(tool, is_own=True, teammate=teammate, teammate_name=team[teammate].name)]
         else:
-            added = equipped(use, kind_of(use, catalogue), supplies, tools)
+            added = build_tools(use, kind_of(use, catalogue), supplies, tools)
         for tool in added:
             tool.info.entry = entry
             tools.append(replace(tool, fault=use.fault, fault_once=bool(use.fault_once), played=bool(use.played)))
     examples = _examples(tools, catalogue)
     for kind, wanted in ((NOTES, agent.memory.notes), (ASK_PERSON, agent.ask_me)):
         if wanted:
-            tools += [replace(tool, is_own=True) for tool in equipped(ToolUse(use=kind.id), kind, bare, tools)]
+            tools += [replace(tool, is_own=True) for tool in build_tools(ToolUse(use=kind.id), kind, bare, tools)]
     return Toolbox(tools, examples)
 
 
-def equipped(use: ToolUse, kind: ToolKind, supplies: Supplies, others: Sequence[Equipped] = ()) -> list[Equipped]:
+def build_tools(use: ToolUse, kind: ToolKind, supplies: Supplies, others: Sequence[ReadyTool] = ()) -> list[ReadyTool]:
     """The kind's main tool, then its companions. Checks are about the main one's results."""
     try:
         built = kind.build(options_of(use, kind), supplies)
     except ToolError as error:
         raise UserError(f"{cannot_set_up(use)}: {error}") from error
-    tools: list[Equipped] = []
+    tools: list[ReadyTool] = []
     for tool in [built] if isinstance(built, Tool) else built:
         wording = (use.companions or {}).get(tool.name, Wording()) if tools else use
         name = wording.name or tool.name or kind.id
@@ -77,19 +77,19 @@ def equipped(use: ToolUse, kind: ToolKind, supplies: Supplies, others: Sequence[
         checks = None if tools else use.checks
         reach = tool.reach or UNDECLARED[kind.touches]
         tools.append(
-            Equipped(tool.name or kind.id, info, tool, tool.by_claude, needs_approval=asks, checks=checks, reach=reach)
+            ReadyTool(tool.name or kind.id, info, tool, tool.by_claude, needs_approval=asks, checks=checks, reach=reach)
         )
     return tools
 
 
-def _free_name(name: str, fallback: str, others: Sequence[Equipped]) -> str:
+def _free_name(name: str, fallback: str, others: Sequence[ReadyTool]) -> str:
     taken = {"finish", *(tool.info.sent_as.lower() for tool in others)}  # "Finish" is how the text protocol answers.
     stem = re.sub(r"[^A-Za-z0-9_-]+", "_", name).strip("_")[:58] or fallback
     names = (stem if number == 1 else f"{stem}_{number}" for number in range(1, len(taken) + 2))
     return next(name for name in names if name.lower() not in taken)
 
 
-def _examples(tools: Sequence[Equipped], catalogue: Catalogue) -> list[Example]:
+def _examples(tools: Sequence[ReadyTool], catalogue: Catalogue) -> list[Example]:
     # An example would teach the model a reworded tool's real purpose, and so hide the rewording.
     as_built = (tool for tool in tools if tool.info.description == tool.tool.description)
     sent_as = {tool.kind: tool.info.sent_as for tool in as_built if not tool.tool.is_empty}

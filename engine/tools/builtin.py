@@ -10,11 +10,11 @@ AGENT = "agent"
 NO_RESPONSE = "The person gave no answer. Carry on with your best judgement."
 
 
-class Errand(Arguments):
+class AgentTask(Arguments):
     task: str = Field(min_length=1, description="The whole task. The agent sees nothing else.")
 
 
-class Query(Arguments):
+class PersonQuestion(Arguments):
     question: str = Field(min_length=1, description="One short question.")
 
 
@@ -27,11 +27,14 @@ def _own(id: str, title: str, description: str, arguments: type[Arguments]) -> T
 
 
 ASK_PERSON = _own(
-    "ask_person", "Ask me", "Asks the person who set the task. Use it when a detail is missing or unclear.", Query
+    "ask_person",
+    "Ask me",
+    "Asks the person who set the task. Use it when a detail is missing or unclear.",
+    PersonQuestion,
 )
 NOTES = _own("notes", "Notes", "Saves a note of your progress. Notes are kept when old steps are forgotten.", Note)
 
 
 def agent_tool(agent: AgentSpec) -> ToolKind:
     about = one_line(agent.description or agent.instructions, 300)
-    return _own(AGENT, agent.name, f"Hands a task to another agent, and returns its answer. {about}".strip(), Errand)
+    return _own(AGENT, agent.name, f"Hands a task to another agent, and returns its answer. {about}".strip(), AgentTask)

@@ -26,7 +26,7 @@ HIDDEN_HOST = "owners-service.invalid"
 
 
 @dataclass(frozen=True)
-class Equipped:
+class ReadyTool:
     kind: str
     info: ToolInfo
     tool: Tool
@@ -60,7 +60,7 @@ class Equipped:
 
 
 class Toolbox:
-    def __init__(self, tools: Sequence[Equipped] = (), examples: Sequence[Example] = ()) -> None:
+    def __init__(self, tools: Sequence[ReadyTool] = (), examples: Sequence[Example] = ()) -> None:
         self.tools, self.examples = list(tools), list(examples)
 
     def bare(self) -> "Toolbox":
@@ -80,7 +80,7 @@ class Toolbox:
             ):
                 info.description, info.parameters = earlier.description, earlier.parameters
 
-    def find(self, name: str, *, loosely: bool = False) -> Equipped | None:
+    def find(self, name: str, *, loosely: bool = False) -> ReadyTool | None:
         """The tool that a model means. `loosely` lets "Search" stand for `search_docs`, if it is the only match."""
         wanted = _plain(name)
         tests: list[Callable[[ToolInfo], bool]] = [
@@ -94,7 +94,7 @@ class Toolbox:
         return None
 
     async def use(
-        self, tool: Equipped | None, action: Action, longest: int, perform: Perform | None = None
+        self, tool: ReadyTool | None, action: Action, longest: int, perform: Perform | None = None
     ) -> Observation:
         """Whatever goes wrong becomes a failed Observation, so that the model can try something else."""
         began, failed_checks = time.monotonic(), []

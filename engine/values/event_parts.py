@@ -41,14 +41,14 @@ class ModelInfo(BaseModel):
     """True in a written example, where no model gave the replies."""
 
 
-class Teammate(BaseModel):
+class AgentSnapshot(BaseModel):
     """An agent that a run may hand work to, as it was when the run began."""
 
     agent: AgentSpec
     tools: list[ToolInfo]
     resolved: list[ToolUse] | None = None
     """The agent's tools, with each custom one written out and each file pinned. Older logs have none."""
-    team: dict[str, "Teammate"] = {}
+    team: dict[str, "AgentSnapshot"] = {}
 
 
 class EarlierTurn(BaseModel):
@@ -80,7 +80,7 @@ class Completion(BaseModel):
     """The reply in the provider's format. Signed thinking goes back from here, untouched."""
 
 
-class Entry(BaseModel):
+class PacketEntry(BaseModel):
     """One message of a packet, in the provider's format."""
 
     part: Part

@@ -72,7 +72,7 @@ class Program(BaseModel):
     cwd: str | None = None
 
 
-class Connections(Protocol):
+class ToolAccess(Protocol):
     @property
     def services(self) -> Services: ...
 
@@ -92,7 +92,7 @@ class Connections(Protocol):
 
 @dataclass(frozen=True)
 class Supplies:
-    connections: Connections
+    connections: ToolAccess
     derived: Path
     """For indexes and tables. Whatever is here can be built again from the files."""
     folder: Folder

@@ -12,14 +12,14 @@ from engine.agents.yaml_file import read_agent
 from engine.errors import UserError
 from engine.lessons.format import lesson_from
 from engine.protocols.text_parser import parse
-from engine.runs import json_file as run_file
+from engine.runs import json_file
 from engine.strategies.plans import WrittenPlan
 from engine.support.safe_yaml import read_yaml
 from engine.support.validation import checked
 from engine.tool import ToolError
 from ui.run_view.drawing import check_drawable
 
-RUN = run_file.write_run(recording("recorded-cook"))
+RUN = json_file.write_run(recording("recorded-cook"))
 
 
 @pytest.mark.parametrize(
@@ -46,16 +46,20 @@ def test_an_answer_straight_after_a_call_is_cut_off(rest, kept):
     call = "Thought: İİİ\nAction: search[Finish]"
     reading = parse(call + rest)
 
-    assert ([wish.name for wish in reading.wishes], reading.answer, reading.kept) == (["search"], "", call + kept)
+    assert ([requested.name for requested in reading.requested_calls], reading.answer, reading.kept) == (
+        ["search"],
+        "",
+        call + kept,
+    )
 
 
 def test_brackets_inside_a_long_quotation_close_nothing():
-    assert parse(f'Action: search["{"]" * 100_000}"]').wishes[0].arguments == "]" * 100_000
+    assert parse(f'Action: search["{"]" * 100_000}"]').requested_calls[0].arguments == "]" * 100_000
 
 
 @pytest.mark.parametrize("text", ["Action: a[]\n" * 2_000, "Action: " + "a[], " * 2_000], ids=["labels", "calls"])
 def test_a_runaway_reply_is_read_to_its_thousandth_call(text):
-    assert len(parse(text).wishes) == 1_000
+    assert len(parse(text).requested_calls) == 1_000
 
 
 def test_a_runaway_plan_is_told_its_first_mistake():
@@ -111,7 +115,7 @@ def test_a_lesson_cannot_ask_for_endless_checks():
 def test_a_run_file_over_a_limit_is_refused(monkeypatch, limit, words):
     monkeypatch.setattr(run_file, limit, 5)
     with pytest.raises(UserError, match=words):
-        run_file.read_run(RUN.encode())
+        json_file.read_run(RUN.encode())
 
 
 def test_a_run_without_an_end_cannot_add_up_to_too_much():
@@ -119,7 +123,7 @@ def test_a_run_without_an_end_cannot_add_up_to_too_much():
     file["events"].pop()
     next(event for event in file["events"] if event["type"] == "reply")["input_tokens"] = 10**30
     with pytest.raises(UserError, match="no run can have"):
-        run_file.read_run(json.dumps(file).encode())
+        json_file.read_run(json.dumps(file).encode())
 
 
 def test_a_long_run_has_only_its_first_packets_rebuilt(monkeypatch):

@@ -7,21 +7,21 @@ class Bench:
     """Uploading and trying tools, as the Tools page does."""
 
     def __init__(self, workspace):
-        self.kit = workspace.kit
+        self.library = workspace.library
 
     @property
     def collection(self):
-        return self.kit.collections.get("Mine") or self.kit.collections.create("Mine")
+        return self.library.collections.get("Mine") or self.library.collections.create("Mine")
 
     def upload(self, name, content, **options):
         content = content.encode() if isinstance(content, str) else content
-        return self.kit.collections.add(self.collection, name, BytesIO(content), **options)
+        return self.library.collections.add(self.collection, name, BytesIO(content), **options)
 
     def tools(self, use):
-        return self.kit.tools(self._use(use))
+        return self.library.tools(self._use(use))
 
     def call(self, use, part=0, /, **args):
-        return self.kit.try_out(self._use(use), part, args)
+        return self.library.try_out(self._use(use), part, args)
 
     def rows(self, sql):
         observation = self.call("run_sql", sql=sql)
@@ -30,5 +30,5 @@ class Bench:
 
     def _use(self, use):
         use = ToolUse.model_validate(use)
-        reads_mine = self.kit.kinds[use.use].reader and self.kit.collections.get("Mine")
+        reads_mine = self.library.kinds[use.use].reader and self.library.collections.get("Mine")
         return use.changed(collections=["Mine"]) if reads_mine else use

@@ -117,13 +117,13 @@ def test_a_replaced_file_is_no_longer_found_but_old_runs_keep_it(bench, run):
         "Leave is 20 days. [policy.txt]",
         "Leave is 25 days. [policy 2027.txt]",
     ]
-    assert bench.kit.blobs.path(old.sha256).read_text() == "Leave is 20 days."
+    assert bench.library.blobs.path(old.sha256).read_text() == "Leave is 20 days."
 
 
 def test_a_removed_file_that_no_run_read_leaves_no_trace(bench, workspace):
     upload = bench.upload("secret.txt", "The code is aardvark.")
 
-    bench.kit.collections.remove(bench.collection, upload)
+    bench.library.collections.remove(bench.collection, upload)
 
     assert not any(b"aardvark" in path.read_bytes() for path in workspace.home.rglob("*") if path.is_file())
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.tool import Connections, ToolError
+from engine.tool import ToolAccess, ToolError
 from tool_library.documents.stored import searchable_in
 
 Embed = Callable[[Sequence[str]], list[list[float]]]
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 @dataclass
 class Job:
     passages: Path
-    connections: Connections
+    connections: ToolAccess
     asked_at: float = field(default_factory=time.monotonic)
     share: float = 0
     problem: str = ""
@@ -61,7 +61,7 @@ def kept(passages: Path) -> Any:
         return None
 
 
-def ask_for(passages: Path, connections: Connections) -> Job:
+def ask_for(passages: Path, connections: ToolAccess) -> Job:
     with _changing_jobs:
         if not _jobs:
             threading.Thread(target=_work, name="vectors", daemon=True).start()

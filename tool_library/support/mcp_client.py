@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx2
 
-from engine.tool import Connections, Json, Result, Supplies, ToolError, one_line
+from engine.tool import Json, Result, Supplies, ToolAccess, ToolError, one_line
 from tool_library.support import mcp_http, web
 from tool_library.support.mcp_results import text_of
 from tool_library.support.schemas import plain, words
@@ -72,7 +72,7 @@ async def list_tools(server: "Server", supplies: Supplies) -> list[Json]:
 class _Session:
     """The SDK wants a connection opened and closed by one task, so it has a task of its own."""
 
-    def __init__(self, server: "Server", connections: Connections) -> None:
+    def __init__(self, server: "Server", connections: ToolAccess) -> None:
         self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._lost: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._closing = asyncio.Event()
@@ -107,7 +107,7 @@ class _Session:
             self.task.cancel()
         await asyncio.gather(self.task, return_exceptions=True)
 
-    async def _hold(self, server: "Server", connections: Connections) -> None:
+    async def _hold(self, server: "Server", connections: ToolAccess) -> None:
         def fail(error: Exception) -> None:
             if not self._lost.done():
                 self._lost.set_result(error)
@@ -142,7 +142,7 @@ async def _ask(
 
 @asynccontextmanager
 async def _connected(
-    server: "Server", connections: Connections, fail: Callable[[Exception], None]
+    server: "Server", connections: ToolAccess, fail: Callable[[Exception], None]
 ) -> AsyncIterator["Client"]:
     await asyncio.to_thread(__import__, "mcp")  # That takes over a second, and other runs share this thread.
     from mcp import Client, StdioServerParameters
@@ -190,7 +190,7 @@ def _explained(error: BaseException, server: "Server") -> str:
     return "The MCP server stopped, or its connection broke. If a call was under way, it may have taken effect."
 
 
-def _without_secrets(text: str, server: "Server", connections: Connections) -> str:
+def _without_secrets(text: str, server: "Server", connections: ToolAccess) -> str:
     program = connections.programs.get(server.program) if server.program else None
     given = program.env.items() if program else ()
     keys = [value for name, value in given if len(value) > 3 and re.search("KEY|TOKEN|SECRET|PASS", name.upper())]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import httpx2
 
-from engine.tool import Connections, ToolError
+from engine.tool import ToolAccess, ToolError
 from tool_library.support import web
 from tool_library.support.guard import Guarded
 
@@ -22,7 +22,7 @@ _OAUTH_SECONDS = 5
 
 
 async def connect(
-    server: "Server", connections: Connections, stack: AsyncExitStack, fail: Callable[[Exception], None]
+    server: "Server", connections: ToolAccess, stack: AsyncExitStack, fail: Callable[[Exception], None]
 ) -> "Client":
     """`stack` closes the client. `fail` is told of a message that was lost, for which the SDK would wait for ever."""
     from mcp import MCPError
@@ -91,7 +91,7 @@ class _Wire(Guarded):
     """Every request of either transport passes here. The SDK keeps them all to the server's own origin."""
 
     def __init__(
-        self, server: "Server", connections: Connections, transport: Transport, fail: Callable[[Exception], None]
+        self, server: "Server", connections: ToolAccess, transport: Transport, fail: Callable[[Exception], None]
     ) -> None:
         super().__init__(connections.services.allowed_hosts)
         self.url, self.transport, self.is_open = str(server.url), transport, False

@@ -8,7 +8,7 @@ from urllib.parse import quote, quote_plus, urlsplit
 
 from pydantic import Field, model_validator
 
-from engine.tool import Connections, Options, ToolError
+from engine.tool import Options, ToolAccess, ToolError
 
 HEADER_NAME = r"^[A-Za-z0-9_.-]{1,100}$"
 
@@ -32,7 +32,7 @@ class WithSecret(Options):
             return "header", "authorization"
         return self.secret_as, str(self.secret_field).lower() if self.secret_as == "header" else str(self.secret_field)
 
-    def credentials(self, url: str, connections: Connections) -> tuple[dict[str, str], dict[str, str]]:
+    def credentials(self, url: str, connections: ToolAccess) -> tuple[dict[str, str], dict[str, str]]:
         """Headers, and query parameters."""
         if not self.secret:
             return {}, {}
@@ -45,7 +45,7 @@ class WithSecret(Options):
         return (named, {}) if self.secret_as == "header" else ({}, named)
 
 
-def secret_for(name: str, url: str, connections: Connections) -> str:
+def secret_for(name: str, url: str, connections: ToolAccess) -> str:
     secret, parts = connections.secrets.get(name), urlsplit(url)
     if secret is None:
         raise ToolError(f"The secret “{name}” is not set. The owner can add it on the Tools page, under Connections.")
@@ -55,7 +55,7 @@ def secret_for(name: str, url: str, connections: Connections) -> str:
     return secret.value
 
 
-def struck_out(text: str, connections: Connections, others: Iterable[str] = ()) -> str:
+def struck_out(text: str, connections: ToolAccess, others: Iterable[str] = ()) -> str:
     """Services often echo a key in their errors."""
     for value in (*(secret.value for secret in connections.secrets.values()), *others):
         escaped = json.dumps(value)[1:-1]

@@ -23,7 +23,7 @@ _LONGEST_WAIT = 5
 
 
 @dataclass(frozen=True)
-class Reply:
+class WebReply:
     url: httpx2.URL
     status: int
     headers: httpx2.Headers
@@ -82,13 +82,13 @@ async def send(
     allowed_hosts: Sequence[str],
     private: Mapping[str, str] | None = None,
     **request: Any,
-) -> Reply:
+) -> WebReply:
     """To an address that a model or an agent chose. `private` headers go to the first origin alone."""
     async with httpx2.AsyncClient(transport=Guarded(allowed_hosts), timeout=TIMEOUT, trust_env=False) as client:
         return await _exchange(client, method, url, private or {}, request, _MOST_REDIRECTS)
 
 
-async def ask_service(url: str, params: Mapping[str, Any], headers: Mapping[str, str] | None = None) -> Reply:
+async def ask_service(url: str, params: Mapping[str, Any], headers: Mapping[str, str] | None = None) -> WebReply:
     """To an address that the owner chose, which may be private, and may lie behind their proxy."""
     async with httpx2.AsyncClient(timeout=TIMEOUT) as client:
         return await _exchange(client, "GET", url, {}, {"params": params, "headers": headers}, redirects=0)
@@ -109,7 +109,7 @@ async def _exchange(
     private: Mapping[str, str],
     parts: Any,
     redirects: int,
-) -> Reply:
+) -> WebReply:
     client.headers["User-Agent"] = USER_AGENT
     try:
         first = request = client.build_request(method, url, **parts)
@@ -134,7 +134,7 @@ async def _exchange(
 
 async def _one(
     client: httpx2.AsyncClient, request: httpx2.Request, has_effects: bool
-) -> tuple[Reply, httpx2.Request | None]:
+) -> tuple[WebReply, httpx2.Request | None]:
     host = request.url.netloc.decode()
     if request.url.scheme not in ("http", "https") or not host:
         raise ToolError("Only addresses that start with http:// or https:// can be used.")
@@ -154,7 +154,7 @@ async def _one(
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         what = "took too long to answer" if isinstance(error, httpx2.TimeoutException) else "sent a broken reply"
         raise ToolError(f"{host} {what}.{' The request may still have taken effect.' * has_effects}") from None
-    reply = Reply(request.url, response.status_code, response.headers, bytes(content), response.charset_encoding)
+    reply = WebReply(request.url, response.status_code, response.headers, bytes(content), response.charset_encoding)
     return reply, response.next_request
 
 

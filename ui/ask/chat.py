@@ -14,7 +14,7 @@ from engine.records import GOING, RunSummary, SavedAgent
 from ui.interventions import questions
 from ui.server import feed, workspace
 from ui.widgets import file_page, messages, ticking
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 from ui.widgets.download_button import download_button
 from ui.widgets.downloadable import content_of
 
@@ -23,7 +23,7 @@ _MOST_TURNS = 50
 
 
 @dataclass
-class Talk:
+class Chat:
     agent_id: str
     run_ids: list[str] = field(default_factory=list)
 
@@ -32,11 +32,11 @@ def offered() -> dict[str, SavedAgent]:
     return {agent.id: agent for agent in (*workspace().teachers_agents(), *workspace().agents.published())}
 
 
-def current(agents: Mapping[str, SavedAgent]) -> Talk:
+def current(agents: Mapping[str, SavedAgent]) -> Chat:
     """Its agent may not be among `agents`. No other takes its place unasked."""
-    talk: Talk | None = st.session_state.get(_KEY)
+    talk: Chat | None = st.session_state.get(_KEY)
     if talk is None:
-        talk = st.session_state[_KEY] = Talk(_meant(st.query_params.get("agent", ""), agents))
+        talk = st.session_state[_KEY] = Chat(_meant(st.query_params.get("agent", ""), agents))
         run_id: str | None = st.query_params.get("run")
         with suppress(UserError):  # The first turn may have been deleted.
             while run_id and len(talk.run_ids) < _MOST_TURNS:
@@ -56,16 +56,16 @@ def _meant(named: str, agents: Mapping[str, SavedAgent]) -> str:
 
 
 def begin(agent_id: str) -> None:
-    st.session_state[_KEY] = Talk(agent_id)
+    st.session_state[_KEY] = Chat(agent_id)
 
 
-def picker(agents: Mapping[str, SavedAgent], talk: Talk) -> None:
+def picker(agents: Mapping[str, SavedAgent], talk: Chat) -> None:
     names = {id: agent.spec.name for id, agent in agents.items()}
-    tied = Form({"agent": talk.agent_id}, "ask").widget("agent", take=begin, choices=names)
+    tied = BoundValues({"agent": talk.agent_id}, "ask").widget("agent", take=begin, choices=names)
     st.selectbox("Agent", label_visibility="collapsed", width=220, **tied)
 
 
-def ask(agent: SavedAgent, talk: Talk, question: str) -> None:
+def ask(agent: SavedAgent, talk: Chat, question: str) -> None:
     with messages.problems_at("ask"):
         after = next((run.id for run in reversed(_summaries(talk)) if run.status == "answered"), None)
         try:
@@ -77,7 +77,7 @@ def ask(agent: SavedAgent, talk: Talk, question: str) -> None:
             raise
 
 
-def turns(talk: Talk) -> list[RunSummary]:
+def turns(talk: Chat) -> list[RunSummary]:
     runs = _summaries(talk)
     for run in runs:
         st.chat_message("user", avatar=":material/person:").text(run.task)
@@ -92,7 +92,7 @@ def turns(talk: Talk) -> list[RunSummary]:
     return runs
 
 
-def _summaries(talk: Talk) -> list[RunSummary]:
+def _summaries(talk: Chat) -> list[RunSummary]:
     found = []
     for run_id in talk.run_ids:
         with suppress(UserError):
@@ -146,7 +146,7 @@ def _attachments(run: RunSummary, sources: list[dict[str, str]], files: list[dic
                 st.session_state.pop(_SOURCE_PAGE, None)
                 _source(run.id, source["opens"])
         for file in files:
-            content, name = content_of(workspace().kit.blobs.path(file["sha256"]), file["name"]), file["name"]
+            content, name = content_of(workspace().library.blobs.path(file["sha256"]), file["name"]), file["name"]
             download_button(
                 messages.as_typed(f"Download {name}"),
                 content,
@@ -164,5 +164,5 @@ def _source(run_id: str, place: str) -> None:
     with messages.problems_at("passage"):
         observation = feed(run_id).attachments().with_source(seq, number)
         messages.title(observation.sources[number].file or observation.sources[number].title, "passage")
-        file_page.show(partial(source_page, workspace().kit, observation, number), _SOURCE_PAGE)
+        file_page.show(partial(source_page, workspace().library, observation, number), _SOURCE_PAGE)
     messages.show_problem("passage")

@@ -14,7 +14,7 @@ from engine.support.text import money
 from ui import frame
 from ui.server import workspace
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 _RENEWALS = {"daily": "Every day", "monthly": "Every month"}
 
@@ -22,7 +22,7 @@ _RENEWALS = {"daily": "Every day", "monthly": "Every month"}
 def show() -> None:
     rules = workspace().rules()
     models = rules.allowed_models(workspace().models.default)
-    form = Form(
+    form = BoundValues(
         {**rules.model_dump(mode="json"), "models": models, "tools": allowed_tools(rules, workspace().tools)}, "rules"
     )
 
@@ -75,13 +75,13 @@ def _offered_models(chosen: list[str]) -> dict[str, str]:
 
 
 def _mcp_servers(chosen: Sequence[str]) -> dict[str, str]:
-    kit = workspace().kit
+    library = workspace().library
     remote = [
-        str(tool.definition.options.get("url") or "") for tool in kit.custom.all() if tool.definition.use == "mcp"
+        str(tool.definition.options.get("url") or "") for tool in library.custom.all() if tool.definition.use == "mcp"
     ]
     programs: list[str] = []
     with suppress(UserError):  # The Tools page says what is wrong with the file.
-        programs = list(kit.connections.programs)
+        programs = list(library.connections.programs)
     return {name: name for name in (*programs, *remote, *chosen) if name}
 
 

@@ -21,7 +21,7 @@ from ui.settings import model_download
 from ui.studio import selection
 from ui.tools import uploads
 from ui.widgets import menus, messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 Lane = dict[str, Any]
 Agent = tuple[AgentSpec, SavedAgent | None]
@@ -67,10 +67,10 @@ def show() -> None:
     model_download.show("compare", "Download and run", when_installed=begin)
 
 
-def _form() -> Form:
+def _form() -> BoundValues:
     selection.arrive()
-    first = Form({"lanes": [dict(lane) for lane in next(iter(_PRESETS.values()))]})
-    form: Form = st.session_state.setdefault("lanes_form", first)
+    first = BoundValues({"lanes": [dict(lane) for lane in next(iter(_PRESETS.values()))]})
+    form: BoundValues = st.session_state.setdefault("lanes_form", first)
     return form
 
 
@@ -79,7 +79,7 @@ def _use_preset(lanes: list[Lane], preset: list[Lane]) -> None:
     lanes[:] = [{**common, **lane} for lane in preset]
 
 
-def _lane(form: Form, index: int) -> None:
+def _lane(form: BoundValues, index: int) -> None:
     lanes, models = form.values["lanes"], workspace().models
     lane, letter, agents = lanes[index], LETTERS[index], _agents()
 

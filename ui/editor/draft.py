@@ -15,7 +15,7 @@ from engine.spec import AgentSpec, Limits
 from ui.editor import form_values
 from ui.server import workspace
 from ui.studio import parts
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 BEHIND_LIMITS = ("limits", "strategy", "options", "helpers", "model")
 """The values that decide which limits are shown."""
@@ -61,7 +61,7 @@ class Draft:
 
     def limits(self) -> Limits:
         chosen = Limits.model_construct(**self.values["limits"])
-        return workspace().permit.lowered(chosen.falling_back_on(self.limits_that_fit()))
+        return workspace().permissions.lowered(chosen.falling_back_on(self.limits_that_fit()))
 
     @property
     def changed(self) -> bool:
@@ -172,9 +172,9 @@ def origin() -> object:
     return draft.key, draft.saved and draft.saved.version
 
 
-def form() -> Form:
+def form() -> BoundValues:
     """Agents share the widgets of the values that they have in common, since a browser is slow to make new ones."""
-    return Form(current().values, "agent", parts.updating)
+    return BoundValues(current().values, "agent", parts.updating)
 
 
 def widget(*place: str | int, **how: Any) -> dict[str, Any]:

@@ -5,20 +5,20 @@ from functools import partial
 
 import streamlit as st
 
-from engine.log.narration import TITLES
+from engine.log.narration import FAULT_TITLES
 from ui.editor import draft
 from ui.studio import parts
 from ui.tools import picker
 from ui.tools.values import Values
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 from ui.widgets.folds import fold
 
 _PLAYED = "played"
 _CHOICES: Mapping[str, str] = {
     "": "Works as usual",
     _PLAYED: "I type its results",
-    **{str(f): title for f, title in TITLES.items()},
+    **{str(f): title for f, title in FAULT_TITLES.items()},
 }
 
 
@@ -36,7 +36,7 @@ def reminder() -> str:
 def _switches(tools: dict[str, Values]) -> None:
     st.caption("See how the agent copes. The timeline labels each fault, and the model is not told.")
     for key, settings in tools.items():
-        tied = Form({key: _choice(settings)}, "fault", parts.updating).widget(key, take=partial(_take, settings))
+        tied = BoundValues({key: _choice(settings)}, "fault", parts.updating).widget(key, take=partial(_take, settings))
         st.selectbox(messages.as_typed(picker.title(key)), _CHOICES, format_func=_CHOICES.__getitem__, **tied)
         if settings.get("fault"):
             st.checkbox("Only the first time", **draft.widget("tool_settings", key, "fault_once", unset=False))
@@ -47,6 +47,6 @@ def _choice(settings: Values) -> str:
 
 
 def _take(settings: Values, choice: str) -> None:
-    settings.update(played=choice == _PLAYED or None, fault=choice if choice in TITLES else None)
+    settings.update(played=choice == _PLAYED or None, fault=choice if choice in FAULT_TITLES else None)
     if not settings["fault"]:
         settings.pop("fault_once", None)

@@ -20,7 +20,7 @@ from ui.interventions import plan_form
 from ui.server import workspace
 from ui.settings import model_download
 from ui.widgets import argument_form, messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 _KEY, _MODEL, _OFFERED = "what_if", "what_if_model", "what_if_offered"
 ReadEdit = Callable[[], Edit]
@@ -79,10 +79,10 @@ def _fork(run_id: str, edit: ReadEdit) -> None:
             st.session_state[_OFFERED] = True
 
 
-def _model(run_id: str, events: Sequence[AnyEvent], seq: int) -> Form:
+def _model(run_id: str, events: Sequence[AnyEvent], seq: int) -> BoundValues:
     models = workspace().models
     own = fork_model(run_id, seq, workspace().runs.events, models)
-    form: Form = st.session_state.setdefault(_MODEL, Form({"model": own}))
+    form: BoundValues = st.session_state.setdefault(_MODEL, BoundValues({"model": own}))
     start = cast(Start, events[0])
     was = next((e.model for e in reversed(events[:seq]) if isinstance(e, Request)), str(start.agent.model))
     labels = {own: models.label(own)} if own else {"": f"As it was: {start.models[was].label}"}

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.lessons.course_tools import CHALLENGE_TOOLS
-from engine.lessons.format import Task
+from engine.lessons.format import ChallengeTask
 from engine.lessons.judging import why_not_counted
 from engine.records import GOING
 from engine.spec import AgentSpec
@@ -14,7 +14,7 @@ from ui.learn.place import Place, Verdict, stop_runs
 from ui.server import workspace
 from ui.studio import selection
 from ui.widgets import messages, ticking
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 
 def form(place: Place) -> None:
@@ -24,7 +24,9 @@ def form(place: Place) -> None:
         )
         st.page_link(frame.page("Settings"), label="Set a model up", icon=":material/settings:")
         return
-    mine: Form = st.session_state.setdefault("challenge", Form({"instructions": "", "tools": [], "strategy": "direct"}))
+    mine: BoundValues = st.session_state.setdefault(
+        "challenge", BoundValues({"instructions": "", "tools": [], "strategy": "direct"})
+    )
     kinds, strategies = workspace().tools, [id for id, strategy in STRATEGIES.items() if strategy.shape != "stages"]
     st.text_area("Instructions", height=68, max_chars=10_000, **mine.widget("instructions"))
     st.pills(
@@ -83,7 +85,7 @@ def _tasks(place: Place) -> None:
         st.rerun()
 
 
-def _outcome(case: Task, run_id: str) -> Verdict | None:
+def _outcome(case: ChallengeTask, run_id: str) -> Verdict | None:
     """None while it is going."""
     if workspace().runs.summary(run_id).status in GOING:
         return None

@@ -18,7 +18,7 @@ from ui.learn import place
 from ui.run_view import mount
 from ui.server import workspace
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 _KEY, _NEXT, _RUN = "lesson_editor", "lesson_editor_next", "run"
 _MOST_ANSWERS = 6
@@ -31,7 +31,7 @@ class _Editing:
     run_id: str
     run_file: str
     events: Sequence[AnyEvent]
-    form: Form
+    form: BoundValues
     """Its `notes` are by moment."""
     _at_first: Any = field(init=False)
 
@@ -49,7 +49,7 @@ class _Editing:
 def begin(events: Sequence[AnyEvent]) -> None:
     """If that would drop a draft, the Learn page asks first."""
     run_file, title = write_run(events), one_line(cast(Start, events[0]).task, 60)
-    form = Form({"title": title, "at": "start", "notes": {}})
+    form = BoundValues({"title": title, "at": "start", "notes": {}})
     st.session_state.pop(_NEXT, None)
     key = _NEXT if is_open() and st.session_state[_KEY].has_changes else _KEY
     st.session_state[key] = _Editing(None, events[0].run, run_file, read_run(run_file.encode()), form)
@@ -69,7 +69,7 @@ def reopen(id: str, lesson: Lesson) -> None:
     for screen, following in zip(lesson.screens, [*(later.at for later in lesson.screens[1:]), "end"], strict=True):
         if screen.then == following:  # It goes on playing up to the next screen, whichever that becomes.
             notes[screen.at]["then"] = None
-    form = Form({"title": lesson.title, "summary": lesson.summary, "at": lesson.screens[0].at, "notes": notes})
+    form = BoundValues({"title": lesson.title, "summary": lesson.summary, "at": lesson.screens[0].at, "notes": notes})
     st.session_state[_KEY] = _Editing(id, lesson.run_id(_RUN), lesson.runs[_RUN], lesson.events(_RUN), form)
 
 
@@ -153,7 +153,7 @@ def _label(editing: _Editing, moment: str, event: AnyEvent) -> str:
     return f"{moment.capitalize()}{': ' * bool(text)}{one_line(text, 40)}"
 
 
-def _note(form: Form, moment: str) -> None:
+def _note(form: BoundValues, moment: str) -> None:
     note: Values = form.values["notes"].setdefault(moment, {})
     st.text_area("Your note", height=90, max_chars=2_000, **form.widget("notes", moment, "say", unset=""))
     question = form.widget("notes", moment, "question", unset="")

@@ -26,7 +26,7 @@ class Feed:
 
     def since(self, seq: int) -> Json:
         """The patches after `seq`, and what is going on right now."""
-        now = None if self._reason else self.watch.glimpse()
+        now = None if self._reason else self.watch.live_snapshot()
         # The status is read first: if it says that the run is over, every event is there to be read.
         status = self._reason or ("running" if now and not self._open_questions else self.watch.summary().status)
         with self._lock:

@@ -12,7 +12,7 @@ from engine.models.dialect import RECORDED_AS, Dialect
 from engine.models.messages import message_text
 from engine.support import token_estimates
 from engine.support.text import one_line
-from engine.values.event_parts import Entry, Json
+from engine.values.event_parts import Json, PacketEntry
 from ui.run_view.patch import Patch, item_id
 
 PARTS = {
@@ -26,7 +26,7 @@ _HANDED_OVER = "All of it. A written hand-over replaces the older packet."
 _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 
 
-def _pieces(entry: Entry, is_new: bool) -> list[tuple[str, str]]:
+def _pieces(entry: PacketEntry, is_new: bool) -> list[tuple[str, str]]:
     """The entry's text, and the part that it counts as. A hand-over is the task, and then history."""
     text = message_text(entry.message)
     if entry.part == "task":

@@ -8,7 +8,7 @@ from typing import Any
 from engine import events
 from engine.events import AnyEvent, Start
 from engine.log import narration
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 from engine.strategies import find_strategy
 from engine.support.text import count, one_line
 from engine.tool import TOOL_FAILED
@@ -22,15 +22,15 @@ _TOLD_NOTICES = ("escalated", "downgraded", "summarized", "compacted", "forked")
 
 class Beats:
     def __init__(self, start: Start) -> None:
-        self._start, self._places = start, Places()
+        self._start, self._paths = start, PathIndex()
         self._tools: dict[str, str] = {}
         self._ideas: dict[str, str] = {}
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
-        self._places.note(event)
+        self._paths.note(event)
         if told := self._told(event):
             phase, lead, text = told
-            step = self._places.step_of(event.path)
+            step = self._paths.step_of(event.path)
             patch.state["beat"] = {"phase": phase, "lead": lead, "text": plain(text), "step": step and step.step}
             if not self._start.tools or not find_strategy(self._start.agent.strategy).uses_tools:
                 patch.state["beat"]["alone"] = True
@@ -58,7 +58,7 @@ class Beats:
             case events.Section(kind="subtask" | "attempt" | "stage" | "agent"):
                 return "task", f"{one_line(event.title, 30)} begins{':' if event.text else '.'}", event.text
             case events.SectionEnd(status="failed"):
-                return "failed", f"{one_line(self._places.sections[event.path].title, 30)} fails:", event.text
+                return "failed", f"{one_line(self._paths.sections[event.path].title, 30)} fails:", event.text
             case events.Verdict():
                 lead = "The check passes it:" if event.passed else "The check sends it back:"
                 return "thought", lead, event.feedback

@@ -2,7 +2,7 @@
 
 from engine.events import Action, AnyEvent, End, Observation, Question, Request, Response, Section, Start, Thought
 from engine.log import narration
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 from engine.log.spent import Spent
 from engine.spec import Limits
 from engine.support.text import duration, money
@@ -28,20 +28,20 @@ class Progress:
     def __init__(self, start: Start) -> None:
         self._start, self._spent = start, Spent()
         self._tools: dict[str, str] = {}
-        self._places = Places()
+        self._paths = PathIndex()
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
         self._spent.count(event)
-        self._places.note(event)
+        self._paths.note(event)
         free = all(model.free for model in self._start.models.values())
         patch.state |= {"elapsed": event.elapsed, "meters": meters(self._start.agent.limits, self._spent, free)}
         if all(model.scripted for model in self._start.models.values()):
             patch.state["meters"] |= {name: {"text": "not counted", "share": 0} for name in ("tokens", "cost")}
         step = self._spent.steps
-        thinking = "Thinking" if self._places.titles(event.path) else f"Thinking about step {step}"
+        thinking = "Thinking" if self._paths.titles(event.path) else f"Thinking about step {step}"
 
         def now(phase: str, status: str, caption: str, focus: str) -> None:
-            status = ": ".join([*self._places.titles(event.path)[-1:], status])
+            status = ": ".join([*self._paths.titles(event.path)[-1:], status])
             patch.state["now"] = {"phase": phase, "status": status, "caption": caption, "step": step, "focus": focus}
             patch.state["now"] |= {"waits": True} if isinstance(event, Question) else {}
 

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from engine.events import AnyEvent, Start
-from engine.log.paths import Places
-from engine.spec import Use
+from engine.log.paths import PathIndex
+from engine.spec import CatalogueRef
 from engine.strategies import find_strategy
 from ui.run_view.patch import Patch
 
@@ -36,13 +36,13 @@ LINES: dict[str, dict[str, str]] = {
 class Code:
     def __init__(self, start: Start) -> None:
         self._file, self._source, self._lines = source_of(start.agent.strategy.use)
-        self._places, self._lit = Places(), 0
+        self._paths, self._lit = PathIndex(), 0
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
-        self._places.note(event)
+        self._paths.note(event)
         if isinstance(event, Start):
             patch.state["code"] = {"file": self._file, "text": self._source}
-        kinds = [getattr(holder, "kind", "") for holder in self._places.around(event.path)]
+        kinds = [getattr(holder, "kind", "") for holder in self._paths.around(event.path)]
         names = [event.path.partition("/")[0], *reversed(kinds), event.type]
         line = next((self._lines[name] for name in names if name in self._lines), self._lit)
         if line != self._lit:
@@ -52,7 +52,7 @@ class Code:
 @cache
 def source_of(strategy: str) -> tuple[str, str, dict[str, int]]:
     """Its file's name and text, and the number of each line in `LINES`."""
-    loop = find_strategy(Use(use=strategy)).loop
+    loop = find_strategy(CatalogueRef(use=strategy)).loop
     file, (body, first) = Path(inspect.getfile(loop)), inspect.getsourcelines(loop)
     numbers = {
         name: first + next(number for number, line in enumerate(body) if piece in line)

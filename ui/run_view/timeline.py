@@ -3,7 +3,7 @@
 from engine import events
 from engine.events import AnyEvent, End, Request, Section, Start
 from engine.log import narration, privacy
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 from engine.support.text import duration, one_line
 from engine.values.event_parts import Json
 from ui.run_view.markdown import to_html, unmarked
@@ -29,7 +29,7 @@ _NOTICE_LABELS = {
 
 class Timeline:
     def __init__(self, start: Start) -> None:
-        self._start, self._places = start, Places()
+        self._start, self._paths = start, PathIndex()
         self._holders: dict[str, Json] = {}
         self._with_thought: set[str] = set()
         self._last_in_call: dict[str, str] = {}
@@ -42,7 +42,7 @@ class Timeline:
         self._known |= privacy.known_addresses([event])
         self._apply_loop(event)
         self._apply_strategy(event)
-        self._places.note(event)
+        self._paths.note(event)
 
     def _apply_loop(self, event: AnyEvent) -> None:
         match event:
@@ -61,7 +61,7 @@ class Timeline:
                 self._with_thought.add(event.path)
                 self._add("thought", label="Thought", text=event.text)
             case events.Action():
-                if (step := self._places.step_of(event.path)) and step.path not in self._with_thought:
+                if (step := self._paths.step_of(event.path)) and step.path not in self._with_thought:
                     self._with_thought.add(step.path)
                     self._add("thought", path=step.path, label="Thought", text=narration.NO_THOUGHT, absent=True)
                 title = narration.tool_title(self._start, event)
@@ -85,7 +85,7 @@ class Timeline:
                 self._add("notice", label=_NOTICE_LABELS.get(event.kind, "Notice"), text=event.text)
             case events.Question() if event.step or (event.call and event.call.why != "approval"):
                 self._questions[event.path] = event  # A pause leaves no row, unless something was changed in it.
-            case events.Question() if event.call or not self._places.step_of(event.path):
+            case events.Question() if event.call or not self._paths.step_of(event.path):
                 self._questions[event.path] = event  # Any other is a tool's, whose Action and Observation say it all.
                 self._add("question", "notice", label="Approval" if event.call else "Question", text=event.text)
             case events.Response() if event.path in self._questions:
@@ -110,11 +110,11 @@ class Timeline:
                 )
             case events.SectionEnd():
                 self._change("section", status=event.status, result=unmarked(event.text))
-                if event.status == "done" and self._places.sections[event.path].kind in ("agent", "writing"):
+                if event.status == "done" and self._paths.sections[event.path].kind in ("agent", "writing"):
                     self._explain_last_step(f"{event.path}/")
                 # Some results have a row already: as a review, as the Observation that follows, or as the answer.
                 judged = "meta" in self._holders[item_id("section", event.path)]
-                if event.text and not judged and self._places.sections[event.path].kind not in ("agent", "writing"):
+                if event.text and not judged and self._paths.sections[event.path].kind not in ("agent", "writing"):
                     style = {"done": "answer", "failed": "failed", "skipped": "notice"}[event.status]
                     label = "Result" if event.status == "done" else event.status.capitalize()
                     self._add("result", style, label=label, text=unmarked(event.text))
@@ -128,7 +128,7 @@ class Timeline:
             case events.Idea():
                 self._ideas[event.path] = event.text
             case events.Merge():
-                self._change("section", meta=f"Same as {self._places.sections[event.into].title.lower()}")
+                self._change("section", meta=f"Same as {self._paths.sections[event.into].title.lower()}")
             case events.Pruning():
                 self._add("pruning", "observation", label="Ratings", lines=narration.pruning_lines(event, self._ideas))
             case events.Winner():
@@ -136,14 +136,14 @@ class Timeline:
 
     def _explain_last_step(self, place: str) -> None:
         """Or it would be a heading with nothing under it."""
-        last = next((path for path in reversed(self._places.steps) if path.rpartition("step/")[0] == place), None)
+        last = next((path for path in reversed(self._paths.steps) if path.rpartition("step/")[0] == place), None)
         if last and last not in self._with_thought:
             text = "It asked for no tool, so its reply is the answer."
             self._add("last", "ready", path=last, label="No Action", text=text, absent=True)
 
     def _add(self, kind: str, style: str = "", path: str = "", **fields: object) -> Json:
         path = path or self._path
-        holder = next(self._places.around(path), None)
+        holder = next(self._paths.around(path), None)
         parent = holder and item_id("step" if isinstance(holder, Request) else "section", holder.path)
         row = self._patch.rows[item_id(kind, path)] = {"kind": style or kind, "parent": parent, **fields}
         # Calls of one step run together, so what belongs to a call is put under it rather than at the end.

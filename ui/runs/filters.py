@@ -9,13 +9,13 @@ from engine.log.narration import STATUS_WORDS
 from engine.records import GOING, RunFilter
 from engine.strategies import STRATEGIES
 from ui.server import workspace
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 _ENDINGS = {reason: words for reason, words in STATUS_WORDS.items() if reason not in (*GOING, "interrupted")}
 
 
 def show() -> RunFilter:
-    form: Form = st.session_state.setdefault("run_filter", Form({}))
+    form: BoundValues = st.session_state.setdefault("run_filter", BoundValues({}))
     values = form.values
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         words = form.widget("text", unset="")
@@ -35,7 +35,7 @@ def show() -> RunFilter:
     )
 
 
-def _fields(form: Form) -> None:
+def _fields(form: BoundValues) -> None:
     def choose(label: str, name: str, choices: dict[Any, str], width: int) -> None:
         if form.values.get(name) not in choices:
             form.values[name] = None

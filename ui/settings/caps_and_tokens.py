@@ -40,7 +40,7 @@ def _confirm(days: int, doomed: int) -> None:
     if st.button("Yes, delete", type="primary"):
         _change("keep_days", days)
         with st.spinner("Deleting…"), messages.problems_at("keep_days"):
-            workspace().keep_house()
+            workspace().run_maintenance()
         st.rerun()
 
 

@@ -44,57 +44,57 @@ def dismiss() -> None:
 
 def show(place: str, accept_label: str, when_installed: Callable[[], None]) -> None:
     """The download that is under way, or the offer that is waiting, if there is either."""
-    installation, wish = workspace().models.installation, st.session_state.get(_KEY)
+    installation, requested = workspace().models.installation, st.session_state.get(_KEY)
     if installation and installation.state == "working":
-        if wish:
-            wish.installation = installation
+        if requested:
+            requested.installation = installation
         with st.container(border=True):
             ticking.every(0.5, _progress)()
-    elif wish and wish.place == place:
-        finished, wish.installation = wish.installation, None
+    elif requested and requested.place == place:
+        finished, requested.installation = requested.installation, None
         if finished and finished.state == "done":
-            if wish.as_default and finished.offer.weights == wish.weights:
-                workspace().models.set_default_local(wish.weights)
+            if requested.as_default and finished.offer.weights == requested.weights:
+                workspace().models.set_default_local(requested.weights)
             dismiss()
             when_installed()
             st.rerun()
         if finished and finished.state == "failed":
-            wish.problem = finished.text
+            requested.problem = finished.text
         with st.container(border=True):
-            _offer(wish, accept_label)
+            _offer(requested, accept_label)
 
 
-def _offer(wish: _Wish, accept_label: str) -> None:
+def _offer(requested: _Wish, accept_label: str) -> None:
     from engine.models.local.install import offer
 
-    if not (wish.offer or wish.problem):
+    if not (requested.offer or requested.problem):
         try:
             with st.spinner("Asking the model hub what there is to download…"):
-                wish.offer = offer(wish.weights)
+                requested.offer = offer(requested.weights)
         except UserError as error:
-            wish.problem = str(error)
-    if wish.problem:
-        st.error(messages.as_typed(wish.problem))
-    if wish.offer:
-        title = messages.as_typed(wish.offer.weights.title)
-        st.markdown(f"**Download {title} ({file_size(wish.offer.size)})?**  \n{_describe(wish.offer)}")
+            requested.problem = str(error)
+    if requested.problem:
+        st.error(messages.as_typed(requested.problem))
+    if requested.offer:
+        title = messages.as_typed(requested.offer.weights.title)
+        st.markdown(f"**Download {title} ({file_size(requested.offer.size)})?**  \n{_describe(requested.offer)}")
     with st.container(horizontal=True, vertical_alignment="center"):
-        if wish.offer:
-            st.button(accept_label, key="accept_download", type="primary", on_click=_accept, args=[wish])
+        if requested.offer:
+            st.button(accept_label, key="accept_download", type="primary", on_click=_accept, args=[requested])
         else:
-            st.button("Try again", type="primary", on_click=wish.choose, args=[wish.weights])
+            st.button("Try again", type="primary", on_click=requested.choose, args=[requested.weights])
         st.button("Not now", on_click=dismiss)
-        if wish.open_choice:
+        if requested.open_choice:
             st.caption("Other models:", width="content")
             for other in catalogue():
-                if not wish.offer or other != wish.offer.weights:
+                if not requested.offer or other != requested.offer.weights:
                     about = f"{other.about} Needs {other.memory_gb:g} GB of memory."
-                    st.button(other.title, type="tertiary", help=about, on_click=wish.choose, args=[other])
+                    st.button(other.title, type="tertiary", help=about, on_click=requested.choose, args=[other])
 
 
-def _accept(wish: _Wish) -> None:
-    assert wish.offer
-    wish.problem, wish.installation = "", workspace().models.install(wish.offer)
+def _accept(requested: _Wish) -> None:
+    assert requested.offer
+    requested.problem, requested.installation = "", workspace().models.install(requested.offer)
 
 
 def _describe(offer: "Offer") -> str:

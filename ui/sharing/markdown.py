@@ -7,7 +7,7 @@ from typing import cast
 from engine import events
 from engine.events import AnyEvent, Start
 from engine.log import narration
-from engine.log.paths import Places
+from engine.log.paths import PathIndex
 from engine.strategies import find_strategy
 from ui.widgets.messages import as_typed
 
@@ -15,7 +15,7 @@ UNFINISHED = "This was saved before the run ended."
 
 
 def run_markdown(log: Sequence[AnyEvent]) -> str:
-    start, places, ideas = cast(Start, log[0]), Places(), dict[str, str]()
+    start, places, ideas = cast(Start, log[0]), PathIndex(), dict[str, str]()
     models = ", ".join(model.label for model in start.models.values())
     blocks = [f"# {_line(start.agent.name)}", _line(narration.origin(start))]
     blocks.append(_line(f"{find_strategy(start.agent.strategy).title} · {models} · {start.today}"))

@@ -14,7 +14,7 @@ from ui.editor import draft
 from ui.server import workspace
 from ui.studio import parts, selection
 from ui.widgets import messages
-from ui.widgets.binding import Form, with_text
+from ui.widgets.binding import BoundValues, with_text
 
 _NEW = "new"
 
@@ -52,7 +52,7 @@ def _picker() -> None:
         new_agent() if key == _NEW else selection.show_agent(*agents[key])
 
     # A new widget for other agents, so that one that has gone cannot be chosen.
-    form = Form({"picker": draft.current().key}, str(hash(tuple(labels))), parts.updating)
+    form = BoundValues({"picker": draft.current().key}, str(hash(tuple(labels))), parts.updating)
     st.selectbox("Agent", label_visibility="collapsed", **form.widget("picker", take=choose, choices=labels))
 
 

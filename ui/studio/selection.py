@@ -15,7 +15,7 @@ from engine.spec import AgentSpec
 from ui.editor import draft
 from ui.server import workspace
 from ui.widgets import messages
-from ui.widgets.binding import Form, with_text
+from ui.widgets.binding import BoundValues, with_text
 
 
 def task() -> str:
@@ -28,7 +28,7 @@ def set_task(text: str) -> None:
 
 def task_widget() -> dict[str, Any]:
     """The task is kept apart from its widget, which Streamlit forgets on another page."""
-    return with_text(Form({"task": task()}, "studio").widget("task", take=set_task))
+    return with_text(BoundValues({"task": task()}, "studio").widget("task", take=set_task))
 
 
 def run() -> RunSummary | None:

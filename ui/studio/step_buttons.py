@@ -12,7 +12,7 @@ from ui.editor import draft
 from ui.interventions import questions
 from ui.server import workspace
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 
 def for_new_run(stepping: bool) -> Controls:
@@ -68,8 +68,10 @@ def breakpoints(run: RunSummary | None) -> None:
         st.checkbox("Pause after a tool fails", **tied("after_failure"))
 
 
-def _form() -> Form:
-    form: Form = st.session_state.setdefault("breakpoint_form", Form({"before_tools": [], "after_failure": False}))
+def _form() -> BoundValues:
+    form: BoundValues = st.session_state.setdefault(
+        "breakpoint_form", BoundValues({"before_tools": [], "after_failure": False})
+    )
     return form
 
 

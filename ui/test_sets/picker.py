@@ -9,7 +9,7 @@ from engine.events import AnyEvent, End, Start
 from engine.test_sets.cases import case
 from ui.server import workspace
 from ui.widgets import menus, messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 
 def show() -> str | None:
@@ -50,8 +50,8 @@ def add_run(events: Sequence[AnyEvent]) -> None:
     messages.show_problem("as_case")
 
 
-def _form() -> Form:
-    form: Form = st.session_state.setdefault("tests_form", Form({}))
+def _form() -> BoundValues:
+    form: BoundValues = st.session_state.setdefault("tests_form", BoundValues({}))
     return form
 
 

@@ -18,7 +18,7 @@ from engine.test_sets.cases import METHODS, CaseSet, Grading
 from ui.server import workspace
 from ui.settings import model_download
 from ui.widgets import menus, messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 Agent = tuple[AgentSpec, SavedAgent | None]
 _MOST_VARIANTS = 26  # Each has a letter.
@@ -37,7 +37,7 @@ def show(set_id: str) -> None:
         st.write("Add some cases first.")
         return
     first = {"versions": [], "strategies": [], "models": [], "repeats": 1, "at_once": 4, "budget": 5.0}
-    form: Form = st.session_state.setdefault("test_form", Form(first))
+    form: BoundValues = st.session_state.setdefault("test_form", BoundValues(first))
     agents = _agents(form)
     _grading(set_id, cases)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -58,7 +58,7 @@ def show(set_id: str) -> None:
     model_download.show("tests", "Download and run", when_installed=begin)
 
 
-def _agents(form: Form) -> list[Agent]:
+def _agents(form: BoundValues) -> list[Agent]:
     values, agents = form.values, workspace().agents
     offered: dict[str, Agent] = {agent.id: (agent.spec, agent) for agent in agents.saved()}
     offered |= {example.name: (example, None) for example in example_agents()}
@@ -95,7 +95,7 @@ def _models() -> dict[str, str]:
 
 
 def _grading(set_id: str, cases: CaseSet) -> None:
-    form = Form(cases.grading.model_dump(), set_id)
+    form = BoundValues(cases.grading.model_dump(), set_id)
 
     def tied(name: str, **more: Any) -> dict[str, Any]:
         def take(value: Any) -> None:

@@ -17,7 +17,7 @@ from ui.server import workspace
 from ui.tools import http_editor, opened, preview, settings_form, try_it
 from ui.tools.values import OWN, Values, settings_of
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 _ROWS = "Animal, Legs, Home\nSpider, 8, Web\nHen, 2, Coop"
 _FUNCTION = '''def delivery_price(kilos: float, express: bool = False) -> float:
@@ -55,7 +55,7 @@ def show(kind: ToolKind, tool: opened.Opened) -> None:
         try_it.show(lambda: _definition(kind, form), form.token, "" if form.values.get(needed) else hint)
 
 
-def _definition(kind: ToolKind, form: Form) -> ToolUse:
+def _definition(kind: ToolKind, form: BoundValues) -> ToolUse:
     values = http_editor.settings_of(form.values) if kind.id == "http" else dict(form.values)
     if kind.id == "python_function" and not values.get("name"):
         try:
@@ -65,7 +65,7 @@ def _definition(kind: ToolKind, form: Form) -> ToolUse:
     return settings_form.use_of({**values, "use": kind.id})
 
 
-def _naming(kind: ToolKind, form: Form) -> None:
+def _naming(kind: ToolKind, form: BoundValues) -> None:
     name, description = {
         "lookup_table": ("Animal facts", "Optional. The columns' names say it if you do not."),
         "python_function": ("The function's own name", "The docstring"),
@@ -75,7 +75,7 @@ def _naming(kind: ToolKind, form: Form) -> None:
     st.text_area("What it does", height=68, placeholder=description, help=help, **form.widget("description", unset=""))
 
 
-def _rows(form: Form) -> None:
+def _rows(form: BoundValues) -> None:
     help = "The first line names the columns. Put commas between cells, or paste straight from a spreadsheet."
     with st.container(key="code_rows"):
         st.text_area("Rows", height=170, placeholder=_ROWS, help=help, **form.widget("rows", unset=""))
@@ -87,13 +87,13 @@ def _rows(form: Form) -> None:
         preview.table(names, rows[:50], ["looked up by", *["given back"] * (len(names) - 1)])
 
 
-def _code(form: Form) -> None:
+def _code(form: BoundValues) -> None:
     help = "Each argument needs a type: str, int, float, bool, list, dict or Literal. It has no files or network."
     with st.container(key="code_function"):
         st.text_area("Code", height=280, help=help, **form.widget("code", unset=""))
 
 
-def _server(form: Form) -> None:
+def _server(form: BoundValues) -> None:
     values = form.values
     messages.quiet(f"This is {values['tool']} on {values.get('url') or values['program']}.", "server")
     st.caption("If the server has changed this tool, add the server again to take the new version.")
@@ -104,7 +104,7 @@ def _server(form: Form) -> None:
 
 def save(kind: ToolKind, tool: opened.Opened) -> bool:
     with messages.problems_at("tool"):
-        saved = workspace().kit.custom.save(_definition(kind, tool.form), tool.saved.id if tool.saved else None)
+        saved = workspace().library.custom.save(_definition(kind, tool.form), tool.saved.id if tool.saved else None)
         opened.close(forget=not tool.saved)
         opened.open_tool(kind.id, values_of(saved), saved)
         messages.toast(f"Saved “{saved.name}”.")
@@ -131,7 +131,7 @@ def _buttons(kind: ToolKind, tool: opened.Opened) -> None:
 
 
 def _versions(tool: opened.Opened, saved: SavedTool) -> None:
-    if not (versions := workspace().kit.custom.versions(saved.id)):
+    if not (versions := workspace().library.custom.versions(saved.id)):
         return
     with st.expander("Earlier versions"):
         for number, version in enumerate(versions):
@@ -166,12 +166,12 @@ def _ask_first(label: str, act: Callable[[], None]) -> None:
 
 def _restore(tool: SavedTool, version: EarlierVersion) -> None:
     with messages.problems_at("tool"):
-        restored = workspace().kit.custom.save_over(tool.id, version.definition)
+        restored = workspace().library.custom.save_over(tool.id, version.definition)
         opened.open_tool(restored.definition.use, values_of(restored), restored)
         messages.toast(f"Restored “{restored.name}”. What it replaced is among its earlier versions.")
 
 
 def _delete(tool: SavedTool) -> None:
-    workspace().kit.custom.delete(tool)
+    workspace().library.custom.delete(tool)
     opened.close()
     messages.toast(f"Deleted “{tool.name}”. You can bring it back at the foot of this page.")

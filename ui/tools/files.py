@@ -13,7 +13,7 @@ from engine.tool import ToolError
 from ui.server import workspace
 from ui.tools import document_preview, meaning_search, table_settings, uploads
 from ui.widgets import menus, messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 from ui.widgets.download_button import download_button
 
 _PLACE = "collection"
@@ -23,7 +23,7 @@ _PREVIEWS = {"run_sql": table_settings.show, "search_docs": document_preview.sho
 
 
 def show() -> None:
-    collections = {collection.id: collection for collection in workspace().kit.collections.all()}
+    collections = {collection.id: collection for collection in workspace().library.collections.all()}
     was_deleted = menus.has_gone(st.session_state.get("collection_id"), collections, "collection")
     collection = _chosen(collections)
     label = "Add PDF, Word, PowerPoint, Markdown, text, HTML, CSV, Excel, ODS or SQLite files"
@@ -47,12 +47,12 @@ def _chosen(collections: dict[str, Collection]) -> Collection | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if chosen:
             names = {id: collection.name for id, collection in collections.items()}
-            tied = Form({"collection": chosen.id}, "files").widget("collection", take=_open, choices=names)
+            tied = BoundValues({"collection": chosen.id}, "files").widget("collection", take=_open, choices=names)
             st.selectbox("Collection", width=320, **tied)
         if st.button("New collection"):
             _ask_name("", _create)
         if chosen and st.button("Rename", key=f"rename_{chosen.id}", type="tertiary"):
-            _ask_name(chosen.name, partial(workspace().kit.collections.rename, chosen))
+            _ask_name(chosen.name, partial(workspace().library.collections.rename, chosen))
         if chosen and st.button("Delete", key=f"delete_{chosen.id}", type="tertiary"):
             _confirm(f"“{chosen.name}” and its {count(len(chosen.files), 'file')}", chosen, None)
     return chosen
@@ -63,7 +63,7 @@ def _open(collection_id: str) -> None:
 
 
 def _create(name: str) -> Collection:
-    collection = workspace().kit.collections.create(name)
+    collection = workspace().library.collections.create(name)
     _open(collection.id)
     return collection
 
@@ -93,19 +93,19 @@ def _listing(collection: Collection) -> None:
 
 def _as_read_now(collection: Collection, file: Upload) -> Upload:
     """What is stored about a file may be what an earlier Loopglass made of it. A tab checks once."""
-    kind = workspace().kit.collections.kind_for(file.name)
+    kind = workspace().library.collections.kind_for(file.name)
     checked: set[tuple[str, str, str]] = st.session_state.setdefault("checked_files", set())
     if (key := (collection.id, file.name, file.sha256)) not in checked and kind.id in _PREVIEWS:
         with uploads.progress_bar() as progress:
-            file = workspace().kit.collections.read_again(collection, file, progress)
+            file = workspace().library.collections.read_again(collection, file, progress)
         checked.add(key)
     return file
 
 
 def _file(collection: Collection, file: Upload, key: str) -> None:
     """The key names the file, so that a press on one that has gone never falls on the next."""
-    kit = workspace().kit
-    kind = kit.collections.kind_for(file.name)
+    library = workspace().library
+    kind = library.collections.kind_for(file.name)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None, key=f"file_about_{key}"):
             messages.title(file.name, f"file_{key}")
@@ -114,7 +114,7 @@ def _file(collection: Collection, file: Upload, key: str) -> None:
             _preview(collection.id, file.name, _PREVIEWS[kind.id])
         if st.button("Replace", key=f"replace_{key}", type="tertiary"):
             _replace(collection, file)
-        content = kit.blobs.path(file.sha256).read_bytes
+        content = library.blobs.path(file.sha256).read_bytes
         download_button(
             "Download",
             content,
@@ -132,7 +132,7 @@ def _file(collection: Collection, file: Upload, key: str) -> None:
 @st.dialog("Preview", width="large", on_dismiss="rerun")
 def _preview(collection_id: str, name: str, show: Callable[[Collection, Upload], None]) -> None:
     with messages.problems_at("preview"):
-        collection = workspace().kit.collections.find(collection_id)
+        collection = workspace().library.collections.find(collection_id)
         if upload := collection.file(name):
             try:
                 show(collection, upload)
@@ -168,7 +168,7 @@ def _confirm(what: str, collection: Collection, file: Upload | None) -> None:
     st.text(f"This removes {what} for good. Old runs keep what they read.{_affected(collection)}")
     if st.button("Yes, remove", type="primary"):
         with messages.problems_at("removal"):
-            collections = workspace().kit.collections
+            collections = workspace().library.collections
             collections.remove(collection, file) if file else collections.delete(collection)
             _open(collection.id if file else "")
             st.rerun()

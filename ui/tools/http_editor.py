@@ -11,7 +11,7 @@ from tool_library.support.http_parts import SLOT
 from ui.server import workspace
 from ui.tools.values import Values
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 _TYPES = {"string": "Text", "integer": "Whole number", "number": "Number", "boolean": "Yes or no"}
 _PLACES = {
@@ -64,7 +64,7 @@ def secret_settings(values: Values) -> Values:
     return {name: values.get(name) if values.get("secret") not in (None, _NEW_SECRET) else None for name in names}
 
 
-def show(form: Form) -> None:
+def show(form: BoundValues) -> None:
     values = form.values
     parameters: list[Values] = values.setdefault("parameters", [])
 
@@ -101,7 +101,7 @@ def show(form: Form) -> None:
         st.selectbox("Send the body as", _BODIES, format_func=_BODIES.__getitem__, **form.widget("body", unset="json"))
 
 
-def _parameter(form: Form, index: int) -> None:
+def _parameter(form: BoundValues, index: int) -> None:
     parameters, place = form.values["parameters"], ("parameters", index)
     with st.container(border=True, gap="xsmall"):
         name, kind, where = st.columns(3, gap="xsmall")
@@ -130,7 +130,7 @@ def _parameter(form: Form, index: int) -> None:
 
 def allow_button(address: str) -> None:
     """Offered where the address is plainly private. Any other can be allowed under Connections."""
-    connections = workspace().kit.connections
+    connections = workspace().library.connections
     if (host := connections.host_to_allow(address)) and not workspace().is_owner:
         st.text(f"{host} is a private address. Tools stay away until your teacher allows it.")
     elif host:
@@ -139,7 +139,7 @@ def allow_button(address: str) -> None:
             st.button("Allow it", on_click=connections.allow, args=[address])
 
 
-def _secrets(form: Form) -> None:
+def _secrets(form: BoundValues) -> None:
     address, more = form.values.get("url") or "", form.values.setdefault("more_secrets", [])
     secret(form, address)
     for index in range(len(more)):
@@ -150,13 +150,17 @@ def _secrets(form: Form) -> None:
 
 
 def secret(
-    form: Form, address: str, place: tuple[str | int, ...] = (), label: str = "Secret", choose_how: bool = True
+    form: BoundValues, address: str, place: tuple[str | int, ...] = (), label: str = "Secret", choose_how: bool = True
 ) -> None:
     """`place` is where in the form its settings are."""
     if not workspace().is_owner:
         return
     chosen = form.value(*place, "secret")
-    names = {"": "None", **{name: name for name in workspace().kit.connections.secrets}, _NEW_SECRET: "A new secret…"}
+    names = {
+        "": "None",
+        **{name: name for name in workspace().library.connections.secrets},
+        _NEW_SECRET: "A new secret…",
+    }
     names.setdefault(chosen or "", f"{chosen} (not set)")
     with st.container(horizontal=True, gap="xsmall"):
         help = "A key or token. It is kept apart, sent only to its own address, and never exported or shown."
@@ -176,7 +180,7 @@ def secret(
 
 def _new_secret(values: Values, address: str, key: str) -> None:
     def save() -> None:
-        name, connections = " ".join(st.session_state[f"{key}_name"].split()), workspace().kit.connections
+        name, connections = " ".join(st.session_state[f"{key}_name"].split()), workspace().library.connections
         with messages.problems_at(key):
             if not address.strip():
                 raise UserError("Give the address first. A secret is only ever sent to its own address.")

@@ -20,7 +20,7 @@ from tool_library.openapi import Api, Key, read_openapi
 from ui.server import workspace
 from ui.tools import http_editor, opened, uploads
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 _MOST_LISTED = 100
 _MOST_KEYS = 10
@@ -32,7 +32,7 @@ _WAYS = {
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedTools:
     """The last import, which can be undone."""
 
     ids: list[str]
@@ -51,7 +51,7 @@ class Imported:
         return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
-def from_openapi(form: Form) -> None:
+def from_openapi(form: BoundValues) -> None:
     values = form.values
     st.title("Import OpenAPI")
     for file in uploads.dropped(
@@ -73,7 +73,7 @@ def from_openapi(form: Form) -> None:
         _ticking(form, labels, partial(_operation_tools, api, values))
 
 
-def _secrets(api: Api, form: Form) -> None:
+def _secrets(api: Api, form: BoundValues) -> None:
     address = form.values.get("url") or ""
     if len(api.keys) < 2:
         http_editor.secret(form, address, choose_how=not api.keys)
@@ -103,8 +103,8 @@ def _operation_tools(api: Api, values: Json, ticked: list[str]) -> list[Json]:
     return [one.tool(url, secrets) for one in operations]
 
 
-def from_mcp(form: Form) -> None:
-    values, connections = form.values, workspace().kit.connections
+def from_mcp(form: BoundValues) -> None:
+    values, connections = form.values, workspace().library.connections
     st.title("MCP server")
     st.text("Connect to a server that speaks the Model Context Protocol, and tick the tools that you want.")
     programs: list[str] = []
@@ -140,9 +140,9 @@ def _listed(values: Json) -> list[Json]:
     if not (given.get("program") or given["url"]):
         raise UserError("Give the server's address first.")
     server = checked(Server, {name: value for name, value in given.items() if value}, "The server cannot be used")
-    workspace().permit.checked_tool(ToolUse(use="mcp").changed(**given), workspace().kit.connections)
+    workspace().permissions.checked_tool(ToolUse(use="mcp").changed(**given), workspace().library.connections)
     try:
-        tools = background.submit(list_tools(server, workspace().kit.supplies())).result()
+        tools = background.submit(list_tools(server, workspace().library.supplies())).result()
     except ToolError as error:
         raise UserError(str(error)) from error
     if not tools:
@@ -150,7 +150,7 @@ def _listed(values: Json) -> list[Json]:
     return tools
 
 
-def _ticking(form: Form, labels: Mapping[str, str], definitions: Callable[[list[str]], list[Json]]) -> None:
+def _ticking(form: BoundValues, labels: Mapping[str, str], definitions: Callable[[list[str]], list[Json]]) -> None:
     ticked: dict[str, bool | None] = form.values["ticked"]
     wanted = st.text_input("Find", placeholder="Find", label_visibility="collapsed") if len(labels) > 12 else ""
     shown = [key for key, about in labels.items() if wanted.casefold() in f"{key} {about}".casefold()][:_MOST_LISTED]
@@ -176,7 +176,7 @@ def _ticking(form: Form, labels: Mapping[str, str], definitions: Callable[[list[
     messages.show_problem("ticked")
 
 
-def _offer_choice(form: Form, fresh: list[Json]) -> None:
+def _offer_choice(form: BoundValues, fresh: list[Json]) -> None:
     if not (here := [(old, new) for old, new in _paired(fresh) if old]):
         return
     with st.container(border=True, gap="xsmall"):
@@ -199,7 +199,7 @@ def _offer_choice(form: Form, fresh: list[Json]) -> None:
 def _paired(fresh: list[Json]) -> list[tuple[SavedTool | None, Json]]:
     """Each with the saved tool that makes the same call: the one of its name, or else the oldest."""
     alike: dict[tuple[str, ...], list[SavedTool]] = {}
-    for tool in workspace().kit.custom.all():
+    for tool in workspace().library.custom.all():
         alike.setdefault(reimport.identity({"use": tool.definition.use, **tool.definition.options}), []).append(tool)
     return [
         (min(alike.get(reimport.identity(new), []), key=lambda old: old.name != new["name"], default=None), new)
@@ -207,27 +207,29 @@ def _paired(fresh: list[Json]) -> list[tuple[SavedTool | None, Json]]:
     ]
 
 
-def _over(old: SavedTool, new: Json, form: Form) -> Json:
+def _over(old: SavedTool, new: Json, form: BoundValues) -> Json:
     if form.value("way") == "replace":
         return new
     return reimport.updated(old.definition.model_dump(mode="json"), new)
 
 
-def _save(form: Form, definitions: Callable[[list[str]], list[Json]], chosen: list[str]) -> None:
+def _save(form: BoundValues, definitions: Callable[[list[str]], list[Json]], chosen: list[str]) -> None:
     """All or none."""
-    kit = workspace().kit
+    library = workspace().library
     with messages.problems_at("ticked"):
         uses = []
         for old, new in _paired(definitions(chosen)):
             old = None if form.value("way") == "beside" else old
             use = checked(ToolUse, _over(old, new, form) if old else new, f"{new['name']} cannot be imported")
-            kit.check(use)
+            library.check(use)
             uses.append((old, use))
-        done = Imported([], [], [])
+        done = ImportedTools([], [], [])
         for old, use in uses:
             if not old:
-                done.added.append(saved := kit.custom.save(use.changed(name=kit.custom.free_name(str(use.name)))))
-            elif (saved := kit.custom.save_over(old.id, use)) != old:
+                done.added.append(
+                    saved := library.custom.save(use.changed(name=library.custom.free_name(str(use.name))))
+                )
+            elif (saved := library.custom.save_over(old.id, use)) != old:
                 done.replaced.append(old)
             done.ids.append(saved.id)
         st.session_state["imported_tools"] = done
@@ -236,7 +238,7 @@ def _save(form: Form, definitions: Callable[[list[str]], list[Json]], chosen: li
 
 def undo() -> None:
     """Whatever was changed since is kept, as an earlier version or a deleted tool."""
-    custom = workspace().kit.custom
+    custom = workspace().library.custom
     if done := st.session_state.pop("imported_tools", None):
         present = {tool.id for tool in custom.all()}
         for tool in done.replaced:

@@ -15,7 +15,7 @@ from ui.studio import selection
 from ui.tools import picker
 from ui.tools.values import Values
 from ui.widgets import messages
-from ui.widgets.binding import Form
+from ui.widgets.binding import BoundValues
 
 OPENAPI = "openapi"
 
@@ -23,7 +23,7 @@ OPENAPI = "openapi"
 @dataclass
 class Opened:
     kind: str
-    form: Form
+    form: BoundValues
     saved: SavedTool | None = None
     as_opened: Values = field(init=False)
 
@@ -57,7 +57,7 @@ def current() -> Opened | None:
 def open_tool(kind: str, values: Values, saved: SavedTool | None = None) -> None:
     """The settings that a built-in tool was tried with come back."""
     earlier: dict[str, Opened] = st.session_state.setdefault("opened_tools", {})
-    fresh = Opened(kind, Form(values), saved)
+    fresh = Opened(kind, BoundValues(values), saved)
     st.session_state["open_tool"] = fresh if saved else earlier.setdefault(kind, fresh)
 
 

@@ -8,12 +8,12 @@ from engine.errors import UserError
 from engine.spec import ToolUse
 from engine.support.validation import checked
 from engine.tool import ToolKind
-from engine.tools.toolbox import Equipped
+from engine.tools.toolbox import ReadyTool
 from ui.server import workspace
 from ui.tools import uploads
 from ui.tools.values import Values, written
 from ui.widgets import messages
-from ui.widgets.binding import Form, option
+from ui.widgets.binding import BoundValues, option
 
 Place = tuple[str, ...]
 
@@ -22,12 +22,12 @@ def use_of(settings: Values) -> ToolUse:
     return checked(ToolUse, written(settings), "The tool needs a change")
 
 
-def tools_of(use: ToolUse) -> list[Equipped]:
+def tools_of(use: ToolUse) -> list[ReadyTool]:
     with uploads.progress_bar() as progress:
-        return workspace().kit.tools(use, workspace().kit.supplies(progress=progress))
+        return workspace().library.tools(use, workspace().library.supplies(progress=progress))
 
 
-def own_options(kind: ToolKind, form: Form, place: Place = ()) -> None:
+def own_options(kind: ToolKind, form: BoundValues, place: Place = ()) -> None:
     if kind.reader:
         _files(kind, form, place)
     for name, field in kind.options.model_fields.items():
@@ -35,7 +35,7 @@ def own_options(kind: ToolKind, form: Form, place: Place = ()) -> None:
             option(field, form.widget(*place, name, unset=field.default))
 
 
-def for_agent(form: Form, place: Place) -> None:
+def for_agent(form: BoundValues, place: Place) -> None:
     settings = _at(form, place)
     if kind := workspace().tools.get(settings["use"]):
         own_options(kind, form, place)
@@ -60,16 +60,16 @@ def for_agent(form: Form, place: Place) -> None:
         st.error(messages.as_typed(str(error)))
 
 
-def _at(form: Form, place: Place) -> Values:
+def _at(form: BoundValues, place: Place) -> Values:
     settings = form.values
     for part in place:
         settings = settings[part]
     return settings
 
 
-def _files(kind: ToolKind, form: Form, place: Place) -> None:
+def _files(kind: ToolKind, form: BoundValues, place: Place) -> None:
     assert kind.reader
-    collections, settings = workspace().kit.collections, _at(form, place)
+    collections, settings = workspace().library.collections, _at(form, place)
     names = {collection.id: collection.name for collection in collections.all()}
     for reference in settings.get("collections") or []:
         names.setdefault(reference, found.name if (found := collections.get(reference)) else "(deleted)")
@@ -98,7 +98,7 @@ def _files(kind: ToolKind, form: Form, place: Place) -> None:
         st.button("Use the samples", type="tertiary", on_click=form.wrap(lambda: settings.update(files=None)))
 
 
-def _wording(form: Form, place: Place, tool: Equipped, subject: str) -> None:
+def _wording(form: BoundValues, place: Place, tool: ReadyTool, subject: str) -> None:
     help = "The model chooses a tool by its name and description. Leave these empty to keep them."
     name, description = (f"{subject}: {word.lower()}" if subject else word for word in ("Name", "Description"))
     st.text_input(
@@ -116,7 +116,7 @@ def _wording(form: Form, place: Place, tool: Equipped, subject: str) -> None:
     )
 
 
-def _checks(form: Form, place: Place) -> None:
+def _checks(form: BoundValues, place: Place) -> None:
     st.markdown("**Check each result**", help="A result that fails is marked, and the model is told not to rely on it.")
     st.checkbox("It is not empty", **form.widget(*place, "not_empty", unset=False))
     st.text_input(

@@ -9,7 +9,7 @@ from engine.errors import UserError
 from engine.events import Observation
 from engine.spec import ToolUse
 from engine.support.text import duration
-from engine.tools.toolbox import Equipped
+from engine.tools.toolbox import ReadyTool
 from ui.server import workspace
 from ui.tools import preview, settings_form
 from ui.widgets import argument_form, messages
@@ -36,7 +36,7 @@ def show(make: Callable[[], ToolUse], token: str, hint: str = "") -> None:
         tried = st.form_submit_button("Try it")
     if tried:
         with messages.problems_at("trial"), st.spinner("Trying…"):
-            _result(workspace().kit.try_out(use, number, argument_form.typed(tool.info.parameters, key)))
+            _result(workspace().library.try_out(use, number, argument_form.typed(tool.info.parameters, key)))
     messages.show_problem("trial")
     _schema(tool)
 
@@ -59,7 +59,7 @@ def _result(observation: Observation) -> None:
         messages.quiet(" · ".join(filter(None, [note, *sources, duration(observation.seconds)])), "trial")
 
 
-def _schema(tool: Equipped) -> None:
+def _schema(tool: ReadyTool) -> None:
     with st.expander("What the model sees", expanded=True):
         st.code(f"{tool.info.sent_as}\n\n{tool.info.description}", language=None, wrap_lines=True)
         schema = json.dumps(tool.info.parameters, indent=2, ensure_ascii=False)

@@ -63,7 +63,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def add(collection: Collection, files: Sequence[File], place: str, replaces: str = "") -> list[Upload]:
     def put(name: str, file: File, progress: Progress) -> tuple[Upload, str]:
-        upload = workspace().kit.collections.add(collection, name, file, progress, replaces)
+        upload = workspace().library.collections.add(collection, name, file, progress, replaces)
         return upload, replaces or (name if collection.file(name) else "")
 
     return add_each(files, place, put)

@@ -15,7 +15,7 @@ _CHOICES = {"score": "Each gets a score", "vote": "By a vote", "none": "None", "
 
 
 @dataclass
-class Form:
+class BoundValues:
     values: dict[str, Any]
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     """Part of each widget's key, so that a late value from one form never lands in another."""

@@ -30,7 +30,7 @@ def by_phrase(tokens: Tokens, expected: Tokens, task: Task) -> Verdict:
     if not wanted:
         return FAIL
     try:
-        found = list(_places(tokens, wanted, task))[-_MOST_PLACES:]
+        found = list(_paths(tokens, wanted, task))[-_MOST_PLACES:]
     except _TooMuch:
         return Verdict(None, "The answer repeats itself too much to be searched.")
     if len(wanted) == 1 and _is_choice(wanted[0]):
@@ -42,7 +42,7 @@ def by_phrase(tokens: Tokens, expected: Tokens, task: Task) -> Verdict:
     return (verdict.passed and _rival(tokens, wanted, places, task)) or verdict
 
 
-def _places(tokens: Tokens, wanted: Tokens, task: Task) -> Iterator[tuple[range, Verdict]]:
+def _paths(tokens: Tokens, wanted: Tokens, task: Task) -> Iterator[tuple[range, Verdict]]:
     spoken = [index for index, token in enumerate(tokens) if token.key not in _UNSPOKEN or len(wanted) == 1]
     comparisons = 0
     for first in range(len(spoken) - len(wanted) + 1):

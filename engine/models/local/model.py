@@ -2,7 +2,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
 from engine.models.base import OnText, Received, Setup
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.local.server import SERVER, WINDOW
 from engine.models.local.weights import Weights
 from engine.models.openai_compatible import OpenAICompatible
@@ -20,7 +20,7 @@ class LocalModel(OpenAICompatible):
 
     def __init__(self, weights: Weights) -> None:
         free = Pricing("local", weights.id, "", Price(input=0, output=0))
-        super().__init__(weights.title, Service("The local model", ""), free)
+        super().__init__(weights.title, Endpoint("The local model", ""), free)
         self.id, self._weights = f"local:{weights.id}", weights
 
     def open(self, system: str, setup: Setup) -> Json:

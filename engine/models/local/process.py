@@ -9,7 +9,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.local.weights import Weights
 
 _BRIEF_WAITS = {"GOMP_SPINCOUNT": "1000"}
@@ -31,7 +31,7 @@ class ServerProcess:
             start_new_session=True,
         )
 
-    def load(self) -> Service | None:
+    def load(self) -> Endpoint | None:
         """Waits until the model answers, and says where. None if it would not load."""
         assert self.process.stdin and self.process.stdout
         key = secrets.token_urlsafe(24)
@@ -43,7 +43,7 @@ class ServerProcess:
             if line.startswith(b'{"address"'):
                 said = json.loads(line)
                 self.fills_cores = said["fills_cores"]
-                return Service("The local model", f"{said['address']}/v1", key)
+                return Endpoint("The local model", f"{said['address']}/v1", key)
         return None
 
     def last_words(self) -> str:

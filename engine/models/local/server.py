@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from engine.log.endings import Ending
-from engine.models.errors import Service
+from engine.models.errors import Endpoint
 from engine.models.local import runtime
 from engine.models.local.pausing import Pauser
 from engine.models.local.process import ServerProcess
@@ -25,7 +25,7 @@ class _Child(ServerProcess):
         # Loading outlives a caller that is stopped, so the next run finds the model ready.
         self.ready = asyncio.create_task(asyncio.to_thread(self.load))
 
-    def load(self) -> Service | None:
+    def load(self) -> Endpoint | None:
         service = super().load()
         if self.fills_cores:
             self.pauser = Pauser(self.process.pid)
@@ -65,7 +65,7 @@ class LocalServer:
             finally:
                 self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.unload)
 
-    async def service(self, weights: Weights) -> Service:
+    async def service(self, weights: Weights) -> Endpoint:
         """Where the model answers, after starting it, or starting it again if it has died."""
         if not self._child or self._child.weights != weights or self._child.process.poll() is not None:
             self.unload()

@@ -17,7 +17,7 @@ _HUB_NAME = re.compile(
 )
 
 
-class Source(BaseModel, frozen=True):
+class HubSource(BaseModel, frozen=True):
     repo: str
     file: str = ""
     quantization: str = ""
@@ -30,8 +30,8 @@ class Weights(BaseModel, frozen=True):
     about: str = ""
     licence: str = ""
     memory_gb: float = 0
-    gguf: Source | None = None
-    convert: Source | None = None
+    gguf: HubSource | None = None
+    convert: HubSource | None = None
     embeds: bool = False
     """It turns text into vectors, and does not chat."""
 
@@ -106,7 +106,7 @@ def find(name: str) -> Weights:
     if listed := _listed(name):
         return listed
     if hub := _HUB_NAME.fullmatch(name):
-        source = Source(**hub.groupdict(default=""))
+        source = HubSource(**hub.groupdict(default=""))
         return Weights(id=name, title=Path(source.file).stem or name, gguf=source)
     path = Path(name).expanduser()
     if not path.is_absolute():

@@ -97,18 +97,18 @@ def test_a_members_own_questions_are_theirs_alone(workspace, ada, stand_in):
 
 def test_members_get_mcp_servers_one_by_one(workspace, ada, service, stand_in):
     servers = {name: {"command": sys.executable} for name in ("notes", "payroll")}
-    workspace.kit.connections.programs_file.write_text(json.dumps({"mcpServers": servers}))
+    workspace.library.connections.programs_file.write_text(json.dumps({"mcpServers": servers}))
     workspace.teaching.set_rules(tools=["mcp"])
-    assert ada.kit.connections.programs == {}
+    assert ada.library.connections.programs == {}
 
     workspace.teaching.set_rules(mcp_servers=["notes"])
-    assert list(ada.kit.connections.programs) == ["notes"]
+    assert list(ada.library.connections.programs) == ["notes"]
     tool = {"use": "mcp", "tool": "erase", "name": "erase", "approval": False}
     for server in ({"program": "payroll"}, {"url": f"{service.url}/mcp"}):
         with pytest.raises(NotAllowed, match="has not allowed the MCP server"):
             ada.runs.start(AgentSpec.model_validate({"name": "Mine", "tools": [tool | server]}), "Go")
     with pytest.raises(NotAllowed, match="needs your teacher's approval"):
-        ada.kit.try_out(ToolUse.model_validate(tool | {"program": "notes"}), 0, {})
+        ada.library.try_out(ToolUse.model_validate(tool | {"program": "notes"}), 0, {})
 
     stand_in.script(call("erase"), "Done.")
     live = ada.runs.start(AgentSpec.model_validate({"name": "Mine", "tools": [tool | {"program": "notes"}]}), "Go")

@@ -86,13 +86,13 @@ def test_an_upload_is_left_alone_while_it_lives_and_cleared_once_it_is_killed(wo
     age(workspace)
 
     workspace.backups.clear_leftovers()
-    workspace.kit.collections.tidy(DRAFT)
+    workspace.library.collections.tidy(DRAFT)
     assert on_disk(workspace) == {*kept, DRAFT}
 
     kill(upload)
-    if workspace.commons.database.file:
+    if workspace.process_state.database.file:
         assert backed_up(workspace, tmp_path / "after.zip") == kept
-    workspace.keep_house()
+    workspace.run_maintenance()
     assert on_disk(workspace) == kept
     assert in_database(workspace, "SELECT 1 FROM file_pieces WHERE sha256 = ?", DRAFT) == []
 
@@ -117,7 +117,7 @@ def test_a_killed_restore_leaves_nothing_and_a_finished_one_only_its_own(workspa
 
 
 def test_old_content_goes_only_if_nothing_holds_it(workspace, bench, run, tmp_path):
-    collections, upload = workspace.kit.collections, bench.upload("read.log", "Read by a run.")
+    collections, upload = workspace.library.collections, bench.upload("read.log", "Read by a run.")
     tools = [{"use": "files", "collections": ["Mine"]}]
     [written] = run(call("write_file", path="a.txt", text="Written."), "Done.", tools=tools).of("observation")
     collections.remove(bench.collection, upload)
@@ -130,7 +130,7 @@ def test_old_content_goes_only_if_nothing_holds_it(workspace, bench, run, tmp_pa
         collections.pin_outside("f.log", BytesIO(content))
     for name in (foreign := "f" * 64, "cut.part"):  # The first was kept under another database.
         (workspace.home / "files" / name).write_text("Left.")
-    (half_built := workspace.kit.blobs.derived / "tables1-abc.part").mkdir(parents=True)
+    (half_built := workspace.library.blobs.derived / "tables1-abc.part").mkdir(parents=True)
     age(workspace)
     about_to_run = collections.pin_outside("f.log", BytesIO(b"Wanted again.")).sha256
     (workspace.home / "files" / "growing.part").touch()

@@ -31,7 +31,7 @@ def elsewhere(tmp_path):
 @pytest.fixture
 def paper(workspace):
     """Both of its stages ask one checker, who has a custom tool."""
-    workspace.kit.custom.save(ToolUse(use="lookup_table", name="Spelling", rows="Word, Right\ncolor, colour"))
+    workspace.library.custom.save(ToolUse(use="lookup_table", name="Spelling", rows="Word, Right\ncolor, colour"))
     for name, tools in (("Checker", [{"use": "custom", "tool": "Spelling"}]), ("Reporter", [uses("Checker")])):
         workspace.agents.save(AgentSpec(name=name, instructions=f"You are the {name}.", tools=tools))
     workspace.agents.save(AgentSpec(name="Editor", tools=[uses("Checker"), uses("Maths helper")]))
@@ -65,7 +65,7 @@ def test_identical_ones_are_linked_and_others_are_left_alone(workspace, elsewher
     assert (first.spec.strategy, elsewhere.agents.get(theirs.id)) == (second.spec.strategy, theirs)
     assert elsewhere.agents.tool_titles(first.spec, first) == workspace.agents.tool_titles(paper.spec, paper)
     assert imported(workspace, exported(workspace, paper)).spec.strategy == paper.spec.strategy
-    assert (len(workspace.agents.saved()), len(workspace.kit.custom.all())) == (5, 1)
+    assert (len(workspace.agents.saved()), len(workspace.library.custom.all())) == (5, 1)
 
 
 @pytest.mark.both_stores
@@ -86,7 +86,7 @@ def test_a_team_is_saved_whole_or_not_at_all(workspace):
 
 def test_a_stored_agent_with_copies_inside_runs_and_its_next_save_frees_them(workspace, finish, stand_in):
     spec = AgentSpec(name="Boss", tools=[uses("Clerk")], agents=[{"name": "Clerk"}, {"name": "Spare"}])
-    stored = AgentStore(workspace.commons.database, workspace.member).create(spec, {})
+    stored = AgentStore(workspace.process_state.database, workspace.member).create(spec, {})
     stand_in.script(call("Clerk", task="File it"), "Filed.", "It is filed.")
 
     assert finish(workspace.runs.start(stored.spec, "Go", stored)).of("observation")[0].text == "Filed."
@@ -108,18 +108,18 @@ def test_the_deepest_team_can_be_imported(workspace, elsewhere):
 
 @pytest.mark.parametrize("gone", ["agent", "tool", "collection", "upload"])
 def test_an_export_that_could_not_be_imported_is_refused_with_the_cause(workspace, bench, gone):
-    upload, kit = bench.upload("notes.txt", "Notes"), workspace.kit
-    tool = kit.custom.save(ToolUse(use="lookup_table", name="Legs", rows="Animal, Legs\nHen, 2"))
-    spare = kit.collections.create("Spare")
+    upload, library = bench.upload("notes.txt", "Notes"), workspace.library
+    tool = library.custom.save(ToolUse(use="lookup_table", name="Legs", rows="Animal, Legs\nHen, 2"))
+    spare = library.collections.create("Spare")
     tools = [{"use": "custom", "tool": "Legs"}, {"use": "files", "collections": ["Spare"], "files": ["notes.txt"]}]
     clerk = workspace.agents.save(AgentSpec(name="Clerk", tools=tools))
     boss = workspace.agents.save(AgentSpec(name="Boss", tools=[uses("Clerk")]))
     assert read_agent(exported(workspace, boss)).agents
     delete, cause = {
         "agent": (lambda: workspace.agents.delete(clerk), "“Clerk”, which was deleted"),
-        "tool": (lambda: kit.custom.delete(tool), "“Legs”, which was deleted"),
-        "collection": (lambda: kit.collections.delete(spare), "a collection that was deleted"),
-        "upload": (lambda: kit.collections.remove(bench.collection, upload), "notes.txt"),
+        "tool": (lambda: library.custom.delete(tool), "“Legs”, which was deleted"),
+        "collection": (lambda: library.collections.delete(spare), "a collection that was deleted"),
+        "upload": (lambda: library.collections.remove(bench.collection, upload), "notes.txt"),
     }[gone]
 
     delete()

@@ -158,7 +158,7 @@ PIECES += ["```", "**", '"', "{", "}", '"action":', '"tool":', '"args":', "null"
 def test_any_text_is_read_as_a_call_an_answer_or_a_mistake(text):
     for protocol in (protocol_named(name, "free") for name in ("native", "json", "text")):
         reading = protocol.read(Completion(text=text))
-        assert not (reading.wishes and (reading.answer or reading.correction))
+        assert not (reading.requested_calls and (reading.answer or reading.correction))
         assert reading.kept is None or reading.kept.strip()
         assert all(isinstance(part, str) for part in protocol.preview("", text))
 
@@ -172,11 +172,13 @@ def test_published_trajectories(outside_data):
             simple = re.search(r"^Action \d+: (\w+)\[([^\[\]]*)\]$", step, re.MULTILINE)
             if simple:
                 tidy += 1
-                read = [(wish.name, wish.arguments) for wish in reading.wishes] or [("Finish", reading.answer)]
+                read = [(requested.name, requested.arguments) for requested in reading.requested_calls] or [
+                    ("Finish", reading.answer)
+                ]
                 assert [(name, text.strip('"')) for name, text in read] == [(simple[1], simple[2].strip().strip('"'))]
                 assert reading.thought.startswith(step.partition(":")[2].partition("\n")[0].strip())
-            elif not (reading.wishes or reading.answer):
+            elif not (reading.requested_calls or reading.answer):
                 unreadable.append(step)
-            several += len(reading.wishes) > 1
+            several += len(reading.requested_calls) > 1
     assert (tidy, several) == (666, 45)
     assert unreadable == []

@@ -61,12 +61,12 @@ def test_a_retention_period_spares_starred_and_recent_runs(run, workspace):
     old, starred, recent = (run("Done.").id for _ in range(3))
     workspace.runs.star(starred, True)
     in_database(workspace, "UPDATE runs SET started_at = '2020-01-01 00:00:00' WHERE id != ?", recent)
-    workspace.keep_house()
+    workspace.run_maintenance()
     assert len(workspace.history.newest(9)) == 3
 
     with workspace.settings.changing() as preferences:
         preferences.keep_days = 30
-    workspace.keep_house()
+    workspace.run_maintenance()
 
     assert ([one.id for one in workspace.history.newest(9)], workspace.runs.events(old)) == ([recent, starred], [])
 
@@ -106,12 +106,12 @@ def test_tuning_by_itself_is_asked_for_and_never_raises_the_cost_limit(workspace
     agent, _ = seasoned
     in_database(workspace, "UPDATE runs SET cost_usd = 4.9")
     assert workspace.history.suggestion(agent).limits.cost_usd > 5
-    workspace.keep_house()
+    workspace.run_maintenance()
     assert workspace.agents.get(agent.id).version == 1
 
     workspace.agents.set_tunes_itself(agent.id, True)
     for _ in range(2):
-        workspace.keep_house()
+        workspace.run_maintenance()
 
     tuned = workspace.agents.get(agent.id)
     assert (tuned.version, present_limits(tuned).steps, present_limits(tuned).cost_usd) == (2, 3, 5)
@@ -151,12 +151,12 @@ def test_a_backup_is_made_during_a_run_and_restored_here_and_in_a_new_home(run, 
     hold.set()
     live.finished.result(30)
     workspace.runs.delete(kept.id)
-    workspace.kit.collections.delete(bench.collection)
+    workspace.library.collections.delete(bench.collection)
 
     for space in (workspace, Workspace(workspace.tools, tmp_path / "new")):
         assert space.backups.restore(backup).is_file()
         assert [one.status for one in space.history.newest(9)] == ["interrupted", "answered"]
-        assert space.kit.blobs.file(upload.pinned()).path.read_text() == "Leave is 20 days."
+        assert space.library.blobs.file(upload.pinned()).path.read_text() == "Leave is 20 days."
     with zipfile.ZipFile(backup) as archive:
         assert not any(KEY.encode() in archive.read(name) for name in archive.namelist())
 

@@ -163,7 +163,7 @@ def test_a_file_that_cannot_be_kept_interrupts_the_run_and_is_not_the_tools_resu
 
 
 def test_a_connection_that_was_opened_while_read_only_is_not_kept(workspace):
-    workspace.commons.database.engine.dispose()
+    workspace.process_state.database.engine.dispose()
     with read_only(workspace.home), pytest.raises(StorageError, match=SAID[read_only]):
         workspace.agents.save(AgentSpec(name="New"))
 
@@ -265,9 +265,9 @@ def test_two_servers_share_a_home_without_overwriting_each_other(workspace, stan
 
     for space, name in ((workspace, "a"), (other, "b")):
         Bench(space).upload(f"{name}.txt", name * 9)
-        space.kit.connections.allow(f"{name}.test")
+        space.library.connections.allow(f"{name}.test")
     assert [file.name for file in Bench(workspace).collection.files] == ["a.txt", "b.txt"]
-    assert workspace.kit.connections.services.allowed_hosts == ["a.test", "b.test"]
+    assert workspace.library.connections.services.allowed_hosts == ["a.test", "b.test"]
 
     live = start(Say("Hm", hold=threading.Event()))
     with pytest.raises(UserError, match="still going"):
@@ -292,7 +292,7 @@ def test_files_that_are_open_elsewhere_on_windows_fail_nothing(workspace, bench,
     monkeypatch.setattr(Path, "replace", refuses(2, Path.replace))
     workspace.settings.set_key("openai", "new")
     monkeypatch.setattr(Path, "unlink", refuses(1, Path.unlink))
-    workspace.kit.collections.remove(bench.collection, upload)
+    workspace.library.collections.remove(bench.collection, upload)
 
     assert (workspace.settings.key("openai"), list(bench.collection.files)) == ("new", [])
 

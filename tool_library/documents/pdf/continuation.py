@@ -70,7 +70,7 @@ def _carried(table: Grid, grid: Grid, is_next: bool, is_lone: bool) -> Grid | No
     has_own = all(cell.is_header for cell in grid.rows[0] if cell.text) and header_depth(grid.rows)
     if has_own or (len(figures) > 1 and all(figures[1:]) and not figures[0] and all(first)):
         return None
-    places = _places(table.columns, grid.columns)
+    places = _paths(table.columns, grid.columns)
     is_sure = bool(places) and is_next
     if not is_sure:
         names = [" ".join(dict.fromkeys(cell.text for cell in own)).strip() for own in zip(*header, strict=True)]
@@ -87,7 +87,7 @@ def _carried(table: Grid, grid: Grid, is_next: bool, is_lone: bool) -> Grid | No
     return Grid([*header, *spread], list(table.columns), f"{grid.doubt} {doubt}".strip(), goes_on=True)
 
 
-def _places(named: Sequence[Box], columns: Sequence[Box]) -> list[int]:
+def _paths(named: Sequence[Box], columns: Sequence[Box]) -> list[int]:
     """Which named column each stands under, or nothing. Columns are as wide as each page's own text."""
     places = []
     for column in columns:
