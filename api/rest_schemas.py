@@ -23,7 +23,7 @@ class NewRun(Strict):
     after: str | None = Field(default=None, description="The id of a run that this task follows up.")
 
 
-class RunStatus(BaseModel):
+class RunStatus(BaseModel, title="Run"):
     id: str
     agent: str
     version: int | None
@@ -83,7 +83,7 @@ def description() -> dict[str, Any]:
         },
         "components": {
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
-            "schemas": {shape.__name__: shape.model_json_schema() for shape in (NewRun, RunStatus, Agent, Error)},
+            "schemas": {_name(shape): shape.model_json_schema() for shape in (NewRun, RunStatus, Agent, Error)},
         },
     }
 
@@ -102,4 +102,8 @@ def _json(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def _ref(shape: type[BaseModel]) -> dict[str, str]:
-    return {"$ref": f"#/components/schemas/{shape.__name__}"}
+    return {"$ref": f"#/components/schemas/{_name(shape)}"}
+
+
+def _name(shape: type[BaseModel]) -> str:
+    return shape.model_config.get("title") or shape.__name__

@@ -1,4 +1,4 @@
-"""What one member may use. The owner's permit refuses nothing."""
+"""What a class's rules let one member use."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -67,7 +67,7 @@ def main():
             path.write_text(text, encoding="utf-8")
         sys.path.insert(0, folder)
         sys.stdout.reconfigure(errors="replace")
-        from engine import standalone
+        from engine.export import standalone
 
         return standalone.main(AGENT, MODELS, SETUP, Path(folder), script.parent)
 

@@ -18,7 +18,7 @@ class Watch:
 
     @property
     def is_here(self) -> bool:
-        """If so, its events and its glimpse come from memory."""
+        """If so, its events and its live snapshot come from memory."""
         return self._runs.live(self.id) is not None
 
     def summary(self) -> RunSummary:

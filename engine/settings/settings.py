@@ -25,9 +25,6 @@ from engine.values.supplies import Secret, Services
 if TYPE_CHECKING:
     from engine.store.settings import StoredSettings
 
-if TYPE_CHECKING:
-    pass
-
 PREFERENCES = "preferences"
 """Their key in the database."""
 ProviderId = Literal["anthropic", "openai"]

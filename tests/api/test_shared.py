@@ -8,6 +8,7 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from api.guard import Guard
+from api.rest import APP
 from api.routes import ROUTES
 from engine.spec import AgentSpec
 from tests.support.app_server import loopglass, shared_server, wait_until
@@ -61,7 +62,8 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
         "name": "view.js",
         "link": "x",
     }
-    assert {route.path for route in ROUTES} - {row.split()[-1] for row in TABLE} == {"/api/{rest:path}"}
+    paths = {route.path for route in ROUTES} | {f"/api{route.path}".replace("{id}", "{run}") for route in APP.routes}
+    assert paths - {row.split()[-1] for row in TABLE} == {"/api"}
 
     client = TestClient(Guard(Starlette(routes=ROUTES)), follow_redirects=False)
     for row, statuses in TABLE.items():

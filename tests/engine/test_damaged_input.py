@@ -113,7 +113,7 @@ def test_a_lesson_cannot_ask_for_endless_checks():
     ],
 )
 def test_a_run_file_over_a_limit_is_refused(monkeypatch, limit, words):
-    monkeypatch.setattr(run_file, limit, 5)
+    monkeypatch.setattr(json_file, limit, 5)
     with pytest.raises(UserError, match=words):
         json_file.read_run(RUN.encode())
 

@@ -10,8 +10,8 @@ from tests.support.app_server import PROJECT
 
 START = """
 import asyncio, time, psutil
-from engine import background
-from engine.toolbox import call_tool
+from engine.support import background
+from engine.tools.toolbox import call_tool
 from tool_library.python import PYTHON, Program
 
 def call(code):

@@ -5,7 +5,7 @@ from tests.support.app_server import PROJECT
 
 PROGRAM = """
 import gc, weakref
-from ui.collecting import spare_loaded_code
+from ui.studio.collecting import spare_loaded_code
 spare_loaded_code()
 import anthropic
 class Cycle: pass

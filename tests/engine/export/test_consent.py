@@ -170,15 +170,13 @@ def test_a_name_in_a_file_never_comes_to_mean_an_agent_of_the_persons(workspace,
 
 def test_an_import_takes_no_name_that_leads_somewhere_else(workspace):
     agents = workspace.agents
-    person_input = agents.rename(
-        agents.save(AgentSpec(name="Desk", tools=[{"use": "agent", "agent": "Maths helper"}])), "Hall"
-    )
+    desk = agents.rename(agents.save(AgentSpec(name="Desk", tools=[{"use": "agent", "agent": "Maths helper"}])), "Hall")
     carrying = {"tools": [{"use": "agent", "agent": "Desk"}], "agents": [{"name": "Desk"}]}
 
     for file in (file_of(name="Maths helper", **carrying), file_of(name="Desk")):
         workspace.transfer.imported(file)
 
-    assert (agents.find("Maths helper")[1], agents.find("Desk")[1]) == (None, person_input)
+    assert (agents.find("Maths helper")[1], agents.find("Desk")[1]) == (None, desk)
 
 
 def test_a_zip_reads_its_own_files_and_claims_no_collection(workspace, tmp_path):

@@ -34,11 +34,11 @@ def waiting(function):
 """
 UPLOAD = """
 files = TOOLS["files"]
-collections = Workspace({"files": replace(files, reader=replace(files.reader, prepare=waiting(files.reader.prepare)))}).kit.collections
+collections = Workspace({"files": replace(files, reader=replace(files.reader, prepare=waiting(files.reader.prepare)))}).library.collections
 collections.add(collections.find("Mine"), "draft.log", BytesIO(b"A draft."))
 """  # noqa: E501
 RESTORE = """
-from engine import backups
+from engine.export import backups
 backups.copy_database = waiting(backups.copy_database)
 Workspace(TOOLS).backups.restore(Path(sys.argv[1]))
 """

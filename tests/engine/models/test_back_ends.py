@@ -73,11 +73,11 @@ def test_stop_reasons_that_run_no_tool(run, stop, reason, words):
 
 
 @pytest.mark.parametrize(
-    "hiccup",
+    "failure",
     [Say("Half a", break_off=True), Say("Half a", overloaded=True), fail(529, "Overloaded"), fail(429, "Slow down")],
 )
-def test_a_hiccup_is_retried_with_a_notice_and_is_not_a_step(run, either_model, retryable):
-    done = run(retryable, "The whole answer.", model=either_model)
+def test_a_passing_failure_is_retried_with_a_notice_and_is_not_a_step(run, either_model, failure):
+    done = run(failure, "The whole answer.", model=either_model)
     assert (done.end.answer, done.end.steps, done.notices[-1]) == ("The whole answer.", 1, "retry")
     assert "Half a" not in "".join(event.model_dump_json() for event in done.events)
 
