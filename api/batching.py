@@ -1,7 +1,7 @@
 """Sends a redraw in one go. Streamlit sends each element as it is made, and the browser then draws many times.
 
 A busy browser draws even between messages that were sent together. So a tab that says it can unpack a bundle
-(ui/static/bundles.js) gets each partial redraw as one message.
+(ui/static/page/bundles.js) gets each partial redraw as one message.
 """
 
 import asyncio

@@ -5,7 +5,8 @@ import json
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from starlette.concurrency import run_in_threadpool
@@ -17,7 +18,7 @@ from api.downloads import download
 from api.guard import member_of
 from engine.errors import StorageError, UserError
 from ui import server
-from ui.assets import STATIC, vis_network
+from ui.assets import STATIC, VIS_NETWORK, vis_network
 from ui.run_view import tickets
 
 if TYPE_CHECKING:
@@ -32,10 +33,15 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 _open_streams: set[object] = set()
 
 
+@cache
+def _static_files() -> dict[str, Path]:
+    """A request only picks from this list, so no name can lead out of the folder."""
+    ours = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _MEDIA_TYPES}
+    return ours | {VIS_NETWORK: vis_network()}
+
+
 async def static_file(request: Request) -> Response:
-    name = request.path_params["name"]
-    files = {path.name: path for path in STATIC.iterdir() if path.suffix in _MEDIA_TYPES}
-    files["vis-network.js"] = vis_network()
+    name, files = request.path_params["name"], _static_files()
     if name not in files:
         return JSONResponse({"error": "There is no such file."}, 404)
     return FileResponse(files[name], media_type=_MEDIA_TYPES[files[name].suffix], headers={"Cache-Control": "no-cache"})
@@ -132,7 +138,7 @@ def _number(text: str) -> int:
 
 
 ROUTES = [
-    Route("/view/static/{name}", static_file),
+    Route("/view/static/{name:path}", static_file),
     Route("/view/runs/{run}/stream", stream),
     Route("/view/runs/{run}/packets/{step:int}", packet),
     Route("/view/runs/{run}/sources/{seq:int}/{number:int}", source),

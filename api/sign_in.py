@@ -119,7 +119,7 @@ def _next(fields: Fields) -> str:
 
 def _page(title: str, body: str, status: int = 200) -> Response:
     """`body` is HTML."""
-    head, _, foot = static_text("door.html").replace("LOGO", static_text("icon.svg")).partition("BODY")
+    head, _, foot = static_text("page/door.html").replace("LOGO", static_text("page/icon.svg")).partition("BODY")
     return HTMLResponse(f"{head}<h1>{escape(title)}</h1>{body}{foot}", status, _HEADERS)
 
 

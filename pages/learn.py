@@ -12,7 +12,7 @@ def show() -> None:
         live.judge(here)
     verdict = here.verdict[1] if here and here.verdict else ""
     data = {"editing": editor.is_open(), "screen": here.key if here else "", "verdict": verdict}
-    components.script("learn")(key="learn_helper", data=data)
+    components.script("page/learn")(key="learn_helper", data=data)
     if editor.is_open():
         with st.container(key="wide_page"):
             editor.show()

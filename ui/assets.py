@@ -1,10 +1,17 @@
+"""The files that browsers are sent. Each is named by its path in `static/`."""
+
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
-PAGE_STYLES = ("page.css", "form.css", "charts.css", "waiting.css")
-VIEW_STYLES = ("view.css", "timeline.css", "panels.css", "results.css", "lanes.css", "stage.css", "clickable.css")
+PAGE_STYLES = ("page/page.css", "editor/form.css", "page/charts.css", "page/waiting.css")
+VIEW_STYLES = (
+    *(f"run_view/{name}.css" for name in ("view", "timeline", "panels", "results", "lanes", "stage")),
+    "page/clickable.css",
+)
+VIS_NETWORK = "run_view/vis-network.js"
+"""The name under which the scripts import the library that pyvis carries."""
 
 
 @cache

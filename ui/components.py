@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
@@ -33,10 +34,14 @@ def mount(name: str, key: str, data: Json, on_request: Callable[[Any], None]) ->
 @cache
 def script(name: str) -> Any:
     """A component that draws nothing."""
-    return st.components.v2.component(name, js=static_text(f"{name}.js"))
+    return st.components.v2.component(_registered_name(name), js=static_text(f"{name}.js"))
 
 
 @cache
 def _component(name: str) -> Any:
     css, js = "\n".join(map(static_text, VIEW_STYLES)), _LOADER.replace("NAME", name)
-    return st.components.v2.component(name, html=static_text(f"{name}.html"), css=css, js=js)
+    return st.components.v2.component(_registered_name(name), html=static_text(f"{name}.html"), css=css, js=js)
+
+
+def _registered_name(name: str) -> str:
+    return PurePosixPath(name).name

@@ -22,12 +22,12 @@ logger = logging.getLogger(__name__)
 def show(pages: Sequence[Any]) -> None:
     # Straight after a fragment's redraw, Streamlit would draw the whole page in that fragment's place.
     context_dg_stack.set(get_default_dg_stack_value())
-    st.set_page_config("Loopglass", static_text("icon.svg"), layout="wide", initial_sidebar_state=330)
-    st.logo(static_text("logo.svg"), size="large")
+    st.set_page_config("Loopglass", static_text("page/icon.svg"), layout="wide", initial_sidebar_state=330)
+    st.logo(static_text("page/logo.svg"), size="large")
     st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")
-    components.script("presses")(key="presses", data={"isShared": server.hosting.is_shared})
-    components.script("typing")(key="typing")
-    components.script("bundles")(key="bundles")
+    components.script("page/presses")(key="presses", data={"isShared": server.hosting.is_shared})
+    components.script("page/typing")(key="typing")
+    components.script("page/bundles")(key="bundles")
     st.session_state["pages"] = {page.title: page for page in pages}
     page = st.navigation(pages, position="top")
     try:
@@ -43,7 +43,7 @@ def show(pages: Sequence[Any]) -> None:
 
 
 def _waiting_button(is_on_show: bool) -> None:
-    state, button = st.session_state, components.script("waiting")
+    state, button = st.session_state, components.script("page/waiting")
     button(key="waiting_button", data={"isOnShow": is_on_show}, on_open_change=lambda: state.update(opens_waiting=True))
     if state.pop("opens_waiting", False):
         st.switch_page(page(_WAITING))

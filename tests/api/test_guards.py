@@ -17,7 +17,7 @@ def test_the_server_listens_on_loopback_alone_and_turns_strangers_away(app):
     listening = [c.laddr.ip for c in psutil.Process(app.process.pid).net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
     with httpx2.Client(base_url=app.url, trust_env=False) as client:
-        for path in ("/", "/view/static/view.js", "/_stcore/health"):
+        for path in ("/", "/view/static/run_view/view.js", "/_stcore/health"):
             assert client.get(path).status_code == 200
             assert client.get(path, headers={"Host": "rebound.test"}).status_code == 403
             assert client.get(path, headers={"Origin": "http://localhost:1"}).status_code == 403
@@ -25,7 +25,8 @@ def test_the_server_listens_on_loopback_alone_and_turns_strangers_away(app):
         for path in (f"/view/runs/{run}/stream", f"/view/runs/{run}/packets/1"):
             for ticket in ("", "é", tickets.issue("owner", run)):  # This process signs with another secret.
                 assert client.get(path, params={"ticket": ticket}).status_code == 401
-        assert client.get("/view/static/view.html").status_code == 404
+        for name in ("run_view/view.html", "run_view/types.d.ts", "run_view", "%2e%2e/assets.py"):
+            assert client.get(f"/view/static/{name}").status_code == 404
 
 
 def test_a_ticket_opens_one_run_for_an_hour(monkeypatch):

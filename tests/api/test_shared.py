@@ -23,7 +23,7 @@ TABLE = {
     "/view/runs/{run}/packets/{step:int}": (401, 404, 404, 200),
     "/view/runs/{run}/sources/{seq:int}/{number:int}": (401, 404, 404, 200),
     "/view/runs/{run}/files/{sha256}": (401, 404, 404, 200),
-    "/view/static/{name}": (200, 200, 200, 200),
+    "/view/static/{name:path}": (200, 200, 200, 200),
     "POST /view/press": (401, 204, 204, 204),
     "/view/waiting": (401, 200, 200, 200),
     "/api/runs/{run}": (401, 404, 404, 200),
@@ -59,7 +59,7 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
         "seq": seq,
         "number": 0,
         "sha256": upload.sha256,
-        "name": "view.js",
+        "name": "run_view/view.js",
         "link": "x",
     }
     paths = {route.path for route in ROUTES} | {f"/api{route.path}".replace("{id}", "{run}") for route in APP.routes}
@@ -67,7 +67,7 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
 
     client = TestClient(Guard(Starlette(routes=ROUTES)), follow_redirects=False)
     for row, statuses in TABLE.items():
-        method, _, path = re.sub(r":int", "", row).format(**values).rpartition(" ")
+        method, _, path = re.sub(r":int|:path", "", row).format(**values).rpartition(" ")
         for sign_in, space, status in zip(sign_ins, spaces, statuses, strict=True):
             headers = {"Cookie": f"{services.SIGN_IN_COOKIE}={sign_in}"}
             headers["Authorization"] = f"Bearer {space.tokens.create('Test') if space else 'wrong'}"

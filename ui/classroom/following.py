@@ -28,7 +28,7 @@ def switch(run: RunSummary | None) -> None:
 def follow(run_id: str) -> None:
     run, now = workspace().watch(run_id).summary(), feed(run_id).since(sys.maxsize)
     data = mount.standing(run, None) | {"question": now["question"], "setting": "following"}
-    components.mount("view", "run_view", data, lambda _: None)
+    components.mount("run_view/view", "run_view", data, lambda _: None)
 
 
 def notice_changes(run_id: str | None) -> None:

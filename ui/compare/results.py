@@ -46,7 +46,7 @@ def show(runs: Sequence[RunSummary], on_request: Callable[[Any], None]) -> None:
         "lanes": json.dumps(about),
         "parting": _parting(lanes, logs),
     }
-    components.mount("lanes", "lanes", data, on_request)
+    components.mount("run_view/lanes", "lanes", data, on_request)
     if not any(run.status in GOING for run in runs):
         _figures(lanes)
         _prompts(lanes)

@@ -52,5 +52,5 @@ def _take(edit: _Edit) -> None:
 
 @cache
 def _component() -> Any:
-    html, js = static_text("limits.html"), static_text("limits.js")
+    html, js = static_text("editor/limits.html"), static_text("editor/limits.js")
     return st.components.v2.component("limits", html=html, js=js, isolate_styles=False)

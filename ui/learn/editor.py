@@ -99,7 +99,7 @@ def show() -> None:
             messages.show_problem(_KEY)
         shown = {"setting": "lesson", "panel": "graph", "until": points[form.values["at"]].seq}
         data = mount.standing(workspace().runs.summary(editing.run_id), None) | shown
-        components.mount("view", "run_view", data, lambda _: None)
+        components.mount("run_view/view", "run_view", data, lambda _: None)
     if is_discarded:
         (_confirm_discard if editing.has_changes else _close)(editing)
 

@@ -88,7 +88,7 @@ def _picture(place: Place) -> None:
         elif screen.challenge and not run:
             challenge.tasks(place)
     if run:
-        components.mount("view", "run_view", mount.standing(run, question) | setting, lambda _: None)
+        components.mount("run_view/view", "run_view", mount.standing(run, question) | setting, lambda _: None)
     elif screen.run and screen.show != "costs":
         name = place.recording or screen.run
         is_right = bool(place.verdict and place.verdict[0])
@@ -98,7 +98,7 @@ def _picture(place: Place) -> None:
         shown = {"until": last.seq, "playsOn": is_right}
         shown["fromTop"] = bool(screen.spot)
         data = mount.standing(runs.summary(place.lesson.run_id(name)), None) | setting | shown
-        components.mount("view", "run_view", data, lambda _: None)
+        components.mount("run_view/view", "run_view", data, lambda _: None)
 
 
 def _end(place: Place) -> None:

@@ -26,7 +26,7 @@ def show() -> None:
             )
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(width=130):
-                components.mount("talk", "talk", {"slides": _slides()}, lambda _: None)
+                components.mount("run_view/talk", "talk", {"slides": _slides()}, lambda _: None)
             download_button("Save as a web page", _page, "how-an-agent-works.html", "text/html")
         with st.expander("Speaker notes, for your own screen"):
             st.html(_script())
@@ -66,4 +66,4 @@ def _page() -> str:
     from ui.sharing.page import page
 
     notes = f"<details><summary>Speaker notes, to print</summary>{_script()}</details>"
-    return page("talk", talk().title, {"data": {"slides": _slides()}}, below=notes)
+    return page("run_view/talk", talk().title, {"data": {"slides": _slides()}}, below=notes)

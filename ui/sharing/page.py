@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import posixpath
 import re
 from collections.abc import Sequence
 from html import escape
@@ -11,13 +12,14 @@ from typing import Any, cast
 from engine.events import AnyEvent, End, Request, Start
 from engine.support.text import one_line
 from engine.values.event_parts import Json
-from ui.assets import VIEW_STYLES, static_text, vis_network
+from ui.assets import VIEW_STYLES, VIS_NETWORK, static_text, vis_network
 from ui.run_view.drawing import Drawing
 from ui.sharing.markdown import UNFINISHED
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data:"
-_IMPORT = re.compile(r'(?<=["])\./([\w-]+\.js)(?=["])')
-_REPLACED = {"stream.js": "saved.js", "links.js": "saved.js"}
+# Not JSDoc's `@import`, which names types and loads nothing.
+_IMPORT = re.compile(r'(^import [^"]+|await [^"\n]*import\()"(\.[\w./-]+\.js)"', re.MULTILINE)
+_REPLACED = {"run_view/stream.js": "run_view/saved.js", "run_view/links.js": "run_view/saved.js"}
 # All that came from a run is inside the packed text, where no tag can be read as one.
 _LOADER = """
 (async () => {
@@ -25,7 +27,7 @@ _LOADER = """
   window.saved = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   const addresses = {};
   for (const [name, source] of saved.modules) {
-    const linked = source.replace(/"\\.\\/([\\w-]+\\.js)"/g, (_, other) => JSON.stringify(addresses[other]));
+    const linked = source.replace(/"saved:([^"]+)"/g, (_, other) => JSON.stringify(addresses[other]));
     addresses[name] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
   }
   const { View } = await import(Object.values(addresses).at(-1));
@@ -63,7 +65,7 @@ def page(view: str, title: str, held: Json, below: str = "") -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title>
 <link rel="icon" href="data:,">
-<style>{"".join(map(static_text, (*VIEW_STYLES, "saved.css")))}</style>
+<style>{"".join(map(static_text, (*VIEW_STYLES, "run_view/saved.css")))}</style>
 <main>
 <h1>{escape(title)}</h1>
 <noscript>This file needs JavaScript. It asks the network for nothing.</noscript>
@@ -76,13 +78,16 @@ def page(view: str, title: str, held: Json, below: str = "") -> str:
 
 def _gather(name: str, modules: dict[str, str]) -> None:
     """Each module comes after those that it imports."""
-    if name == "vis-network.js":
+    if name == VIS_NETWORK:
         modules[name] = vis_network().read_text(encoding="utf-8").partition("//# sourceMappingURL")[0]
     elif name not in modules:
-        source = _IMPORT.sub(lambda found: f"./{_REPLACED.get(found[1], found[1])}", static_text(name))
-        for other in _IMPORT.findall(source):
-            _gather(other, modules)
-        modules[name] = source
+
+        def linked(found: re.Match[str]) -> str:
+            other = posixpath.normpath(posixpath.join(posixpath.dirname(name), found[2]))
+            _gather(other := _REPLACED.get(other, other), modules)
+            return f'{found[1]}"saved:{other}"'
+
+        modules[name] = _IMPORT.sub(linked, static_text(name))
 
 
 class _Lists:

@@ -22,7 +22,9 @@ def open_form() -> None:
 
 def _mount() -> None:
     data = {"openForm": st.session_state.pop("open_form", None)}
-    components.script("shortcuts")(key="shortcuts", data=data, on_typing_change=_warm_up, on_address_change=_went_back)
+    components.script("editor/shortcuts")(
+        key="shortcuts", data=data, on_typing_change=_warm_up, on_address_change=_went_back
+    )
 
 
 def _warm_up() -> None:

@@ -53,7 +53,7 @@ def _run(batch: Batch, number: int) -> None:
             del st.session_state[_OPEN]
             selection.show_run(run.id)
             st.switch_page(frame.page("Studio"))
-        components.mount("view", "run_view", mount.standing(run, None) | {"setting": "test"}, lambda _: None)
+        components.mount("run_view/view", "run_view", mount.standing(run, None) | {"setting": "test"}, lambda _: None)
     messages.show_problem("cell")
 
 

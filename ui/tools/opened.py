@@ -76,7 +76,7 @@ def mount_script() -> None:
             "isDraft": bool(edited and edited.is_changed),
             "screen": tool.kind if tool else "",
         }
-        components.script("tool_draft")(key="tool_draft", data=data)
+        components.script("page/tool_draft")(key="tool_draft", data=data)
 
 
 @st.dialog("Unsaved changes")

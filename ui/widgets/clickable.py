@@ -12,7 +12,9 @@ class Html(str):
 
 def show(content: Html, key: str, on_press: Callable[[str, str], None]) -> None:
     """`on_press` gets the two words of the button's request."""
-    components.mount("clickable", key, {"html": str(content)}, lambda request: on_press(*str(request).split(" ", 1)))
+    components.mount(
+        "page/clickable", key, {"html": str(content)}, lambda request: on_press(*str(request).split(" ", 1))
+    )
 
 
 def button(label: str, request: str, look: str = "", name: str = "", pressed: bool | None = None) -> Html:

@@ -1,6 +1,6 @@
 // Draws the nodes and edges that pyvis built, with the copy of vis-network that pyvis ships.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { isGivingWay } from "./giving_way.js";
 import { Scene } from "./scene.js";
 

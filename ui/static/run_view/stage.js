@@ -1,6 +1,6 @@
 // Present: a run, or the talk, in large type. It is handed beats, and knows nothing else of them.
 
-import { button, element, setText } from "./dom.js";
+import { button, element, setText } from "../dom.js";
 import { addLoop, lightLoop } from "./loop.js";
 
 const FORWARD = ["ArrowRight", "ArrowDown", "PageDown", " ", "Enter"];

@@ -1,6 +1,6 @@
 // The Diagnosis tab: what seems to be going wrong, the steps that show it, and what might help.
 
-import { button, element, setText } from "./dom.js";
+import { button, element, setText } from "../dom.js";
 
 export class FindingsPanel {
   #shown;

@@ -1,6 +1,6 @@
 // The three-node loop, which the run view and the stage both show.
 
-import { setText } from "./dom.js";
+import { setText } from "../dom.js";
 
 let drawn = 0;
 

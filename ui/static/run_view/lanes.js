@@ -1,6 +1,6 @@
 // Several runs side by side, over one stream.
 
-import { element, setText } from "./dom.js";
+import { element, setText } from "../dom.js";
 import { drawEnding } from "./ending.js";
 import { Links } from "./links.js";
 import { Scene } from "./scene.js";

@@ -1,6 +1,6 @@
 // "What the model sees": a bar for each step's packet, and the chosen step's text.
 
-import { appendInChunks, copyButton, element, fixed, keepEndDrawn, reveal, setText, showOnly, tabs } from "./dom.js";
+import { appendInChunks, copyButton, element, fixed, keepEndDrawn, reveal, setText, showOnly, tabs } from "../dom.js";
 
 export class PacketPanel {
   #bars = new Map();

@@ -1,6 +1,6 @@
 // The addresses of a run, which its ticket opens: its stream, packets, sources and files.
 
-import { setText } from "./dom.js";
+import { setText } from "../dom.js";
 import { SourceDialog } from "./source.js";
 
 export class Links {
@@ -18,7 +18,7 @@ export class Links {
 
   address(path, query = {}) {
     const { run, ticket } = this.pass();
-    return new URL(`../runs/${encodeURIComponent(run)}/${path}?${new URLSearchParams({ ticket, ...query })}`, import.meta.url).href;
+    return new URL(`../../runs/${encodeURIComponent(run)}/${path}?${new URLSearchParams({ ticket, ...query })}`, import.meta.url).href;
   }
 
   async json(path, query) {

@@ -1,6 +1,6 @@
 // What a result carries besides text: sources, written files, a table and its chart.
 
-import { ask, button, element } from "./dom.js";
+import { ask, button, element } from "../dom.js";
 
 const FIGURES = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 7 });
 

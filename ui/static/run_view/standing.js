@@ -1,6 +1,6 @@
 // The status line, the four meters and the Loop view.
 
-import { fixed, setText } from "./dom.js";
+import { fixed, setText } from "../dom.js";
 import { lightLoop } from "./loop.js";
 
 export const READY = { phase: "ready", status: "Ready", caption: "The agent goes round this loop until it can answer." };

@@ -1,6 +1,6 @@
 // The card under the timeline: the answer, or why there is none.
 
-import { ask, button, copyButton, element } from "./dom.js";
+import { ask, button, copyButton, element } from "../dom.js";
 import { attachments } from "./results.js";
 
 export function drawEnding(card, ending, onFollowUp) {

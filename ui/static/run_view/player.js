@@ -1,6 +1,6 @@
 // Play, pause and the slider. It only ever asks the view to move to a position.
 
-import { setText } from "./dom.js";
+import { setText } from "../dom.js";
 
 export class Player {
   #timer = null;

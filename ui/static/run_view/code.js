@@ -1,6 +1,6 @@
 // "Show the code": the strategy's own file, with the line that the run is on.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 export class CodePanel {
   constructor(pane) {

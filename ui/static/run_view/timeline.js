@@ -1,4 +1,4 @@
-import { appendInChunks, ask, button, copyButton, element, keepEndDrawn, reveal, setText, showOnly } from "./dom.js";
+import { appendInChunks, ask, button, copyButton, element, keepEndDrawn, reveal, setText, showOnly } from "../dom.js";
 import { attachments, drawTable } from "./results.js";
 
 const LONG_TEXT = 600;

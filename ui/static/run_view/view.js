@@ -1,7 +1,7 @@
 // The run view. It holds the scene and the selection, and tells each panel what changed.
 
 import { CodePanel } from "./code.js";
-import { fixed, setText, tabs } from "./dom.js";
+import { fixed, setText, tabs } from "../dom.js";
 import { drawEnding } from "./ending.js";
 import { FindingsPanel } from "./findings.js";
 import { giveWayToPresses, isGivingWay } from "./giving_way.js";

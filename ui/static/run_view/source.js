@@ -1,6 +1,6 @@
 // A source, opened at its passage or its table.
 
-import { button, element } from "./dom.js";
+import { button, element } from "../dom.js";
 
 export class SourceDialog {
   /** `load` fetches one of the run's addresses, and `address` spells one out. */

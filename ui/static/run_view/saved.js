@@ -1,6 +1,6 @@
 // In a saved file, this stands in for stream.js and links.js, and answers from what the file holds.
 
-import { setText } from "./dom.js";
+import { setText } from "../dom.js";
 import { SourceDialog } from "./source.js";
 
 const NOT_HERE = "This saved run does not hold the documents and files that it used.";
