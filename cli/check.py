@@ -18,11 +18,12 @@ from engine.models.errors import CHOOSE_A_LISTED_MODEL
 from engine.models.traits import spends_reply_on_thinking
 from engine.models.transport import on_this_computer
 from engine.runs.live_run import LiveRun
-from engine.settings.model_directory import ModelDirectory, name_in, provider_of
+from engine.settings.model_directory import ModelDirectory
 from engine.settings.settings import PROVIDERS
-from engine.spec import HUMAN, AgentSpec, CatalogueRef
+from engine.spec import AgentSpec, CatalogueRef
 from engine.strategies import STRATEGIES, find_strategy
 from engine.strategies.base import Strategy
+from engine.support.model_id import HUMAN, ModelId
 from engine.support.text import money, one_line
 from engine.support.validation import checked
 from engine.workspace import Workspace
@@ -84,7 +85,7 @@ def _ready_model(models: ModelDirectory, options: Namespace) -> str:
 
 
 def _introduction(models: ModelDirectory, model: str, budget: float) -> str:
-    provider, words = provider_of(model), f"Checking {models.label(model)}"
+    provider, words = ModelId.parse(model).provider, f"Checking {models.label(model)}"
     if provider is None:
         return f"{words}. It is free, and may take several minutes."
     url, price = models.settings.base_url(provider), models.sample_cost(model)
@@ -117,12 +118,12 @@ def _findings(workspace: Workspace, model: str, strategies: Sequence[Strategy], 
 
 
 def _agent(strategy: Strategy, model: str, dollars: float) -> AgentSpec:
-    thinks = provider_of(model) == "openai" and spends_reply_on_thinking(name_in(model))
+    thinks = ModelId.parse(model).provider == "openai" and spends_reply_on_thinking(ModelId.parse(model).name)
     agent = {
         "name": f"Check: {strategy.title}",
         "instructions": "Be brief.",
         "model": model,
-        "reply_tokens": _REPLY_WITH_THINKING if thinks else _REPLY_TOKENS if provider_of(model) else None,
+        "reply_tokens": _REPLY_WITH_THINKING if thinks else _REPLY_TOKENS if ModelId.parse(model).provider else None,
         "strategy": {"use": strategy.id, **_SMALLEST.get(strategy.id, {})},
         "tools": ["calculator"] if strategy.uses_tools else [],
         "limits": {**_LIMITS, "cost_usd": dollars},

@@ -8,15 +8,16 @@ from engine.errors import UserError
 from engine.library.collections import MOST_FILES
 from engine.library.library import Library, file_choice
 from engine.spec import AgentSpec, PinnedFile, ToolUse
+from engine.support.model_id import ModelId
 from engine.tool import Reader
 
 
 def with_full_path(model: str, folder: Path) -> str:
     """A file that exists wins over a hub name."""
-    provider, _, name = model.partition(":")
+    name = (parsed := ModelId.parse(model)).name
     path = folder / Path(name).expanduser()
     is_file = path.is_file() or (name.endswith(".gguf") and (name.count("/") < 2 or name.startswith(".")))
-    return f"local:{path.resolve()}" if provider == "local" and is_file else model
+    return f"local:{path.resolve()}" if parsed.is_local and is_file else model
 
 
 def with_files(spec: AgentSpec, folder: Path, library: Library) -> AgentSpec:

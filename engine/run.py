@@ -46,8 +46,8 @@ class ReadyAgent:
         return [*self.toolbox.tools, *(tool for member in self.team.values() for tool in member.all_tools)]
 
     @property
-    def searches_by_claude(self) -> bool:
-        return any(tool.tool.by_claude for tool in self.all_tools)
+    def needs_searching_model(self) -> bool:
+        return any(tool.tool.uses_model_search for tool in self.all_tools)
 
     @property
     def secrecy(self) -> Secrecy:

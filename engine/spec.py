@@ -17,19 +17,19 @@ from pydantic import (
 )
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
+from engine.support.model_id import ModelId
+
 FORMAT = 1
 MAX_TEXT = 100_000
 
 ProtocolName = Literal["native", "json", "text"]
 Fault = Literal["fail", "timeout", "empty", "wrong_number", "flood", "orders"]
-HUMAN = "human"
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 
 
 def _checked_model_id(model: str) -> str:
-    provider, _, name = (part.strip() for part in model.partition(":"))
-    if provider == "local" or model.strip() == HUMAN or (provider in ("anthropic", "openai") and name):
-        return f"{provider}:{name}" if name else provider
+    if (parsed := ModelId.parse(model)).is_valid:
+        return str(parsed)
     raise ValueError(f"“{model}” is not a model. Write local, local:NAME, anthropic:ID, openai:ID or human")
 
 
@@ -39,7 +39,7 @@ def _not_a_switch(value: Any) -> Any:
     return value
 
 
-ModelId = Annotated[str, StringConstraints(max_length=500), AfterValidator(_checked_model_id)]
+ModelName = Annotated[str, StringConstraints(max_length=500), AfterValidator(_checked_model_id)]
 Name = Annotated[
     str,
     AfterValidator(lambda name: re.sub(r"[\s\0]+", " ", name).strip()),
@@ -199,12 +199,12 @@ class MemorySettings(Strict):
 
 
 class Escalation(Strict):
-    to: ModelId
+    to: ModelName
     on: tuple[Trigger, ...] = Field(default=get_args(Trigger), min_length=1)
 
 
 class Downgrade(Strict):
-    to: ModelId
+    to: ModelName
     at: Amount = Field(default=0.7, gt=0, lt=1)
     """The share of the token or cost limit, whichever is reached first."""
 
@@ -216,7 +216,7 @@ class AgentSpec(Strict):
     """For people, in the gallery. The model never sees it."""
     instructions: Text = ""
     example_task: Text = ""
-    model: ModelId | None = None
+    model: ModelName | None = None
     """None is Claude when there is a key, and otherwise the local model."""
     protocol: ProtocolName | Literal["auto"] = "auto"
     effort: Effort | None = None

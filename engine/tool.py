@@ -111,8 +111,8 @@ class Tool:
     """These two are for a tool that comes along with its kind's main one."""
     changes_world: bool = False
     """Such a call needs approval by default, and is never repeated without asking."""
-    by_claude: bool = False
-    """The run has Claude's own web search do the work, as a step within its limits."""
+    uses_model_search: bool = False
+    """The run has a model's own web search do the work, as a step within its limits."""
     examples: Sequence[Example] = ()
     """For what only some settings give. They follow those of its kind."""
     is_empty: bool = False

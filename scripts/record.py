@@ -22,9 +22,10 @@ from engine.records import OWNER, RECORDED
 from engine.runs.forks import Edit
 from engine.runs.live_run import LiveRun
 from engine.runs.runs import Begun, Runs
-from engine.spec import HUMAN, AgentSpec
+from engine.spec import AgentSpec
 from engine.store.database import Database
 from engine.store.runs import RunStore
+from engine.support.model_id import HUMAN
 from engine.values.event_parts import Written
 from engine.workspace import Workspace
 from tool_library import TOOLS

@@ -93,11 +93,11 @@ def _words(marked_up: str, longest: int) -> str:
 
 def _build(options: Options, supplies: Supplies) -> Tool:
     connections = supplies.connections
-    by_claude = connections.services.search == "claude" and connections.has_claude
+    uses_model_search = connections.services.search == "claude" and connections.has_claude
     description = "Searches the web, and gives what the best pages say, with their addresses."
     reach = Reach(links="sources")  # A snippet can repeat the query.
-    arguments = Query if by_claude else PagedQuery
-    return Tool(description, arguments, partial(_search, connections), by_claude=by_claude, reach=reach)
+    arguments = Query if uses_model_search else PagedQuery
+    return Tool(description, arguments, partial(_search, connections), uses_model_search=uses_model_search, reach=reach)
 
 
 WEB_SEARCH = ToolKind(

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from engine.errors import NotAllowed, UserError
 from engine.models.base import Model
 from engine.models.local.weights import Weights
-from engine.models.traits import SEARCHING
 from engine.settings.class_rules import Rules
-from engine.settings.model_directory import ModelDirectory, NeedsDownload, provider_of
+from engine.settings.model_directory import ModelDirectory, NeedsDownload
 from engine.settings.settings import Settings
-from engine.spec import HUMAN, AgentSpec
+from engine.spec import AgentSpec
+from engine.support.model_id import HUMAN, ModelId
 from engine.values.event_parts import ModelInfo
 
 if TYPE_CHECKING:
@@ -30,19 +30,19 @@ class MemberModels(ModelDirectory):
         return super().default() if super().default() in self.choices() else self.choices()[0]
 
     def calls_at_once(self, model: str) -> int:
-        return self._rules().calls_at_once if provider_of(model) else 1
+        return self._rules().calls_at_once if ModelId.parse(model).provider else 1
 
     def searcher(self) -> str:
-        for model in (self.default(), *self.choices()):
-            if provider_of(model) == "anthropic":
-                return f"{model}{SEARCHING}"
+        for model in map(ModelId.parse, (self.default(), *self.choices())):
+            if model.can_search:
+                return str(model.with_search())
         raise NotAllowed("Web search needs Claude, which your teacher has not allowed. Turn that tool off.")
 
     def label(self, model: str) -> str:
         return "On the class server (free)" if model == "local" else super().label(model)
 
     def what_leaves(self, model: str) -> str:
-        if provider_of(model):
+        if ModelId.parse(model).provider:
             return "Your instructions, task and tool results go to the model service that your teacher chose."
         return "Nothing leaves the class server."
 
@@ -53,7 +53,7 @@ class MemberModels(ModelDirectory):
         except NeedsDownload:
             raise NotAllowed("The class server has no model yet. Ask your teacher to download one.") from None
         rules = self._rules()
-        if self.sample_cost(model.removesuffix(SEARCHING)) is None and (rules.member_budget, rules.class_budget) != (
+        if self.sample_cost(model) is None and (rules.member_budget, rules.class_budget) != (
             None,
             None,
         ):
@@ -75,6 +75,6 @@ class MemberModels(ModelDirectory):
         allowed = self.choices()
         with suppress(UserError):
             allowed += [f"local:{self.weights('local').id}"] if "local" in allowed else []
-        if model.removesuffix(SEARCHING) not in allowed:
+        if str(ModelId.parse(model).with_search(False)) not in allowed:
             names = ", ".join(map(self.label, self.choices()))
             raise NotAllowed(f"Your teacher has not allowed that model. Choose one of these: {names}.")

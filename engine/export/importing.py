@@ -18,8 +18,8 @@ from engine.library.custom_tools import CUSTOM, secrets_named
 from engine.library.library import Library, file_choice
 from engine.models.local.weights import is_path
 from engine.records import Collection, SavedAgent
-from engine.settings.model_directory import name_in, provider_of
 from engine.spec import AgentSpec, PinnedFile, ToolUse
+from engine.support.model_id import ModelId
 from engine.values.supplies import Progress
 
 _FIRST_COLLECTION = "My files"  # The Tools page puts a person's first uploads under this name.
@@ -140,7 +140,7 @@ class AgentImport:
 
 def _refuse_paths(spec: AgentSpec) -> None:
     for model in names_in(spec, with_models):
-        if not provider_of(model) and name_in(model) and is_path(name_in(model)):
+        if (parsed := ModelId.parse(model)).is_local and parsed.name and is_path(parsed.name):
             raise UserError(
                 f"“model” is {model}, which is neither a listed model nor a hub name. An imported agent "
                 "may not name a file. Write “model: local”, then choose the file in Settings."

@@ -18,10 +18,10 @@ from engine.export import sources
 from engine.library import snapshots
 from engine.library.custom_tools import secrets_named
 from engine.library.library import Library, file_choice
-from engine.models.traits import SEARCHING
-from engine.settings.model_directory import ModelDirectory, provider_of
-from engine.spec import HUMAN, AgentSpec, PinnedFile, ToolUse
+from engine.settings.model_directory import ModelDirectory
+from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.strategies import STRATEGIES, options_of
+from engine.support.model_id import HUMAN, ModelId
 from engine.tools.builtin import AGENT
 from engine.values.event_parts import AgentSnapshot, Json
 
@@ -86,7 +86,7 @@ class Script:
         self._uses: list[ToolUse] = []
         self._notes: list[str] = []
         snapshot = snapshots.snapshot(team, library, supplies := library.supplies(), self._settled, models.default())
-        if snapshots.ready_agent(snapshot, library, supplies).searches_by_claude:
+        if snapshots.ready_agent(snapshot, library, supplies).needs_searching_model:
             self._exact(models.searcher(), team.agent)
         self._agent = self._written(snapshot)
         self._tools = self._tool_places()
@@ -117,12 +117,13 @@ class Script:
         return with_models(agent, lambda model: self._exact(model, agent)).model_copy(update={"limits": limits})
 
     def _exact(self, model: str, agent: AgentSpec) -> str:
-        directory, provider = self._directory, provider_of(model)
+        directory, provider = self._directory, ModelId.parse(model).provider
         if model == HUMAN:
             raise UserError("A script cannot have you as its model. Choose another model, then export it.")
         about: Json = {"label": directory.label(model), "protocol": directory.protocol(model, agent)}
         if provider:
-            claude = f"engine.models.claude:{'Searching' * model.endswith(SEARCHING)}Claude"
+            searches = ModelId.parse(model).searches
+            claude = "engine.models.claude_search:SearchingClaude" if searches else "engine.models.claude:Claude"
             about["back_end"] = (
                 claude if provider == "anthropic" else "engine.models.openai_compatible:OpenAICompatible"
             )
@@ -177,7 +178,7 @@ class Script:
             self._notes.append("Search by meaning. The script searches by keyword.")
         if self._directory.settings.preferences.daily_cap is not None:
             self._notes.append("Your daily spending cap. The agent's own limits hold.")
-        has_claude = any(model.endswith(SEARCHING) for model in self._models)
+        has_claude = any(ModelId.parse(model).searches for model in self._models)
         return {
             "strategies": self._strategies,
             "tools": self._tools,

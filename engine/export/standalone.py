@@ -20,11 +20,11 @@ from engine.log.log import Log, timestamp
 from engine.models.base import Model
 from engine.models.errors import Endpoint
 from engine.models.prices import Price, Pricing
-from engine.models.traits import SEARCHING
 from engine.records import Controls
 from engine.run import ReadyAgent, Run
 from engine.runtime.execute import execute
 from engine.spec import AgentSpec, PinnedFile, ToolUse
+from engine.support.model_id import ModelId
 from engine.support.text import well_formed
 from engine.tools.blobs import Blobs
 from engine.tools.build import toolbox_of
@@ -127,10 +127,11 @@ def _imported(place: str) -> Any:
 
 
 def _connect(id: str, about: Json) -> Model:
-    provider, _, name = id.removesuffix(SEARCHING).partition(":")
+    parsed = ModelId.parse(id)
+    provider, name = parsed.back_end, parsed.name
     back_end = _imported(about["back_end"])
     model: Any
-    if provider == "local":
+    if parsed.is_local:
         path = Path(os.environ.get("LOOPGLASS_GGUF") or about["weights"])
         if not path.is_file():
             raise UserError("The local model's weights are not here. Set LOOPGLASS_GGUF to the path of a .gguf file.")

@@ -12,6 +12,7 @@ from engine.events import Action, AnyEvent, Observation
 from engine.library.collections import Collections
 from engine.library.custom_tools import CustomTools
 from engine.library.permissions import Permissions
+from engine.models.base import SearchingModel
 from engine.settings.connections import Connections
 from engine.settings.model_directory import ModelDirectory
 from engine.spec import AgentSpec, FileChoice, PinnedFile, ToolUse
@@ -104,14 +105,15 @@ class Library:
         if tool.needs_approval and self.permissions.held(tool, self.resolved(use)).is_owners:
             raise NotAllowed("This call needs your teacher's approval, so try it in a run, where they can give it.")
 
-        async def by_claude(call: object) -> Result:
+        async def by_model(call: object) -> Result:
             model = await asyncio.to_thread(self._models.connect, self._models.searcher())
+            assert isinstance(model, SearchingModel)
             return await search_alone(model, str(args["query"]), datetime.now().astimezone().date().isoformat())
 
         async def call() -> Observation:
             action = Action(id="trial", tool=tool.info.name, args=args)
             try:
-                return await Toolbox().use(tool, action, _LONGEST_TRIAL_RESULT, by_claude if tool.is_own else None)
+                return await Toolbox().use(tool, action, _LONGEST_TRIAL_RESULT, by_model if tool.is_own else None)
             finally:
                 await supplies.close()
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
+from engine.tool import Result
 from engine.values.event_parts import Completion, Json, ToolInfo
 
 OnText = Callable[[Literal["thinking", "text", "read"], str], None]
@@ -84,6 +85,14 @@ class Model(Protocol):
 
     async def complete(self, body: Json, on_text: OnText) -> Received:
         """Raises `Ending` when it is hopeless, and `RetryableError` when another try may work."""
+
+
+@runtime_checkable
+class SearchingModel(Model, Protocol):
+    """One whose provider searches the web for it. A tool with `uses_model_search` is served by such a model."""
+
+    def search_result(self, replies: Sequence[Completion]) -> Result:
+        """What its replies found, with their sources. Raises `ToolError` if it made no search."""
 
 
 def request_body(opening: Json, messages: Sequence[Json], max_tokens: int) -> Json:

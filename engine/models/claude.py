@@ -28,7 +28,6 @@ _OUTCOMES: dict[str, Outcome] = {
     "schema_enforcement_failed": "unusable",
 }
 _STATUS_IN_A_STREAM = {"invalid_request_error": 400, "billing_error": 402, "rate_limit_error": 429}
-_DOLLARS_A_SEARCH = 0.01
 
 
 class Claude:
@@ -103,28 +102,6 @@ class Claude:
             if reason not in _OUTCOMES:
                 raise self._service.gave_up(str(reason))
             return message.received()
-
-
-class SearchingClaude(Claude):
-    """Claude with its server's web search, which it may use once in a call."""
-
-    reply_tokens = 2_000
-    hidden_tokens = 20_000  # The pages that it finds count as input.
-
-    def __init__(self, name: str, label: str, service: Endpoint, pricing: Pricing) -> None:
-        super().__init__(name, label, service, pricing)
-        self.id += traits.SEARCHING
-
-    def cost(self, usage: Usage) -> float | None:
-        tokens = super().cost(usage)
-        return (
-            None if tokens is None else tokens + _DOLLARS_A_SEARCH * (1 if usage.searches is None else usage.searches)
-        )
-
-    def open(self, system: str, setup: Setup) -> Json:
-        # The basic version: later ones filter their results by running code, which costs more tokens.
-        search = {"type": "web_search_20250305", "name": "web_search", "max_uses": 1}
-        return {**super().open(system, setup), "tools": [search]}
 
 
 @lru_cache(maxsize=4)

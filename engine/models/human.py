@@ -1,7 +1,7 @@
 from engine.models.errors import Endpoint
 from engine.models.openai_compatible import OpenAICompatible
 from engine.models.prices import Price, Pricing
-from engine.spec import HUMAN
+from engine.support.model_id import HUMAN
 
 
 class Human(OpenAICompatible):

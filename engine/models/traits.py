@@ -2,8 +2,7 @@
 
 import re
 
-SEARCHING = "+search"
-"""Ends the id of a Claude that has its server's web search."""
+from engine.support.model_id import ModelId
 
 _CLAUDE_WITHOUT_ADAPTIVE_THINKING = re.compile(r"claude-3|claude-\w+-4(-[015])?(-\d{8}|@\d{8}|$)")
 _CLAUDE_THAT_CAN_STOP_THINKING = re.compile(r"claude-3|claude-\w+-4|claude-haiku")
@@ -52,7 +51,8 @@ def is_openai_reasoner(name: str) -> bool:
 
 def thinks_unasked(model: str) -> bool:
     """True for a model that reasons by itself. Such a model may refuse a demand to write its reasoning out."""
-    provider, _, name = model.partition(":")
+    parsed = ModelId.parse(model)
+    provider, name = parsed.provider, parsed.name
     return has_adaptive_thinking(name) if provider == "anthropic" else provider == "openai" and is_openai_reasoner(name)
 
 

@@ -28,9 +28,9 @@ from engine.events import (
 )
 from engine.log import narration
 from engine.log.paths import PathIndex
-from engine.models.traits import SEARCHING
 from engine.spec import MAX_TEXT
 from engine.strategies import plans
+from engine.support.model_id import ModelId
 from engine.support.text import well_formed
 from engine.tools.arguments import edited_arguments
 from engine.values.event_parts import Fork, Json, Subtask, ToolInfo
@@ -80,7 +80,8 @@ def forked(events: Sequence[AnyEvent], edit: Edit, model_label: str = "") -> lis
 def models_to_call(events: Sequence[AnyEvent]) -> list[str]:
     """After a change of model, the others are needed only to replay their steps."""
     chosen = _last_change(events).model
-    return [model for model in cast(Start, events[0]).models if chosen in (None, model) or model.endswith(SEARCHING)]
+    models = cast(Start, events[0]).models
+    return [model for model in models if chosen in (None, model) or ModelId.parse(model).searches]
 
 
 def instructions_at(events: Sequence[AnyEvent], request: Request) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from engine.errors import UserError
 from engine.events import Action, AnyEvent, End, Observation, Question, Reply, Request, Start, read_event
 from engine.log.spent import Spent
 from engine.models.local.weights import is_path
-from engine.settings.model_directory import name_in
+from engine.support.model_id import ModelId
 from engine.support.safe_yaml import decode
 from engine.support.validation import explain
 
@@ -132,4 +132,5 @@ def _without_paths(text: str, events: Sequence[AnyEvent]) -> str:
 
 
 def _is_a_path(model: str) -> bool:
-    return model.startswith("local:") and is_path(name_in(model)) and not set(model).isdisjoint("/~\\")
+    parsed = ModelId.parse(model)
+    return parsed.is_local and is_path(parsed.name) and not set(model).isdisjoint("/~\\")

@@ -14,7 +14,6 @@ from engine.library.library import Library
 from engine.log.endings import Ending, found_so_far
 from engine.log.log import Log, timestamp
 from engine.log.spent import Spent
-from engine.models.traits import SEARCHING
 from engine.records import OWNER, Controls, Filing
 from engine.runs import forks
 from engine.runs.live_run import LiveRun, RunResources
@@ -160,7 +159,7 @@ class Launcher:
 
     def _unpriced(self, events: Sequence[AnyEvent]) -> list[str]:
         models, called = cast(Start, events[0]).models, forks.models_to_call(events)
-        return [models[id].label for id in called if self.models.sample_cost(id.removesuffix(SEARCHING)) is None]
+        return [models[id].label for id in called if self.models.sample_cost(id) is None]
 
     def _log(self, events: list[AnyEvent], lock: WriterLock) -> Log:
         return Log(events[0].run, partial(self.store.append, lock=lock), events)

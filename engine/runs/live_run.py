@@ -21,10 +21,11 @@ from engine.runs.model_queue import FairQueue
 from engine.runtime.breakpoints import PersonInput
 from engine.runtime.budget import Ledger
 from engine.runtime.execute import execute
-from engine.settings.model_directory import ModelDirectory, provider_of
+from engine.settings.model_directory import ModelDirectory
 from engine.store.writer_lock import WriterLock
 from engine.strategies import find_strategy
 from engine.support import background
+from engine.support.model_id import ModelId
 from engine.values.supplies import Supplies
 
 _STOP_CHECK_SECONDS = 0.25
@@ -105,7 +106,7 @@ class LiveRun:
 
     def _in_line(self, model: Model) -> AbstractAsyncContextManager[object]:
         room = self._resources.directory.calls_at_once(model.id)
-        return _LINES[provider_of(model.id)].turn(self.member, self.id, room) if room else nullcontext()
+        return _LINES[ModelId.parse(model.id).provider].turn(self.member, self.id, room) if room else nullcontext()
 
 
 class StopWatcher:

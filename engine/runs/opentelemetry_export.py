@@ -13,7 +13,7 @@ from queue import Full, Queue
 from typing import Any, cast
 
 from engine.events import Action, AnyEvent, End, Observation, Reply, Request, Section, SectionEnd, Start
-from engine.models.traits import SEARCHING
+from engine.support.model_id import ModelId
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 _CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
@@ -143,7 +143,8 @@ class _Spans:
 
 
 def _model(model: str) -> dict[str, Any]:
-    provider, _, name = model.removesuffix(SEARCHING).partition(":")
+    parsed = ModelId.parse(model)
+    provider, name = parsed.back_end, parsed.name
     return {"provider.name": _PROVIDERS.get(provider, provider), "request.model": name or provider}
 
 

@@ -46,7 +46,7 @@ def prepare(
 
     top = snapshots.snapshot(team, library, supplies, settle, directory.default())
     ready_agent = snapshots.ready_agent(draft, library, supplies)
-    if ready_agent.searches_by_claude:
+    if ready_agent.needs_searching_model:
         exact(directory.searcher())
     agent = top.agent.model_copy(update={"agents": team.agent.agents})
     today = datetime.now().astimezone().date().isoformat()

@@ -14,6 +14,7 @@ from engine.models.local.server import SERVER
 from engine.protocols.base import user
 from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory
+from engine.support.model_id import ModelId
 
 
 async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: ModelDirectory) -> None:
@@ -22,7 +23,7 @@ async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: Mo
         start, ready_agent = await asyncio.to_thread(prepare)  # It may have files to index.
         agent, info = ready_agent.agent, start.models[str(ready_agent.agent.model)]
         model = await asyncio.to_thread(directory.connect, str(agent.model))  # This loads a remote model's client, too.
-        if not str(agent.model).startswith("local") or SERVER.busy:
+        if not ModelId.parse(str(agent.model)).is_local or SERVER.busy:
             return
         packet = opening_packet(
             agent, "", start.today, RequestSetup.of(agent, Role(), model, info.protocol, ready_agent.toolbox)

@@ -11,7 +11,7 @@ from engine.log import narration
 from engine.log.log import Log
 from engine.records import Controls
 from engine.runtime.budget import Budget
-from engine.spec import HUMAN
+from engine.support.model_id import HUMAN
 from engine.tools.toolbox import ReadyTool
 from engine.values.event_parts import PendingCall, Written
 

@@ -16,7 +16,7 @@ Delegate = Callable[[Scope, str, str], Awaitable[str]]
 
 def performer(scope: Scope, tool: ReadyTool, action: Action, delegate: Delegate) -> Perform:
     inner = scope.below(f"{action.path}/agent").with_default_role()
-    if tool.tool.by_claude:
+    if tool.tool.uses_model_search:
         return lambda call: search_in_run(inner, call.query)
 
     async def perform(call: AgentTask | PersonQuestion | Note) -> str:

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from engine.spec import Limits, ModelId, Strict
+from engine.spec import Limits, ModelName, Strict
 
 Renewal = Literal["daily", "monthly"]
 
 
 class Rules(Strict):
-    models: tuple[ModelId, ...] | None = None
+    models: tuple[ModelName, ...] | None = None
     """None is whichever model the owner's Studio opens with."""
     tools: tuple[str, ...] | None = None
     """None is every tool that stays off the network."""

@@ -12,9 +12,9 @@ from engine.models.base import CallResult, Model, request_body
 from engine.models.errors import RetryableError
 from engine.protocols import protocol_named
 from engine.protocols.base import user
-from engine.settings.model_directory import ModelDirectory, name_in
-from engine.settings.settings import ProviderId
+from engine.settings.model_directory import ModelDirectory
 from engine.spec import ProtocolName
+from engine.support.model_id import ModelId, ProviderId
 from engine.support.text import count, paragraphs
 from engine.values.event_parts import Completion, Json, ToolInfo
 
@@ -58,7 +58,7 @@ async def check_connection(
         if not name:  # Some servers list nothing, yet serve a model that is named.
             raise
         listed = {}
-    name = name or (name_in(trial.default()) if provider == "anthropic" else next(iter(listed), None))
+    name = name or (ModelId.parse(trial.default()).name if provider == "anthropic" else next(iter(listed), None))
     if name is None:
         raise UserError("The server answered, but has no models. Load one there, then test again.")
     model = await asyncio.to_thread(trial.connect, f"{provider}:{name}")
@@ -73,7 +73,7 @@ async def check_connection(
 
 async def _choose_protocol(model: Model) -> tuple[ProtocolName, str]:
     """Some servers reject `tools`, some ignore them, and some fail only when a result comes back."""
-    may_use_json = not model.id.startswith("anthropic:")
+    may_use_json = ModelId.parse(model.id).provider != "anthropic"
     try:
         got = await _round_trip(model, "native")
     except Ending as ending:

@@ -8,9 +8,10 @@ from engine.models.base import Model, Usage
 from engine.models.errors import Endpoint
 from engine.models.local import weights as local
 from engine.models.prices import Pricing
-from engine.models.traits import SEARCHING, always_thinks, takes_no_tools
-from engine.settings.settings import PROVIDERS, ProviderId, Settings
-from engine.spec import HUMAN, AgentSpec, ProtocolName
+from engine.models.traits import always_thinks, takes_no_tools
+from engine.settings.settings import PROVIDERS, Settings
+from engine.spec import AgentSpec, ProtocolName
+from engine.support.model_id import HUMAN, ModelId, ProviderId
 from engine.values.event_parts import ModelInfo
 
 if TYPE_CHECKING:
@@ -33,14 +34,6 @@ class NeedsDownload(UserError):
         )
         self.weights = weights
         """None when the choice of weights is still open."""
-
-
-def provider_of(model: str) -> ProviderId | None:
-    return next((provider for provider in PROVIDERS if model.startswith(f"{provider}:")), None)
-
-
-def name_in(model: str) -> str:
-    return model.partition(":")[2]
 
 
 class ModelDirectory:
@@ -79,10 +72,10 @@ class ModelDirectory:
 
     def calls_at_once(self, model: str) -> int | None:
         """None if there is no line for it."""
-        return None if provider_of(model) else 1
+        return None if ModelId.parse(model).provider else 1
 
     def searcher(self) -> str:
-        return f"{self.default()}{SEARCHING}"
+        return str(ModelId.parse(self.default()).with_search())
 
     def choices(self) -> list[str]:
         downloaded = local.installed()
@@ -97,20 +90,19 @@ class ModelDirectory:
         return self.settings.preferences.listed_models.get(self.settings.base_url(provider)) or fallback
 
     def label(self, model: str) -> str:
-        name = name_in(model)
+        name = (parsed := ModelId.parse(model)).name
         if model == HUMAN:
             return "You (be the model)"
-        if model.endswith(SEARCHING) and provider_of(model):
-            return f"{self.label(model.removesuffix(SEARCHING))} with web search"
-        if provider := provider_of(model):
-            return self.listed(provider).get(name) or KNOWN_CLAUDES.get(name, name)
+        if parsed.provider:
+            title = self.listed(parsed.provider).get(name) or KNOWN_CLAUDES.get(name, name)
+            return f"{title} with web search" if parsed.searches else title
         try:
             return f"{local.find(name).title} on this computer" if name else "On this computer (free)"
         except UserError:
             return name
 
     def what_leaves(self, model: str) -> str:
-        provider = provider_of(model)
+        provider = ModelId.parse(model).provider
         if provider is None:
             return "Nothing leaves this computer."
         address = urlsplit(self.settings.base_url(provider))
@@ -119,9 +111,9 @@ class ModelDirectory:
         return f"Your instructions, task and tool results leave this computer for {address.netloc}."
 
     def weights(self, model: str) -> local.Weights:
-        name = name_in(model) or self.settings.preferences.local_model
+        name = ModelId.parse(model).name or self.settings.preferences.local_model
         weights = local.find(name) if name else None
-        if weights is None or (weights.failed_to_load and not name_in(model)):
+        if weights is None or (weights.failed_to_load and not ModelId.parse(model).name):
             weights = local.best_installed()
         if weights is None or not weights.installed:
             raise NeedsDownload(weights)
@@ -130,7 +122,7 @@ class ModelDirectory:
     def resolve(self, model: str | None, agent: AgentSpec) -> tuple[str, ModelInfo]:
         """The exact model that a run would use. Says what is missing, before the run starts."""
         model = model or self.default()
-        provider, protocol = provider_of(model), self.protocol(model, agent)
+        provider, protocol = ModelId.parse(model).provider, self.protocol(model, agent)
         if model == HUMAN:
             return model, ModelInfo(label="You as the model", protocol=protocol, free=True)
         if provider is None:
@@ -142,28 +134,29 @@ class ModelDirectory:
     def protocol(self, model: str, agent: AgentSpec) -> ProtocolName:
         if agent.protocol != "auto":
             return agent.protocol
-        if provider_of(model):
-            usual: ProtocolName = "json" if takes_no_tools(name_in(model)) else "native"
+        if ModelId.parse(model).provider:
+            usual: ProtocolName = "json" if takes_no_tools(ModelId.parse(model).name) else "native"
             return self.settings.preferences.protocols.get(self.protocol_key(model)) or usual
         return "text" if model == HUMAN else "json"
 
     def price(self, model: str) -> dict[str, float] | None:
         """Dollars for a million tokens in and out, on a short call."""
-        pricing = self._pricing(model.removesuffix(SEARCHING))
+        pricing = self._pricing(model)
         costs = {"input": pricing.cost(Usage(1_000, 0)), "output": pricing.cost(Usage(0, 1_000))}
         return None if None in costs.values() else {name: round(1_000 * (cost or 0), 6) for name, cost in costs.items()}
 
     def sample_cost(self, model: str) -> float | None:
         """Of a thousand tokens each way. None when the price is unknown."""
-        return self._pricing(model).cost(Usage(1_000, 1_000)) if provider_of(model) else 0
+        return self._pricing(model).cost(Usage(1_000, 1_000)) if ModelId.parse(model).provider else 0
 
     def _pricing(self, model: str) -> Pricing:
-        provider = provider_of(model) or "openai"
-        own = self.settings.preferences.prices.get(model)
-        return Pricing(provider, name_in(model), self.settings.base_url(provider), own)
+        parsed = ModelId.parse(model).with_search(False)
+        provider, own = parsed.provider or "openai", self.settings.preferences.prices.get(str(parsed))
+        return Pricing(provider, parsed.name, self.settings.base_url(provider), own)
 
     def protocol_key(self, model: str) -> str:
-        return f"{self.settings.base_url(provider_of(model) or 'openai')} {name_in(model)}"
+        parsed = ModelId.parse(model)
+        return f"{self.settings.base_url(parsed.provider or 'openai')} {parsed.name}"
 
     def service(self, provider: ProviderId) -> Endpoint:
         known = PROVIDERS[provider]
@@ -176,7 +169,8 @@ class ModelDirectory:
 
     def connect(self, model: str, only_to_replay: bool = False) -> Model:
         """The back ends are imported here, since they take over a second to load. A replay needs no key or weights."""
-        provider, name = provider_of(model), name_in(model)
+        parsed = ModelId.parse(model)
+        provider, name = parsed.provider, parsed.name
         if model == HUMAN:
             from engine.models.human import Human
 
@@ -186,12 +180,12 @@ class ModelDirectory:
 
             return LocalModel(local.find(name) if only_to_replay else self.weights(model))
         service = Endpoint(name, self.settings.base_url(provider), "none") if only_to_replay else self.service(provider)
-        plain = model.removesuffix(SEARCHING)
-        pricing = self._pricing(plain)
+        pricing = self._pricing(model)
         if provider == "anthropic":
-            from engine.models.claude import Claude, SearchingClaude
+            from engine.models.claude import Claude
+            from engine.models.claude_search import SearchingClaude
 
-            return (Claude if plain == model else SearchingClaude)(name_in(plain), self.label(model), service, pricing)
+            return (SearchingClaude if parsed.searches else Claude)(name, self.label(model), service, pricing)
         from engine.models.openai_compatible import OpenAICompatible
 
         return OpenAICompatible(name, service, pricing)

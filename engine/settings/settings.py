@@ -19,6 +19,7 @@ from engine.errors import NotAllowed, StorageError, UserError
 from engine.models.prices import Price
 from engine.spec import ProtocolName
 from engine.support.disk_errors import cannot_write
+from engine.support.model_id import ProviderId
 from engine.support.open_files import patiently
 from engine.values.supplies import Secret, Services
 
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 PREFERENCES = "preferences"
 """Their key in the database."""
-ProviderId = Literal["anthropic", "openai"]
 Stored = TypeVar("Stored", bound=BaseModel)
 
 

@@ -7,7 +7,7 @@ from engine.conversation.structured import Form
 from engine.events import Plan
 from engine.log.endings import Ending, Rejected
 from engine.run import Run
-from engine.spec import ModelId, Strict, Text, Whole
+from engine.spec import ModelName, Strict, Text, Whole
 from engine.strategies import plans
 from engine.strategies.base import Strategy, setting
 from engine.strategies.plans import Outcome, WrittenPlan
@@ -43,8 +43,8 @@ class PlanPrompts(Strict):
 
 class PlanOptions(Strict):
     review: bool = setting(False, "Let me review the plan first")
-    planner_model: ModelId | None = setting(None, "Planner's model")
-    executor_model: ModelId | None = setting(None, "Subtasks' model")
+    planner_model: ModelName | None = setting(None, "Planner's model")
+    executor_model: ModelName | None = setting(None, "Subtasks' model")
     steps_each: Whole = setting(5, "Most steps for one subtask", ge=1, le=1_000)
     prompts: PlanPrompts = PlanPrompts()
 

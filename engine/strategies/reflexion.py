@@ -6,7 +6,7 @@ from engine.conversation.structured import Form
 from engine.events import Verdict
 from engine.log.endings import Ending, Rejected
 from engine.run import Run
-from engine.spec import ModelId, Strict, Text, Whole
+from engine.spec import ModelName, Strict, Text, Whole
 from engine.strategies.base import Strategy, setting
 from engine.strategies.react import react
 from engine.support.text import bullets, count, paragraphs
@@ -47,7 +47,7 @@ class ReflexionPrompts(Strict):
 class ReflexionOptions(Strict):
     criteria: Text = setting(CRITERIA, "What a good answer must do")
     attempts: Whole = setting(3, "Attempts", ge=1, le=20)
-    critic_model: ModelId | None = setting(None, "Critic's model")
+    critic_model: ModelName | None = setting(None, "Critic's model")
     steps_each: Whole = setting(8, "Most steps for one attempt", ge=1, le=1_000)
     prompts: ReflexionPrompts = ReflexionPrompts()
 

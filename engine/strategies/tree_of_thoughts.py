@@ -13,7 +13,7 @@ from engine.errors import UserError
 from engine.events import Idea, Merge, Pruning, Winner
 from engine.log.endings import Ending
 from engine.run import Run
-from engine.spec import ModelId, Strict, Text, Whole
+from engine.spec import ModelName, Strict, Text, Whole
 from engine.strategies.base import Strategy, setting
 from engine.strategies.react import react
 from engine.strategies.tree_problems import Game24, Problem
@@ -46,7 +46,7 @@ class TreeOptions(Strict):
     evaluate: Literal["score", "vote"] = setting("score", "How ideas are rated")
     voters: Whole = setting(3, "Votes at each level, if rated by a vote", ge=1, le=15)
     puzzle: Literal["none", "game24"] = setting("none", "Puzzle", "A puzzle's moves and answer are checked exactly.")
-    scorer_model: ModelId | None = setting(None, "Rater's model")
+    scorer_model: ModelName | None = setting(None, "Rater's model")
     prompts: TreePrompts = TreePrompts()
 
     def problem(self, task: str) -> Problem:

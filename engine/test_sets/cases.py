@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from engine.analysis.grading import expected_number
 from engine.errors import UserError
-from engine.spec import MAX_TEXT, ModelId, Name
+from engine.spec import MAX_TEXT, ModelName, Name
 from engine.support.text import one_line, well_formed
 
 MOST_CASES = 10_000
@@ -40,7 +40,7 @@ class Case(BaseModel, frozen=True):
 class Grading(BaseModel, frozen=True):
     method: Method = "contains"
     tolerance: float = Field(default=0, ge=0, allow_inf_nan=False)
-    judge: ModelId | None = None
+    judge: ModelName | None = None
 
 
 class CaseSet(BaseModel):

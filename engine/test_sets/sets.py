@@ -9,8 +9,9 @@ from engine.errors import UserError
 from engine.records import SavedAgent
 from engine.runs.launcher import Launcher, Queued, Where
 from engine.runs.runs import Runs
-from engine.spec import HUMAN, AgentSpec
+from engine.spec import AgentSpec
 from engine.strategies import find_strategy
+from engine.support.model_id import HUMAN
 from engine.support.validation import checked
 from engine.test_sets import verdicts
 from engine.test_sets.batch import MOST_RUNS, Batch, BatchPlan, Variant

@@ -77,7 +77,15 @@ def build_tools(use: ToolUse, kind: ToolKind, supplies: Supplies, others: Sequen
         checks = None if tools else use.checks
         reach = tool.reach or UNDECLARED[kind.touches]
         tools.append(
-            ReadyTool(tool.name or kind.id, info, tool, tool.by_claude, needs_approval=asks, checks=checks, reach=reach)
+            ReadyTool(
+                tool.name or kind.id,
+                info,
+                tool,
+                tool.uses_model_search,
+                needs_approval=asks,
+                checks=checks,
+                reach=reach,
+            )
         )
     return tools
 

@@ -8,8 +8,8 @@ import streamlit as st
 
 from engine.classroom.permissions import allowed_tools
 from engine.errors import UserError
-from engine.settings.model_directory import provider_of
-from engine.spec import HUMAN, AgentSpec
+from engine.spec import AgentSpec
+from engine.support.model_id import HUMAN, ModelId
 from engine.support.text import money
 from ui import frame
 from ui.server import workspace
@@ -89,7 +89,7 @@ def _models(chosen: list[str], tied: dict[str, Any]) -> None:
     st.multiselect("Models that members may use", wrap=True, placeholder="None", **tied)
     for problem in filter(None, map(_problem_with, chosen)):
         st.warning(messages.as_typed(problem))
-    if any(not provider_of(model) for model in chosen) and not workspace().teaching.workers():
+    if any(not ModelId.parse(model).provider for model in chosen) and not workspace().teaching.workers():
         st.caption("The local model takes one call at a time, so a whole class will wait in line.")
     st.page_link(frame.page("Settings"), label="Add a key, a server or a local model", icon=":material/settings:")
 

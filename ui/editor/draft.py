@@ -12,6 +12,7 @@ from engine.agents.examples import example_agents
 from engine.classroom.permissions import PARTS
 from engine.records import SavedAgent
 from engine.spec import AgentSpec, Limits
+from engine.support.model_id import ModelId
 from ui.editor import form_values
 from ui.server import workspace
 from ui.studio import parts
@@ -133,7 +134,7 @@ def open_as_run(spec: AgentSpec, agent_id: str) -> None:
         draft = open_agent(next((example for example in example_agents() if example.name == spec.name), spec))
     if not draft.changed:
         model = draft.values["model"]
-        same_model = model == "local" and str(spec.model).startswith("local:")
+        same_model = model == "local" and ModelId.parse(str(spec.model)).is_local
         draft.replace_values({**_values_of(spec), "model": model if same_model else spec.model})
         for name, fitting in fitting_limits(spec):  # A run writes down the limits that its agent left open.
             if draft.values["limits"][name] == fitting and getattr(draft.base.limits, name) is None:

@@ -6,9 +6,9 @@ import streamlit as st
 
 from engine.errors import UserError
 from engine.settings.connection_test import refresh_models
-from engine.settings.model_directory import provider_of
 from engine.spec import AgentSpec
 from engine.support import background
+from engine.support.model_id import ModelId
 from engine.support.validation import checked
 from ui import frame
 from ui.editor import draft
@@ -20,7 +20,7 @@ def show() -> None:
     models, settings = workspace().models, workspace().settings
     model = draft.current().values["model"]
     labels = {choice: models.label(choice) for choice in [*models.choices(), model]}
-    provider = provider_of(model)
+    provider = ModelId.parse(model).provider
     is_owner = workspace().is_owner
     needs_key = is_owner and provider == "anthropic" and not settings.is_set_up("anthropic")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
@@ -86,7 +86,7 @@ def _save_key() -> None:
             raise UserError("The key field was empty. Paste your key, then save it.")
         workspace().settings.set_key("anthropic", key)
         background.submit(refresh_models(models, "anthropic"))
-        if provider_of(values["model"]) != "anthropic":
+        if ModelId.parse(values["model"]).provider != "anthropic":
             values["model"] = models.default()
         messages.toast("The key is saved.")
         st.rerun()  # Every list of models changes.

@@ -14,7 +14,8 @@ from engine.lessons.positions import event_at
 from engine.records import GOING
 from engine.runs.forks import Edit
 from engine.runs.runs import Begun
-from engine.spec import HUMAN, AgentSpec
+from engine.spec import AgentSpec
+from engine.support.model_id import HUMAN, ModelId
 from engine.tools.run_folder import files_in
 from ui.editor import draft
 from ui.learn.place import Place, stop_runs
@@ -35,7 +36,7 @@ def model() -> str | None:
 
 def about(model: str) -> str:
     models = workspace().models
-    cost = "It is free, and can take a few minutes." if model.startswith("local") else "It is charged as usual."
+    cost = "It is free, and can take a few minutes." if ModelId.parse(model).is_local else "It is charged as usual."
     return messages.as_typed(f"Live runs use {models.label(model)}. {cost}")
 
 

@@ -8,8 +8,8 @@ from engine.agents.examples import example_agents
 from engine.events import Question
 from engine.log.spent import Spent
 from engine.records import RunSummary
-from engine.settings.model_directory import provider_of
 from engine.strategies import STRATEGIES
+from engine.support.model_id import ModelId
 from engine.support.text import one_line
 from engine.values.event_parts import Json
 from ui import components
@@ -23,14 +23,14 @@ from ui.studio import selection
 
 def show(run: RunSummary | None, question: Question | None, agent: Draft, on_request: Callable[[Any], None]) -> None:
     """With no run, it shows the agent's limits, and for an example the ways in. `on_request` hears the person."""
-    limits = meters(agent.limits(), Spent(), free=not provider_of(agent.values["model"]))
+    limits = meters(agent.limits(), Spent(), free=not ModelId.parse(agent.values["model"]).provider)
     idle = {"run": None, "meters": json.dumps(limits), "waysIn": agent.base in example_agents()}
     idle["isNew"] = not (agent.origin or idle["waysIn"])
     if not idle["waysIn"] and agent.origin:
         idle |= {"name": agent.base.name, "description": one_line(agent.base.description, 200)}
     if (strategy := STRATEGIES[agent.values["strategy"]]).id != "react":
         idle |= {"diagram": diagram.svg(strategy), "caption": f"{strategy.title}: {strategy.summary}"}
-    components.mount("view", "run_view", (standing(run, question) if run else idle) | _reminder(), on_request)
+    components.mount("run_view/view", "run_view", (standing(run, question) if run else idle) | _reminder(), on_request)
 
 
 def _reminder() -> Json:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.errors import UserError
 from engine.models.prices import Price
-from engine.settings.model_directory import provider_of
+from engine.support.model_id import ModelId
 from ui.server import workspace
 from ui.widgets import menus, messages
 
@@ -22,7 +22,7 @@ def show() -> None:
             )
             st.button("Remove", key=f"price_{model}", type="tertiary", on_click=_remove, args=[model])
     with st.form("price", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        labels = {model: models.label(model) for model in models.choices() if provider_of(model)}
+        labels = {model: models.label(model) for model in models.choices() if ModelId.parse(model).provider}
         menu = menus.offering("priced_model", labels)
         st.selectbox("Model", index=None, key="priced_model", accept_new_options=True, width=230, **menu.arguments())
         st.number_input("$ per million in", 0.0, None, None, step=0.5, format="%g", key="price_in", width=150)
@@ -35,7 +35,7 @@ def _set(menu: menus.Menu) -> None:
     state = st.session_state
     with messages.problems_at("price"), workspace().settings.changing() as preferences:
         model = menu.meant_by(state["priced_model"] or "").strip()
-        if not provider_of(model):
+        if not ModelId.parse(model).provider:
             raise UserError("Choose a model from the list, or type one as anthropic:ID or openai:ID.")
         if None in (state["price_in"], state["price_out"]):
             raise UserError("Enter both prices. For a model that is free, enter 0.")

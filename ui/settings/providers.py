@@ -4,8 +4,9 @@ import streamlit as st
 
 from engine.errors import UserError
 from engine.settings.connection_test import check_connection, refresh_models
-from engine.settings.settings import PROVIDERS, ProviderId
+from engine.settings.settings import PROVIDERS
 from engine.support import background
+from engine.support.model_id import ProviderId
 from ui.server import workspace
 from ui.widgets import messages
 

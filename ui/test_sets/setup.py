@@ -10,8 +10,9 @@ from engine.errors import UserError
 from engine.records import SavedAgent
 from engine.runs import worst_case
 from engine.settings.model_directory import NeedsDownload
-from engine.spec import HUMAN, AgentSpec
+from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
+from engine.support.model_id import HUMAN
 from engine.support.text import count, money
 from engine.support.validation import checked
 from engine.test_sets.cases import METHODS, CaseSet, Grading

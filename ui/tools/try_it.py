@@ -29,9 +29,10 @@ def show(make: Callable[[], ToolUse], token: str, hint: str = "") -> None:
     tool, key = tools[number], f"trial_{token}_{number}"
     with st.form(f"{key}_form"):
         argument_form.show(tool.info.parameters, key)
-        if tool.tool.changes_world or tool.tool.by_claude:
+        if tool.tool.changes_world or tool.tool.uses_model_search:
             st.caption(
-                "This is a real call. It may " + ("cost a few cents." if tool.tool.by_claude else "change things.")
+                "This is a real call. It may "
+                + ("cost a few cents." if tool.tool.uses_model_search else "change things.")
             )
         tried = st.form_submit_button("Try it")
     if tried:
