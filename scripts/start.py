@@ -9,8 +9,6 @@ import sys
 
 import environment
 
-extras = list(itertools.takewhile(("--with-cluster", "--with-meaning", "--with-otel").__contains__, sys.argv[1:]))
-if "--with-meaning" in extras:
-    print("--with-meaning is no longer needed. Turn search by meaning on in the Tools page.", file=sys.stderr)
-environment.prepare(*(extra.removeprefix("--with-") for extra in extras if extra != "--with-meaning"))
+extras = list(itertools.takewhile(("--with-cluster", "--with-otel").__contains__, sys.argv[1:]))
+environment.prepare(*(extra.removeprefix("--with-") for extra in extras))
 environment.hand_over("loopglass", *sys.argv[1 + len(extras) :])

@@ -17,7 +17,7 @@ from ui.run_view.patch import Patch
 
 _LONGEST = 170
 _WHY_IT_ENDED = "The run ends without an answer."
-_TOLD_NOTICES = ("escalated", "downgraded", "summarized", "compacted", "forked")
+_TOLD_NOTICES: tuple[events.NoticeKind, ...] = ("escalated", "downgraded", "summarized", "compacted", "forked")
 
 
 class Beats:

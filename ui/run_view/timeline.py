@@ -12,7 +12,7 @@ from ui.run_view.results import extras
 
 # These are many and small, or beside the point, so they start folded with their result in the heading.
 _FOLDED = ("proposal", "rating", "summary")
-_NOTICE_LABELS = {
+_NOTICE_LABELS: dict[events.NoticeKind, str] = {
     "escalated": "New model",
     "downgraded": "New model",
     "review": "Review",

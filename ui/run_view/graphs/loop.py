@@ -2,14 +2,14 @@
 
 import re
 
-from engine.events import Action, AnyEvent, End, Notice, Observation, Reply, Request, Start, Thought
+from engine.events import Action, AnyEvent, End, Notice, NoticeKind, Observation, Reply, Request, Start, Thought
 from engine.log import narration
 from ui.run_view.graphs.canvas import COLUMN, ENDING, ROW, TASK, THINKING, Canvas, label
 from ui.run_view.patch import item_id
 
 _CALL_ROW = 54
 _OWN_PATH = re.compile(r"(step/\d+)(?:/call/\d+)?")
-_MARKERS = {
+_MARKERS: dict[NoticeKind, str] = {
     "escalated": "stronger model",
     "downgraded": "cheaper model",
     "shortened": "shortened",
