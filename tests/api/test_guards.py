@@ -25,8 +25,9 @@ def test_the_server_listens_on_loopback_alone_and_turns_strangers_away(app):
         for path in (f"/view/runs/{run}/stream", f"/view/runs/{run}/packets/1"):
             for ticket in ("", "é", tickets.issue("owner", run)):  # This process signs with another secret.
                 assert client.get(path, params={"ticket": ticket}).status_code == 401
-        for name in ("run_view/view.html", "run_view/types.d.ts", "run_view", "%2e%2e/assets.py"):
+        for name in ("run_view/view.html", "run_view/types.d.ts", "run_view", "assets.py"):
             assert client.get(f"/view/static/{name}").status_code == 404
+        assert client.get("/view/static/%2e%2e/%2e%2e/benchmarks/clicks.js").is_client_error
 
 
 def test_a_ticket_opens_one_run_for_an_hour(monkeypatch):
