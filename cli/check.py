@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, cast
+from typing import Literal, cast
 
 from cli.arguments import model_named, typed
 from cli.download import with_download
@@ -23,6 +23,7 @@ from engine.settings.settings import PROVIDERS
 from engine.spec import AgentSpec, CatalogueRef
 from engine.strategies import STRATEGIES, find_strategy
 from engine.strategies.base import Strategy
+from engine.strategies.presets import SIMPLEST
 from engine.support.model_id import HUMAN, ModelId
 from engine.support.text import money, one_line
 from engine.support.validation import checked
@@ -34,11 +35,6 @@ Status = Literal["pass", "wrong", "fail", "skipped"]
 
 _WITH_A_TOOL = "Use the calculator to work out 4871 * 362.", "1763302"
 _WITHOUT_TOOLS = "What is 17 + 25?", "42"
-_SMALLEST: dict[str, dict[str, Any]] = {
-    "replan": {"review_every": 1, "most_reviews": 1},
-    "reflexion": {"attempts": 2},
-    "tree_of_thoughts": {"breadth": 2, "depth": 1, "beam": 1},
-}
 _LIMITS = {"steps": 12, "tokens": 40_000, "seconds": 600}
 _REPLY_TOKENS = 1_500
 _REPLY_WITH_THINKING = 6_000
@@ -60,7 +56,7 @@ def check(options: Namespace) -> int:
         raise UserError("--budget should be a number of dollars, from 0 to 1000.")
     named = [find_strategy(CatalogueRef(use=typed(name))).id for name in options.strategy or STRATEGIES]
     # The plainest request goes first, so that a failure at the start is the connection's.
-    strategies = [STRATEGIES[id] for id in sorted(dict.fromkeys(named), key=lambda id: id != "direct")]
+    strategies = [STRATEGIES[id] for id in sorted(dict.fromkeys(named), key=lambda id: id != SIMPLEST)]
     workspace = Workspace(TOOLS)
     model = _ready_model(workspace.models, options)
     print(printable(_introduction(workspace.models, model, options.budget)), file=sys.stderr)
@@ -107,7 +103,8 @@ def _findings(workspace: Workspace, model: str, strategies: Sequence[Strategy], 
         if is_over:
             yield CheckResult(strategy.id, "skipped")
             continue
-        task, expected = _WITH_A_TOOL if strategy.uses_tools else _WITHOUT_TOOLS
+        usual = _WITH_A_TOOL if strategy.uses_tools else _WITHOUT_TOOLS
+        task, expected = strategy.smoke_test.task_and_answer or usual
         run = cast(LiveRun, workspace.runs.start(_agent(strategy, model, left), task))
         end, events = _end_of(run), workspace.runs.events(run.id)
         yield CheckResult(strategy.id, *_judged(strategy, events, end, expected), run.id, end.cost_usd)
@@ -124,7 +121,7 @@ def _agent(strategy: Strategy, model: str, dollars: float) -> AgentSpec:
         "instructions": "Be brief.",
         "model": model,
         "reply_tokens": _REPLY_WITH_THINKING if thinks else _REPLY_TOKENS if ModelId.parse(model).provider else None,
-        "strategy": {"use": strategy.id, **_SMALLEST.get(strategy.id, {})},
+        "strategy": {"use": strategy.id, **strategy.smoke_test.options},
         "tools": ["calculator"] if strategy.uses_tools else [],
         "limits": {**_LIMITS, "cost_usd": dollars},
     }

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from engine.agents.yaml_file import read_agent
 from engine.conversation.structured import Form
 from engine.export import sources
 from engine.strategies import STRATEGIES
+from engine.strategies.diagram import AGENT_LOOP
 from tests.conftest import MODELS
 from tests.support.app_server import PROJECT
 from tests.support.interrupt import interrupt
@@ -21,6 +23,7 @@ from tests.support.roles import Asked
 from tests.support.stand_in import call
 from ui.editor import diagram, form_values
 from ui.run_view.drawing import Drawing
+from ui.run_view.strategy_source import source_of
 
 GUIDE = (PROJECT / "docs" / "extending.md").read_text(encoding="utf-8")
 
@@ -130,7 +133,40 @@ def test_the_form_holds_the_strategy_s_options_and_has_a_diagram(agent):
     edited = form_values.spec_of(form_values.settings_of(values, shopper, "local"), shopper)
 
     assert (edited.strategy.use, edited.strategy.options) == ("checklist", {"points": 5})
-    assert diagram.svg(STRATEGIES["checklist"]) == diagram.svg(STRATEGIES["react"])
+    assert re.findall(r">(\w+)</text>", diagram.svg(STRATEGIES["checklist"].diagram)) == ["Checklist", "Work", "Answer"]
+
+
+def test_the_code_view_lights_the_lines_that_the_strategy_declares(agent, workspace, stand_in, finish):
+    stand_in.script("The cost.", "42 euros.")
+
+    finished = finish(workspace.runs.start(agent("*-careful-shopper.yaml"), "What do 6 pens cost?"))
+
+    lines = source_of("checklist")[1].splitlines()
+    lit = [lines[patch["state"]["line"] - 1] for patch in Drawing(finished.events).patches if "line" in patch["state"]]
+    assert [line.split()[0] for line in lit] == ["async", "points", "return"]
+
+
+def test_the_strategy_is_complete_before_it_declares_its_pictures(tmp_path):
+    for catalogue in ("engine/strategies/__init__.py", "tool_library/__init__.py"):
+        (tmp_path / catalogue).parent.mkdir(parents=True)
+        shutil.copy(PROJECT / catalogue, tmp_path / catalogue)
+    carry_out(GUIDE.partition("### Its diagram")[0], tmp_path)
+
+    plain = runpy.run_path(str(tmp_path / "engine/strategies/checklist.py"))["CHECKLIST"]
+
+    assert (plain.diagram, plain.lit_lines, plain.warms_up) == (AGENT_LOOP, {}, False)
+
+
+def test_each_addition_is_one_new_file_and_an_entry_in_its_catalogue(extended):
+    files = {file.relative_to(extended).as_posix(): file.read_bytes() for file in extended.rglob("*.py")}
+    edited = {path for path in files if re.search(rb"checklist|count_letters", files[path], re.IGNORECASE)}
+
+    assert edited == {
+        "engine/strategies/checklist.py",
+        "engine/strategies/__init__.py",
+        "tool_library/count_letters.py",
+        "tool_library/__init__.py",
+    }
 
 
 def test_an_exported_script_carries_both(agent, workspace, stand_in, tmp_path):

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.spec import AgentSpec, AgentTool, ToolUse
 from engine.strategies import options_of
-from engine.strategies.pipeline import PIPELINE, Stage
+from engine.strategies.stages import Stage, StagedOptions
 from engine.support.validation import checked
 from engine.tools.builtin import AGENT
 
@@ -28,14 +28,11 @@ def with_models(agent: AgentSpec, rename: Rename) -> AgentSpec:
 
 def with_teammates(agent: AgentSpec, rename: Rename) -> AgentSpec:
     """The agent with each reference to another agent renamed."""
-    written, options = agent.written(), options_of(agent.strategy)
+    written = agent.written()
     for index, tool in enumerate(agent.tools):
         if other := _teammate(tool):
             written["tools"][index]["agent"] = rename(other)
-    if agent.strategy.use == PIPELINE.id and any(stage.agent for stage in options.stages):
-        stages = [stage.model_dump(exclude_defaults=True) for stage in options.stages]
-        written["strategy"]["stages"] = [{**s, "agent": rename(s["agent"])} if "agent" in s else s for s in stages]
-    return _rebuilt(written)
+    return _with_stages(_rebuilt(written), lambda stage: {"agent": rename(stage.agent)} if stage.agent else {})
 
 
 def without_teammates(agent: AgentSpec, references: Collection[str]) -> AgentSpec:
@@ -84,13 +81,14 @@ def _teammate(use: ToolUse) -> str:
 
 
 def _with_stages(agent: AgentSpec, changes: Callable[[Stage], dict[str, Any]]) -> AgentSpec:
-    stages = options_of(agent.strategy).stages if agent.strategy.use == PIPELINE.id else ()
+    options = options_of(agent.strategy)
+    stages = options.stages if isinstance(options, StagedOptions) else ()
     if not any(stage.agent for stage in stages):
         return agent
-    written = agent.written()
     changed = (stage.model_copy(update=changes(stage)) for stage in stages)
-    written["strategy"]["stages"] = [stage.model_dump(exclude_defaults=True) for stage in changed]
-    return _rebuilt(written)
+    listed = [stage.model_dump(exclude_defaults=True) for stage in changed]
+    strategy = agent.strategy.model_copy(update={"stages": listed})
+    return _rebuilt({**agent.written(), "strategy": strategy.model_dump(mode="json")})
 
 
 def _rebuilt(written: dict[str, Any]) -> AgentSpec:

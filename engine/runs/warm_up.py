@@ -14,6 +14,7 @@ from engine.models.local.server import SERVER
 from engine.protocols.base import user
 from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory
+from engine.strategies import find_strategy
 from engine.support.model_id import ModelId
 
 
@@ -30,5 +31,5 @@ async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: Mo
         )
         packet.add("task", [user("?")])
         async with model.turn():
-            if agent.strategy.use in ("react", "reflexion"):  # The others open with another packet.
+            if find_strategy(agent.strategy).warms_up:
                 await model.complete(packet.body(max_tokens=1), lambda kind, text: None)

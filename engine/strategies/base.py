@@ -1,13 +1,26 @@
-from collections.abc import Callable
-from dataclasses import dataclass
+"""What a strategy declares. The pages and the command line know a strategy only through this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import Field
 
 from engine.run import Loop
 from engine.spec import Strict
+from engine.strategies.diagram import AGENT_LOOP, Diagram
 
 Shape = Literal["loop", "plan", "attempts", "tree", "stages"]
+
+
+@dataclass(frozen=True)
+class SmokeTest:
+    """The tiny run with which `loopglass check` tries a strategy on a real model."""
+
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Those that keep the run short."""
+    task_and_answer: tuple[str, str] | None = None
+    """None is a sum, which needs the calculator if the strategy uses tools."""
 
 
 @dataclass(frozen=True)
@@ -23,14 +36,27 @@ class Strategy:
     steps: Callable[[Any], tuple[int, int]]
     """From its options: the fewest steps that can give an answer, and a number that leaves room to spare."""
     shape: Shape = "loop"
+    """Which kind of graph its runs are drawn as."""
     options: type[Strict] = Strict
     """The form is drawn from these. A field whose name ends in `_model` holds a model."""
     uses_tools: bool = True
     wants_no_thoughts: bool = False
     check_task: Callable[[Any, str], object] = lambda options, task: None
     """Raises `UserError` for a task that these options cannot work on."""
+    diagram: Diagram = AGENT_LOOP
+    lit_lines: Mapping[str, str] = field(default_factory=dict)
+    """A piece of each line of `loop` that the code view lights, under the name of what lights it.
+
+    That is the first part of an event's path, or the kind of a section that holds the event, or the event's type.
+    """
+    warms_up: bool = False
+    """Its first request has just the agent's own instructions and tools, so a local model can read those early."""
+    smoke_test: SmokeTest = SmokeTest()
 
 
-def setting(default: Any, title: str, help: str | None = None, **bounds: Any) -> Any:
-    """A field of a strategy's options, with the words that the form shows for it."""
-    return Field(default=default, title=title, description=help, **bounds)
+def setting(
+    default: Any, title: str, help: str | None = None, labels: Mapping[str, str] | None = None, **bounds: Any
+) -> Any:
+    """A field of a strategy's options, with the words that the form shows for it. `labels` are for its choices."""
+    extra: dict[str, Any] | None = {"labels": dict(labels)} if labels else None
+    return Field(default=default, title=title, description=help, json_schema_extra=extra, **bounds)

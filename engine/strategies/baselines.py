@@ -3,6 +3,7 @@
 from engine.run import Run
 from engine.spec import Strict, Text
 from engine.strategies.base import Strategy, setting
+from engine.strategies.diagram import ACTION, ANSWER, OBSERVATION, TASK, THOUGHT, Diagram
 from engine.strategies.react import react
 
 
@@ -52,6 +53,7 @@ DIRECT = Strategy(
     options=DirectOptions,
     uses_tools=False,
     wants_no_thoughts=True,
+    diagram=Diagram((TASK, ANSWER)),
 )
 REASON_ONLY = Strategy(
     id="reason_only",
@@ -62,6 +64,7 @@ REASON_ONLY = Strategy(
     steps=lambda options: (1, 4),
     options=ReasonOptions,
     uses_tools=False,
+    diagram=Diagram((TASK, THOUGHT, ANSWER)),
 )
 ACT_ONLY = Strategy(
     id="act_only",
@@ -72,4 +75,5 @@ ACT_ONLY = Strategy(
     steps=lambda options: (1, 10),
     options=ActOptions,
     wants_no_thoughts=True,
+    diagram=Diagram((ACTION, OBSERVATION, ANSWER), back=("Observation", "Action")),
 )

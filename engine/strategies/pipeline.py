@@ -1,39 +1,20 @@
 """A pipeline: agents in a row, each building on the work before it. A reviewing stage can send work back."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
-
-from pydantic import model_validator
 
 from engine.conversation.structured import Form
 from engine.events import Verdict
 from engine.log.endings import Rejected
 from engine.run import Run
-from engine.spec import AgentSpec, Name, Strict, Text, Whole
+from engine.spec import Strict, Text
 from engine.strategies.base import Strategy, setting
+from engine.strategies.diagram import ANSWER, Box, Diagram
 from engine.strategies.react import react
 from engine.strategies.reflexion import Judgement
+from engine.strategies.stages import MOST_STAGES, Stage, StagedOptions, stage_names
 from engine.support.text import count, paragraphs
 
-MOST_STAGES = 10
 DECIDER = "Read this review of some work. Pass the work unless the review finds something that must be changed."
-
-
-class Stage(Strict):
-    agent: Name | None = None
-    """None is the pipeline's own agent, in a ReAct loop."""
-    name: Name | None = None
-    instructions: Text = ""
-    send_back_to: Whole | None = setting(None, "May send work back to", ge=1)
-    """The number of an earlier stage."""
-    times: Whole = setting(1, "At most this many times", ge=1, le=10)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_bare_name(cls, value: Any) -> Any:
-        return {"agent": value} if isinstance(value, str) else value
-
 
 RESEARCH = Stage(name="Research", instructions="Find and work out the facts that the task needs, and report them.")
 WRITE = Stage(name="Write", instructions="Write the answer to the task from the work that follows it.")
@@ -44,16 +25,9 @@ class PipelinePrompts(Strict):
     sent_back: Text = setting("Your work was sent back. Do it again, and mend this:", "When work is sent back")
 
 
-class PipelineOptions(Strict):
+class PipelineOptions(StagedOptions):
     stages: tuple[Stage, ...] = setting((RESEARCH, WRITE), "Stages", min_length=1, max_length=MOST_STAGES)
     prompts: PipelinePrompts = PipelinePrompts()
-
-    @model_validator(mode="after")
-    def _work_only_goes_back(self) -> Self:
-        for number, stage in enumerate(self.stages, 1):
-            if stage.send_back_to and stage.send_back_to >= number:
-                raise ValueError(f"stage {number} can send work back only to an earlier stage")
-        return self
 
 
 @dataclass
@@ -133,10 +107,6 @@ def stations_of(run: Run, options: PipelineOptions) -> list[Station]:
     return [Station(stage, number, names[number - 1]) for number, stage in enumerate(options.stages, 1)]
 
 
-def stage_names(options: PipelineOptions, agent: AgentSpec, team: Mapping[str, AgentSpec]) -> list[str]:
-    return [stage.name or (team[stage.agent] if stage.agent else agent).name for stage in options.stages]
-
-
 def _steps(options: PipelineOptions) -> tuple[int, int]:
     stages = options.stages
     repeats = sum(s.times * (number - s.send_back_to + 1) for number, s in enumerate(stages, 1) if s.send_back_to)
@@ -152,4 +122,8 @@ PIPELINE = Strategy(
     steps=_steps,
     shape="stages",
     options=PipelineOptions,
+    diagram=Diagram(
+        (Box("Stage 1", "action"), Box("Stage 2", "action"), Box("Check", "thought"), ANSWER), back=("Check", "Stage 2")
+    ),
+    lit_lines={"stage": "work_on(", "verdict": "Verdict("},
 )

@@ -10,6 +10,7 @@ from engine.run import Run
 from engine.spec import ModelName, Strict, Text, Whole
 from engine.strategies import plans
 from engine.strategies.base import Strategy, setting
+from engine.strategies.diagram import ANSWER, Box, Diagram
 from engine.strategies.plans import Outcome, WrittenPlan
 from engine.strategies.react import react
 from engine.support.text import bullets
@@ -137,4 +138,6 @@ PLAN_EXECUTE = Strategy(
     steps=lambda options: (3, 8 * options.steps_each),
     shape="plan",
     options=PlanOptions,
+    diagram=Diagram((Box("Plan", "thought"), Box("Subtask", "action", copies=3), ANSWER)),
+    lit_lines={"planning": "make_plan(", "subtask": "carry_out(", "writing": "write_answer("},
 )

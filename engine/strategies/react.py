@@ -20,4 +20,6 @@ REACT = Strategy(
     cost="One step for each tool call, and one for the answer.",
     loop=react,
     steps=lambda options: (1, 10),
+    lit_lines={"start": "run.conversation(", "request": "chat.ask(", "action": "run.act(", "end": "return reply.text"},
+    warms_up=True,
 )

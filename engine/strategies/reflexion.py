@@ -7,7 +7,8 @@ from engine.events import Verdict
 from engine.log.endings import Ending, Rejected
 from engine.run import Run
 from engine.spec import ModelName, Strict, Text, Whole
-from engine.strategies.base import Strategy, setting
+from engine.strategies.base import SmokeTest, Strategy, setting
+from engine.strategies.diagram import ANSWER, Box, Diagram
 from engine.strategies.react import react
 from engine.support.text import bullets, count, paragraphs
 
@@ -97,4 +98,8 @@ REFLEXION = Strategy(
     steps=lambda options: (2, options.attempts * (options.steps_each + 2)),
     shape="attempts",
     options=ReflexionOptions,
+    diagram=Diagram((Box("Attempt", "action"), Box("Critique", "thought"), ANSWER), back=("Critique", "Attempt")),
+    lit_lines={"attempt": "try_it(", "critique": "judge(", "end": "return answer"},
+    warms_up=True,
+    smoke_test=SmokeTest({"attempts": 2}),
 )

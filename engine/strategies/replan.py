@@ -5,7 +5,8 @@ from engine.events import Plan
 from engine.run import Run
 from engine.spec import Text, Whole
 from engine.strategies import plans
-from engine.strategies.base import Strategy, setting
+from engine.strategies.base import SmokeTest, Strategy, setting
+from engine.strategies.diagram import ANSWER, Box, Diagram
 from engine.strategies.plan_execute import PlanOptions, PlanPrompts, as_planner, carry_out, make_plan, write_answer
 from engine.strategies.plans import Outcome, WrittenPlan
 from engine.support.text import bullets
@@ -93,4 +94,15 @@ REPLAN = Strategy(
     steps=lambda options: (3 + (options.review_every == 1), 8 * options.steps_each + options.most_reviews),
     shape="plan",
     options=ReplanOptions,
+    diagram=Diagram(
+        (Box("Plan", "thought"), Box("Subtask", "action", copies=2), Box("Review", "observation"), ANSWER),
+        back=("Review", "Plan"),
+    ),
+    lit_lines={
+        "planning": "make_plan(",
+        "subtask": "carry_out(run, batch",
+        "replan": "review(",
+        "writing": "write_answer(",
+    },
+    smoke_test=SmokeTest({"review_every": 1, "most_reviews": 1}),
 )

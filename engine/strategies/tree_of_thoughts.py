@@ -14,7 +14,8 @@ from engine.events import Idea, Merge, Pruning, Winner
 from engine.log.endings import Ending
 from engine.run import Run
 from engine.spec import ModelName, Strict, Text, Whole
-from engine.strategies.base import Strategy, setting
+from engine.strategies.base import SmokeTest, Strategy, setting
+from engine.strategies.diagram import ANSWER, TASK, Box, Diagram
 from engine.strategies.react import react
 from engine.strategies.tree_problems import Game24, Problem
 from engine.support.text import bullets
@@ -43,9 +44,13 @@ class TreeOptions(Strict):
     breadth: Whole = setting(3, "Breadth", "How many ideas grow from each one that is kept.", ge=1, le=8)
     depth: Whole = setting(2, "Depth", "How many levels the tree has. The Game of 24 always has three.", ge=1, le=8)
     beam: Whole = setting(2, "Ideas kept at each level (beam)", "The rest are pruned.", ge=1, le=8)
-    evaluate: Literal["score", "vote"] = setting("score", "How ideas are rated")
+    evaluate: Literal["score", "vote"] = setting(
+        "score", "How ideas are rated", labels={"score": "Each gets a score", "vote": "By a vote"}
+    )
     voters: Whole = setting(3, "Votes at each level, if rated by a vote", ge=1, le=15)
-    puzzle: Literal["none", "game24"] = setting("none", "Puzzle", "A puzzle's moves and answer are checked exactly.")
+    puzzle: Literal["none", "game24"] = setting(
+        "none", "Puzzle", "A puzzle's moves and answer are checked exactly.", labels={"game24": "Game of 24"}
+    )
     scorer_model: ModelName | None = setting(None, "Rater's model")
     prompts: TreePrompts = TreePrompts()
 
@@ -176,6 +181,8 @@ def _steps(options: TreeOptions) -> tuple[int, int]:
     return depth * options.breadth + depth, sum(widest) + rated + 12
 
 
+_IDEAS = Box("Idea", "thought", copies=3, pruned=True)
+
 TREE_OF_THOUGHTS = Strategy(
     id="tree_of_thoughts",
     title="Tree of Thoughts",
@@ -186,4 +193,7 @@ TREE_OF_THOUGHTS = Strategy(
     shape="tree",
     options=TreeOptions,
     check_task=TreeOptions.problem,
+    diagram=Diagram((TASK, _IDEAS, _IDEAS, ANSWER)),
+    lit_lines={"proposal": "grow(", "rating": "rate(", "pruning": "sorted(", "winner": "Winner(", "writing": "react("},
+    smoke_test=SmokeTest({"breadth": 2, "depth": 1, "beam": 1}),
 )

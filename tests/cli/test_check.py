@@ -1,11 +1,13 @@
 """`loopglass check`, against the stand-in."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from cli.main import main
 from engine.strategies import STRATEGIES
+from engine.strategies.base import SmokeTest
 from tests.support.roles import cast, plan, verdict
 from tests.support.stand_in import Raw, Say, call, fail
 
@@ -78,6 +80,18 @@ def test_a_wrong_key_or_address_ends_the_check_at_once(check, stand_in, refusal)
     status, _, totals = check()
 
     assert (status, totals["fail"], totals["skipped"], len(stand_in.requests)) == (1, 1, 8, 1)
+
+
+def test_a_strategy_is_tried_on_the_task_and_options_that_it_declares(check, stand_in, workspace, monkeypatch):
+    own = SmokeTest({"prompts": {"direct": "Name the city."}}, ("What is the capital of Peru?", "Lima"))
+    monkeypatch.setitem(STRATEGIES, "direct", replace(STRATEGIES["direct"], smoke_test=own))
+    stand_in.script("Lima")
+
+    _, [finding], _ = check("--strategy", "direct")
+
+    start = workspace.runs.events(finding["run"])[0]
+    assert (finding["status"], start.task) == ("pass", "What is the capital of Peru?")
+    assert start.agent.strategy.options == own.options
 
 
 def test_a_rejected_request_does_not_end_the_check(check, stand_in):

@@ -1,5 +1,7 @@
 """Setting up two to four lanes for one task."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
@@ -12,6 +14,7 @@ from engine.runs import worst_case
 from engine.settings.model_directory import NeedsDownload
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
+from engine.strategies.presets import COMPARISONS, Variant
 from engine.support.text import count, money
 from engine.support.validation import checked
 from ui.compare import shown
@@ -28,11 +31,6 @@ Agent = tuple[AgentSpec, SavedAgent | None]
 
 _IN_STUDIO = "studio"
 _SUMMARY_EVERY = 2
-_PRESETS: dict[str, list[Lane]] = {
-    "Reason, act, or both": [{"strategy": id} for id in ("reason_only", "act_only", "react")],
-    "ReAct, plan, replan": [{"strategy": id} for id in ("react", "plan_execute", "replan")],
-    "With and without summaries": [{"strategy": "react", "summaries": on} for on in (False, True)],
-}
 
 
 def show() -> None:
@@ -40,7 +38,7 @@ def show() -> None:
     lanes: list[Lane] = form.values["lanes"]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Start from:", width="content")
-        for title, preset in _PRESETS.items():
+        for title, preset in COMPARISONS.items():
             st.button(title, on_click=_use_preset, args=[lanes, preset])
     for index, column in enumerate(st.columns(len(lanes), border=True, gap="xsmall")):
         with column:
@@ -69,14 +67,14 @@ def show() -> None:
 
 def _form() -> BoundValues:
     selection.arrive()
-    first = BoundValues({"lanes": [dict(lane) for lane in next(iter(_PRESETS.values()))]})
+    first = BoundValues({"lanes": [asdict(variant) for variant in next(iter(COMPARISONS.values()))]})
     form: BoundValues = st.session_state.setdefault("lanes_form", first)
     return form
 
 
-def _use_preset(lanes: list[Lane], preset: list[Lane]) -> None:
+def _use_preset(lanes: list[Lane], preset: Sequence[Variant]) -> None:
     common = {name: lanes[0].get(name) for name in ("agent", "version", "model")}
-    lanes[:] = [{**common, **lane} for lane in preset]
+    lanes[:] = [{**common, **asdict(variant)} for variant in preset]
 
 
 def _lane(form: BoundValues, index: int) -> None:

@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 from engine.log import narration
 from engine.models.traits import always_thinks
 from engine.strategies import STRATEGIES
+from engine.strategies.stages import StagedOptions
 from ui.editor import diagram, draft, model_picker, team_form
 from ui.editor.draft import widget
 from ui.server import workspace
@@ -26,14 +27,15 @@ def show() -> None:
     st.selectbox("Loop strategy", STRATEGIES, format_func=lambda id: STRATEGIES[id].title, **tied)
     strategy = STRATEGIES[values["strategy"]]
     st.html(
-        f'<figure class="strategy"><img alt="" src="data:image/svg+xml,{quote(diagram.svg(strategy))}">'
+        f'<figure class="strategy"><img alt="" src="data:image/svg+xml,{quote(diagram.svg(strategy.diagram))}">'
         f"<figcaption>{escape(strategy.summary)} <b>Cost:</b> {escape(strategy.cost)}</figcaption></figure>"
     )
     if strategy.wants_no_thoughts and always_thinks(values["model"]):
         st.info(messages.as_typed(narration.always_thinks(workspace().models.label(values["model"]))))
     if fields := _option_fields():
-        label = "Stages" if "stages" in fields else f"Options for {strategy.title}"
-        fold(label, strategy.id, partial(_options, strategy.id, fields), starts_open="stages" in fields)
+        has_stages = _has_stages(strategy.id)
+        label = "Stages" if has_stages else f"Options for {strategy.title}"
+        fold(label, strategy.id, partial(_options, strategy.id, fields), starts_open=has_stages)
 
 
 def inputs() -> object:
@@ -45,6 +47,10 @@ def _option_fields() -> dict[str, FieldInfo]:
     return {name: field for name, field in options.model_fields.items() if name != "prompts"}
 
 
+def _has_stages(strategy: str) -> bool:
+    return issubclass(STRATEGIES[strategy].options, StagedOptions)
+
+
 def show_prompts() -> None:
     strategy = STRATEGIES[draft.current().values["strategy"]]
     if prompts := strategy.options.model_fields.get("prompts"):
@@ -54,8 +60,8 @@ def show_prompts() -> None:
 def _options(strategy: str, fields: dict[str, FieldInfo]) -> None:
     for name, field in fields.items():
         place = ("options", strategy, name)
-        if name == "stages":
-            team_form.stages()
+        if name == "stages" and _has_stages(strategy):
+            team_form.stages(strategy)
         elif name.endswith("_model"):
             if not draft.current().is_locked("model"):
                 model_picker.other_model(str(field.title), "The agent's own", *place)

@@ -1,4 +1,4 @@
-"""The parts of the form that name other agents: a pipeline's stages, and agents as tools."""
+"""The parts of the form that name other agents: a strategy's stages, and agents as tools."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.agents.examples import example_agents
-from engine.strategies.pipeline import MOST_STAGES, PIPELINE, Stage
+from engine.strategies.stages import MOST_STAGES, Stage
 from ui.editor import draft
 from ui.editor.draft import widget
 from ui.server import workspace
@@ -31,12 +31,12 @@ def names(references: list[str]) -> str:
     return ", ".join(map(_agents(references).__getitem__, references))
 
 
-def stages() -> None:
-    listed = draft.current().values["options"][PIPELINE.id]["stages"]
+def stages(strategy: str) -> None:
+    listed = draft.current().values["options"][strategy]["stages"]
     agents = {_ITSELF: "This agent", **_agents(stage["agent"] for stage in listed if stage["agent"])}
     for index in range(len(listed)):
         with st.container(border=True):
-            _stage(listed, index, agents)
+            _stage(strategy, listed, index, agents)
     add = parts.updating(listed.append)
     st.button("Add a stage", disabled=len(listed) >= MOST_STAGES, on_click=add, args=[Stage().model_dump()])
     _about_included(stage["agent"] for stage in listed)
@@ -48,8 +48,8 @@ def _about_included(in_use: Iterable[str]) -> None:
         st.caption("Save, and each included agent becomes one of yours, which you can open and edit.")
 
 
-def _stage(listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> None:
-    place, order = ("options", PIPELINE.id, "stages", index), list(range(len(listed)))
+def _stage(strategy: str, listed: list[dict[str, Any]], index: int, agents: dict[str, str]) -> None:
+    place, order = ("options", strategy, "stages", index), list(range(len(listed)))
     st.text_input(f"Stage {index + 1}", max_chars=80, placeholder="Its name", **widget(*place, "name", unset=""))
     st.selectbox("Done by", **widget(*place, "agent", unset=_ITSELF, choices=agents))
     st.text_area("What to do at this stage", height=68, placeholder="Optional", **widget(*place, "instructions"))

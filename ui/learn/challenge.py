@@ -8,6 +8,7 @@ from engine.lessons.judging import why_not_counted
 from engine.records import GOING
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
+from engine.strategies.presets import SIMPLEST
 from ui import frame
 from ui.learn import live
 from ui.learn.place import Place, Verdict, stop_runs
@@ -25,7 +26,7 @@ def form(place: Place) -> None:
         st.page_link(frame.page("Settings"), label="Set a model up", icon=":material/settings:")
         return
     mine: BoundValues = st.session_state.setdefault(
-        "challenge", BoundValues({"instructions": "", "tools": [], "strategy": "direct"})
+        "challenge", BoundValues({"instructions": "", "tools": [], "strategy": SIMPLEST})
     )
     kinds, strategies = workspace().tools, [id for id, strategy in STRATEGIES.items() if strategy.shape != "stages"]
     st.text_area("Instructions", height=68, max_chars=10_000, **mine.widget("instructions"))

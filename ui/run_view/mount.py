@@ -9,6 +9,7 @@ from engine.events import Question
 from engine.log.spent import Spent
 from engine.records import RunSummary
 from engine.strategies import STRATEGIES
+from engine.strategies.presets import CLASSIC
 from engine.support.model_id import ModelId
 from engine.support.text import one_line
 from engine.values.event_parts import Json
@@ -28,8 +29,8 @@ def show(run: RunSummary | None, question: Question | None, agent: Draft, on_req
     idle["isNew"] = not (agent.origin or idle["waysIn"])
     if not idle["waysIn"] and agent.origin:
         idle |= {"name": agent.base.name, "description": one_line(agent.base.description, 200)}
-    if (strategy := STRATEGIES[agent.values["strategy"]]).id != "react":
-        idle |= {"diagram": diagram.svg(strategy), "caption": f"{strategy.title}: {strategy.summary}"}
+    if (strategy := STRATEGIES[agent.values["strategy"]]).id != CLASSIC:  # The view has its own picture of that one.
+        idle |= {"diagram": diagram.svg(strategy.diagram), "caption": f"{strategy.title}: {strategy.summary}"}
     components.mount("run_view/view", "run_view", (standing(run, question) if run else idle) | _reminder(), on_request)
 
 

@@ -10,28 +10,6 @@ from engine.spec import CatalogueRef
 from engine.strategies import find_strategy
 from ui.run_view.patch import Patch
 
-_PLANNING = {"planning": "await make_plan(", "subtask": "await carry_out(", "writing": "await write_answer("}
-LINES: dict[str, dict[str, str]] = {
-    "react": {
-        "start": "run.conversation(",
-        "request": "await chat.ask()",
-        "action": "await run.act(",
-        "end": "return reply.text",
-    },
-    "plan_execute": _PLANNING,
-    "replan": {**_PLANNING, "replan": "await review("},
-    "reflexion": {"attempt": "await try_it(", "critique": "await judge(", "end": "return answer"},
-    "tree_of_thoughts": {
-        "proposal": "await grow(",
-        "rating": "await rate(",
-        "pruning": "beam = sorted(",
-        "winner": "Winner(ideas",
-        "writing": "await react(",
-    },
-    "pipeline": {"stage": "await work_on(", "verdict": "here.record(Verdict("},
-}
-"""A piece of each line, by an event's type or by the kind of section that it is in. Without one, the first is lit."""
-
 
 class Code:
     def __init__(self, start: Start) -> None:
@@ -51,11 +29,12 @@ class Code:
 
 @cache
 def source_of(strategy: str) -> tuple[str, str, dict[str, int]]:
-    """Its file's name and text, and the number of each line in `LINES`."""
-    loop = find_strategy(CatalogueRef(use=strategy)).loop
-    file, (body, first) = Path(inspect.getfile(loop)), inspect.getsourcelines(loop)
+    """Its file's name and text, and the number of each of its `lit_lines` that the loop still has."""
+    declared = find_strategy(CatalogueRef(use=strategy))
+    file, (body, first) = Path(inspect.getfile(declared.loop)), inspect.getsourcelines(declared.loop)
     numbers = {
-        name: first + next(number for number, line in enumerate(body) if piece in line)
-        for name, piece in LINES.get(strategy, {}).items()
+        name: found[0]
+        for name, piece in declared.lit_lines.items()
+        if (found := [number for number, line in enumerate(body, first) if piece in line])
     }
     return f"engine/strategies/{file.name}", file.read_text(encoding="utf-8"), {"start": first, **numbers}

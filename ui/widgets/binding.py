@@ -11,8 +11,6 @@ from pydantic.fields import FieldInfo
 
 from ui.widgets import menus
 
-_CHOICES = {"score": "Each gets a score", "vote": "By a vote", "none": "None", "game24": "Game of 24"}
-
 
 @dataclass
 class BoundValues:
@@ -83,10 +81,14 @@ def option(field: FieldInfo, widget: dict[str, Any], long_text: bool = False) ->
     elif field.annotation is int:
         st.number_input(label, _bound(field, "ge"), _bound(field, "le"), step=1, help=help, **widget)
     elif get_origin(field.annotation) is Literal:
-        choices = get_args(field.annotation)
-        st.selectbox(label, choices, format_func=lambda c: _CHOICES.get(c, str(c).capitalize()), help=help, **widget)
+        choices, labels = get_args(field.annotation), _labels(field)
+        st.selectbox(label, choices, format_func=lambda c: labels.get(c, str(c).capitalize()), help=help, **widget)
     else:
         (st.text_area if long_text else st.text_input)(label, help=help, **with_text(widget))
+
+
+def _labels(field: FieldInfo) -> Any:
+    return field.json_schema_extra.get("labels", {}) if isinstance(field.json_schema_extra, dict) else {}
 
 
 def _bound(field: FieldInfo, name: str) -> Any:

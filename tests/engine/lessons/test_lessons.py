@@ -17,12 +17,10 @@ from engine.lessons.lessons import course_ids
 from engine.records import RECORDED
 from engine.runs.forks import Edit
 from engine.runs.json_file import read_run, write_run
-from engine.strategies import STRATEGIES
 from engine.workspace import Workspace
 from scripts.record import outcome
 from tests.conftest import MODELS
 from ui.run_view.drawing import check_drawable
-from ui.run_view.strategy_source import LINES, source_of
 from ui.sharing.markdown import run_markdown
 from ui.sharing.page import run_page
 
@@ -61,14 +59,6 @@ def test_each_screen_has_something_to_do_and_each_free_edit_runs(workspace, stan
             seen = next(event for event in lesson.events(screen.run) if isinstance(event, Observation))
             fork = finish(workspace.runs.fork(seen.run, Edit(seen.seq, "Changed.", model=MODELS["claude"])))
             assert (fork.end.answer, "Changed." in str(stand_in.requests[-1])) == ("Done.", True)
-
-
-@pytest.mark.parametrize("strategy", STRATEGIES)
-def test_the_lines_to_light_are_in_the_strategy_s_file(strategy):
-    _, text, numbers = source_of(strategy)
-
-    for name, piece in {"start": "async def", **LINES.get(strategy, {})}.items():
-        assert piece in text.splitlines()[numbers[name] - 1]
 
 
 @pytest.mark.both_stores

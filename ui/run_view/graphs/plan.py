@@ -10,7 +10,6 @@ from ui.run_view.graphs.canvas import COLUMN, ENDING, ROW, Canvas, section
 
 _PLAN = section("plan")
 _SUBTASK = re.compile(r"subtask/(\d+)")
-_PLANNING = re.compile(r"plan|replan/\d+|approval")
 
 
 def _node(subtask_id: int) -> str:
@@ -26,15 +25,16 @@ class PlanGraph(Canvas):
         self._dropped: list[int] = []
 
     def draw(self, event: AnyEvent) -> None:
-        subtask, planning = _SUBTASK.fullmatch(event.path), _PLANNING.fullmatch(event.path)
+        subtask = _SUBTASK.fullmatch(event.path)
+        is_own = "/agent/" not in event.path  # A sub-agent may have plans too.
         match event:
             case Start():
                 self.frame(-COLUMN, COLUMN)
                 self.node(_PLAN, "Plan", "faded", 0, 0)
-            case Section() if planning:
+            case Section(kind="planning") if is_own:
                 self.stands_for(_PLAN, event.path)
                 self.change(_PLAN, f"◔ {event.title}…", group="working")
-            case Plan() if planning:
+            case Plan() if is_own:
                 self.change(_PLAN, "Plan", group="thought")
                 self._draw_plan(event)
             case Section() if subtask:

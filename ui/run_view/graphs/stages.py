@@ -5,7 +5,7 @@ from collections import Counter
 
 from engine.events import AnyEvent, End, Section, SectionEnd, Start, Verdict
 from engine.strategies import options_of
-from engine.strategies.pipeline import stage_names
+from engine.strategies.stages import stage_names
 from engine.support.text import count
 from ui.run_view.graphs.canvas import COLUMN, ENDING, TASK, Canvas
 from ui.run_view.patch import item_id
