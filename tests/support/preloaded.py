@@ -6,7 +6,7 @@ import importlib
 from streamlit import env_util
 
 _LIBRARIES = ["alembic.command", "anthropic", "genai_prices.data", "httpx2", "numpy", "rich.console"]
-_OUR_OWN = ["engine.workspace", "tool_library", "ui.run_view.feed"]
+_OUR_OWN = ["engine.workspace", "tool_library", "ui.run_view.feed", "tests.support.settling"]
 
 for name in [*_LIBRARIES, *_OUR_OWN]:
     importlib.import_module(name)
