@@ -1,15 +1,71 @@
 // Text only ever enters the page as text nodes, through `element`.
 
-const CHUNK = 5;
-const VOLUME = 12;
+/** @import { Asks } from "./run_view/types.js" */
+/** @typedef {Node | string | false | 0 | null | undefined} Child Whatever is falsy is left out. */
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | false} [className]
+ * @param {...Child} children
+ */
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
-  made.append(...children.filter(Boolean));
+  made.append(...present(children));
   return made;
 }
 
+/** @param {Child[]} children */
+export function present(children) {
+  return /** @type {(Node | string)[]} */ (children.filter(Boolean));
+}
+
+/**
+ * For a part that our own HTML always has.
+ * @template {Element} [Kind=HTMLElement]
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @param {new () => Kind} [kind]
+ * @returns {NoInfer<Kind>}
+ */
+export function find(root, selector, kind) {
+  const part = root.querySelector(selector);
+  if (!(part instanceof (kind ?? HTMLElement))) throw new Error(`The view has no ${selector} of the right kind.`);
+  return /** @type {Kind} */ (part);
+}
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
+export function findAll(root, selector) {
+  return /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+}
+
+/**
+ * The nearest match round the element that an event happened on.
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+export function closestTo({ target }, selector) {
+  return target instanceof Element ? target.closest(selector) : null;
+}
+
+/**
+ * Inside a component's shadow root, the document knows only that the component has the focus.
+ * @param {Node} near
+ */
+export function focusedElement(near) {
+  return /** @type {Document | ShadowRoot} */ (near.getRootNode()).activeElement;
+}
+
+/**
+ * @param {string} label
+ * @param {string} className
+ * @param {(pressed: HTMLButtonElement) => void} onClick
+ */
 export function button(label, className, onClick) {
   const made = element("button", className, label);
   made.addEventListener("click", (event) => {
@@ -19,65 +75,50 @@ export function button(label, className, onClick) {
   return made;
 }
 
-/** For a small part of the view, which cannot know who will act on what it asks. */
+/**
+ * For a small part of the view, which cannot know who will act on what it asks.
+ * @template {keyof Asks} Type
+ * @param {HTMLElement} from
+ * @param {Type} type
+ * @param {Asks[Type]} detail
+ */
 export function ask(from, type, detail) {
   from.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
 }
 
-/** A long list is kept in chunks, and those in volumes, so that the browser can skip all that is out of sight. */
-export function appendInChunks(list, item) {
-  const withRoom = (holder, className, most) =>
-    holder.lastChild?.children.length < most ? holder.lastChild : holder.appendChild(element("div", className));
-  const last = list.lastChild?.lastChild;
-  (last?.children.length < CHUNK ? last : withRoom(withRoom(list, "volume", VOLUME), "chunk", CHUNK)).append(item);
-}
-
-/** Rewinding hides, since making thousands of rows again would be slow. A chunk that is out goes as a whole, untouched. */
-export function showOnly(items, isShown) {
-  const chunks = new Set();
-  for (const item of items) {
-    const chunk = (item.chunk ??= item.closest(".chunk"));
-    (chunk.unsettled ??= new Set()).add(item);
-    chunks.add(chunk);
-  }
-  for (const chunk of chunks) {
-    const isOut = !isShown(chunk.firstChild);
-    chunk.classList.toggle("out", isOut);
-    if (!chunk.previousSibling) chunk.parentElement.classList.toggle("out", isOut);
-    if (isOut) continue;
-    for (const item of chunk.unsettled) if (item.hidden === isShown(item)) item.hidden = !item.hidden;
-    chunk.unsettled.clear();
-  }
-}
-
-/** The last chunks on show are always laid out, so that following them lands exactly. */
-export function keepEndDrawn(list) {
-  const lastTwo = (holders) => holders.flatMap((holder) => [...holder.children]).filter((part) => !part.matches(".out")).slice(-2);
-  const latest = lastTwo(lastTwo([list])).flatMap((chunk) => [chunk, chunk.parentElement]);
-  for (const part of [...(list.latest ?? []), ...latest]) part.classList.toggle("latest", latest.includes(part));
-  list.latest = latest;
-}
-
+/** @type {WeakMap<ParentNode, Record<string, HTMLElement[]>>} */
 const found = new WeakMap();
 
-/** For the fixed parts of a view. Searching a long run's rows for them at every update would be slow. */
+/**
+ * For the fixed parts of a view. Searching a long run's rows for them at every update would be slow.
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
 export function fixed(root, selector) {
-  const parts = found.get(root) ?? found.set(root, {}).get(root);
-  return (parts[selector] ??= [...root.querySelectorAll(selector)]);
+  const parts = found.get(root) ?? {};
+  found.set(root, parts);
+  parts[selector] ??= findAll(root, selector);
+  return parts[selector];
 }
 
+/**
+ * @param {Node} target
+ * @param {string} text
+ */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** @param {string} text */
 export function copyButton(text) {
   return button("Copy", "link", async (pressed) => {
     await copy(text);
     pressed.textContent = "Copied";
-    setTimeout(() => (pressed.textContent = "Copy"), 1500);
+    setTimeout(() => setText(pressed, "Copy"), 1500);
   });
 }
 
+/** @param {string} text */
 async function copy(text) {
   try {
     await navigator.clipboard.writeText(text);
@@ -92,7 +133,11 @@ async function copy(text) {
   }
 }
 
-/** Scrolls `container` alone. `scrollIntoView` would move the whole page on a phone. */
+/**
+ * Scrolls `container` alone. `scrollIntoView` would move the whole page on a phone.
+ * @param {Element} container
+ * @param {Element} target
+ */
 export function reveal(container, target) {
   const outer = container.getBoundingClientRect();
   const inner = target.getBoundingClientRect();
@@ -100,13 +145,18 @@ export function reveal(container, target) {
   else if (inner.bottom > outer.bottom) container.scrollTop += inner.bottom - outer.bottom + 8;
 }
 
-/** Wires up a panel's tabs, and returns a function that opens one. */
+/**
+ * Wires up a panel's tabs, and returns a function that opens one.
+ * @param {HTMLElement} panel
+ * @param {(name: string) => void} onOpen
+ */
 export function tabs(panel, onOpen) {
+  /** @param {string} name */
   const open = (name) => {
-    for (const tab of panel.querySelectorAll("[data-tab]")) tab.ariaSelected = tab.dataset.tab === name;
-    for (const pane of panel.querySelectorAll("[data-pane]")) pane.hidden = pane.dataset.pane !== name;
+    for (const tab of findAll(panel, "[data-tab]")) tab.ariaSelected = String(tab.dataset.tab === name);
+    for (const pane of findAll(panel, "[data-pane]")) pane.hidden = pane.dataset.pane !== name;
     onOpen(name);
   };
-  for (const tab of panel.querySelectorAll("[data-tab]")) tab.addEventListener("click", () => open(tab.dataset.tab));
+  for (const tab of findAll(panel, "[data-tab]")) tab.addEventListener("click", () => open(tab.dataset.tab ?? ""));
   return open;
 }

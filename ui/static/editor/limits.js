@@ -1,10 +1,15 @@
 // The limits' fields, for ui/editor/limit_fields.py. A field's `defaultValue` is the last value that it was given or has sent.
 // They are text fields, because a number field drops what it cannot read, and so takes "0,05" for 5.
 
+/** @import { Component } from "../types.js" */
+/** @typedef {{ number: number, form: string, limits: Record<string, number | null> }} Edit */
+
 const DIRECTIONS = { ArrowUp: 1, ArrowDown: -1 };
 const IN_THOUSANDS = /^[1-9]\d{0,2}(,\d{3})+$/;
 
+/** @param {Component<{ form: string, taken: number, limits: string }>} component */
 export default function ({ data, parentElement: host, setStateValue }) {
+  /** @type {HTMLElement & { form?: string, edits?: Edit[] }} */
   const root = host.querySelector(".limits");
   const fields = [...root.querySelectorAll("input")];
   const alert = root.querySelector('[role="alert"]');
@@ -63,12 +68,14 @@ export default function ({ data, parentElement: host, setStateValue }) {
     };
     for (const button of field.closest(".limit-field").querySelectorAll("button")) {
       button.onclick = ({ pointerType }) => {
-        step(field, button.value);
+        step(field, Number(button.value));
         if (pointerType === "mouse") field.focus(); // On a phone this would raise the keyboard.
       };
     }
   }
-  root.closest(".st-key-limits").onclick = ({ target }) => target.closest(".st-key-refit") && undo(...fields);
+  /** @type {HTMLElement} */
+  const holder = root.closest(".st-key-limits");
+  holder.onclick = ({ target }) => target instanceof Element && target.closest(".st-key-refit") && undo(...fields);
   sayWhatIsRefused();
 }
 
@@ -85,8 +92,11 @@ function fill(field, text) {
   field.setCustomValidity("");
 }
 
-/** Null for an empty field, and NaN for text that is no number. A comma marks thousands where it can, else decimals. */
-function numberIn(field) {
+/**
+ * Null for an empty field, and NaN for text that is no number. A comma marks thousands where it can, else decimals.
+ * @param {Pick<HTMLInputElement, "value" | "inputMode">} field
+ */
+export function numberIn(field) {
   const typed = field.value.normalize("NFKC").trim();
   if (!typed) return null;
   const plain = IN_THOUSANDS.test(typed) ? typed.replaceAll(",", "") : typed.replace(",", ".");

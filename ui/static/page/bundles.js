@@ -4,7 +4,7 @@ const SPARE_FIELD = [0xfa, 0x7f];
 
 export default function () {
   // Streamlit keeps its connection to itself, so each one is met when it first sends something.
-  if (WebSocket.prototype.send.unpacks) return;
+  if ("unpacks" in WebSocket.prototype.send) return;
   const [send, met] = [WebSocket.prototype.send, new WeakSet()];
   WebSocket.prototype.send = function (data) {
     if (!met.has(this) && this.url.endsWith("/_stcore/stream")) {
@@ -16,10 +16,11 @@ export default function () {
     }
     send.call(this, data);
   };
-  WebSocket.prototype.send.unpacks = true;
+  Object.assign(WebSocket.prototype.send, { unpacks: true });
 }
 
-function* bundledWith(message) {
+/** @param {ArrayBuffer} message */
+export function* bundledWith(message) {
   const bytes = new Uint8Array(message);
   let at = 0;
   while (SPARE_FIELD.every((byte, index) => bytes[at + index] === byte)) {
@@ -29,6 +30,7 @@ function* bundledWith(message) {
       length += (bytes[at] & 127) * weight;
       hasMore = bytes[at++] > 127;
     }
-    yield message.slice(at, (at += length));
+    yield message.slice(at, at + length);
+    at += length;
   }
 }

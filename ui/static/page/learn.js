@@ -1,16 +1,26 @@
 // What the Learn page's widgets cannot do alone: start each screen at its top, bring a verdict into sight, and guard a
 // lesson that is being written.
 
+/** @import { Component } from "../types.js" */
+/** @typedef {{ editing: boolean, screen: string, verdict: string }} Data */
+
+/** @param {Component<Data, HTMLElement & Partial<Data>>} component */
 export default function ({ data, parentElement: host }) {
   // A draft outlives this page, so the guard does too.
-  if (!data.editing) window.lessonDraft = window.lessonDraft?.abort();
-  else if (!window.lessonDraft) {
-    const { signal } = (window.lessonDraft = new AbortController());
+  /** @type {Window & { lessonDraft?: AbortController }} */
+  const page = window;
+  if (!data.editing) {
+    page.lessonDraft?.abort();
+    page.lessonDraft = undefined;
+  } else if (!page.lessonDraft) {
+    page.lessonDraft = new AbortController();
+    const { signal } = page.lessonDraft;
     window.addEventListener("beforeunload", (event) => event.preventDefault(), { signal });
   }
   if (host.screen !== undefined && host.screen !== data.screen) {
-    setTimeout(() => document.querySelector(".lesson-title")?.focus({ preventScroll: true }), 50);
-    document.querySelector('[data-testid="stMain"]').scrollTop = 0;
+    const title = () => /** @type {HTMLElement | null} */ (document.querySelector(".lesson-title"));
+    setTimeout(() => title()?.focus({ preventScroll: true }), 50);
+    document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 });
   }
   if (data.verdict && data.verdict !== host.verdict) showVerdict();
   Object.assign(host, { screen: data.screen, verdict: data.verdict });

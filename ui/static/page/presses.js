@@ -1,5 +1,7 @@
 // A press acts once, on what the person sees. On every page, it waits for what the server has not had yet.
 
+/** @import { Component, ListeningHost } from "../types.js" */
+
 const BUTTON = ":is(.stButton, .stFormSubmitButton, .stDownloadButton) button";
 const STEERING_A_RUN = ".st-key-task_row:has(.st-key-stop)";
 const USING_THE_AGENT = ".st-key-task_row, .st-key-saving";
@@ -8,18 +10,27 @@ const FILE_REFUSED = '.st-key-above_view [data-testid="stAlertContentError"], [d
 const MEANT_TO_REPEAT = /^(Next step|Next ›|‹ Back|Newer|Older)/;
 const DOUBLE_TAP = { milliseconds: 350, pixels: 30 };
 
+/** @param {Component<{ isShared: boolean }, ListeningHost>} component */
 export default function ({ data, parentElement: host }) {
   host.listeners?.abort();
-  const { signal } = (host.listeners = new AbortController());
+  host.listeners = new AbortController();
+  const { signal } = host.listeners;
   const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
-  let [typedIn, sending, answering, held, isRepeat] = [];
+  let typedIn, sending, answering, held, isRepeat;
 
   // A local model makes way for the click that follows.
-  if (!data.isShared) on("pointerdown", () => fetch(new URL("view/press", document.baseURI), { method: "POST" }).catch(() => {}));
+  if (!data.isShared)
+    on("pointerdown", () => fetch(new URL("view/press", document.baseURI), { method: "POST" }).catch(() => {}));
 
   dropSecondClicks(signal);
   const refuseIfUnanswered = guardUnanswered(signal);
-  on("keydown", (event) => event.key === "Enter" && event.target.matches?.(".stForm input:not([role])") && refuseIfUnanswered(event, event.target));
+  on(
+    "keydown",
+    (event) =>
+      event.key === "Enter" &&
+      event.target.matches?.(".stForm input:not([role])") &&
+      refuseIfUnanswered(event, event.target),
+  );
 
   on("click", ({ target }) => target.closest?.('[role="option"]') && sendBeforeDrawing());
 
@@ -27,9 +38,13 @@ export default function ({ data, parentElement: host }) {
   on("focusout", ({ target }) => {
     if (target !== typedIn) return;
     typedIn = null;
-    sending = pause(0).then(() => pause(20)).then(() => (sending = null));
+    sending = pause(0)
+      .then(() => pause(20))
+      .then(() => (sending = null));
     // A quick redraw never shows as busy, hence the first bound.
-    answering = until(isBusy, 1000).then(() => until(() => !isBusy(), 5000)).then(() => (answering = null));
+    answering = until(isBusy, 1000)
+      .then(() => until(() => !isBusy(), 5000))
+      .then(() => (answering = null));
   });
 
   on("click", async (event) => {
@@ -79,11 +94,15 @@ function dropSecondClicks(signal) {
     event.pointerType === "touch" && // Not every phone counts taps.
     event.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds &&
     Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_TAP.pixels;
-  window.addEventListener("click", (event) => {
-    if (!event.isTrusted) return;
-    if (first && (event.detail > 1 || isSecondTap(event))) return refuse(event);
-    first = oneOffButton(event) && event;
-  }, { capture: true, signal });
+  window.addEventListener(
+    "click",
+    (event) => {
+      if (!event.isTrusted) return;
+      if (first && (event.detail > 1 || isSecondTap(event))) return refuse(event);
+      first = oneOffButton(event) && event;
+    },
+    { capture: true, signal },
+  );
 }
 
 /** Over a slow link nothing seems to happen, so people press again. That is refused until the answer has come. */
@@ -92,7 +111,9 @@ function guardUnanswered(signal) {
   const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
   announceTraffic();
   on("input", () => (last = null));
-  on("loopglass-sent", () => last && (last.isSent = true));
+  on("loopglass-sent", () => {
+    if (last) last.isSent = true;
+  });
   on("loopglass-heard", async () => {
     const press = last;
     if (!press?.isSent || press.isHeard) return;
@@ -109,8 +130,8 @@ function guardUnanswered(signal) {
 
 /** Streamlit shows that it is busy only once the server says so, and keeps its connection to itself. */
 function announceTraffic() {
-  if (WebSocket.announces) return;
-  WebSocket.announces = true;
+  if ("announces" in WebSocket) return;
+  Object.assign(WebSocket, { announces: true });
   const [sent, heard] = ["sent", "heard"].map((what) => () => document.dispatchEvent(new Event(`loopglass-${what}`)));
   WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
     apply(send, socket, data) {
@@ -126,7 +147,10 @@ const later = window.setTimeout;
 /** Streamlit sends a choice from a timer, which waits until the closed list is drawn. The server could work meanwhile. */
 function sendBeforeDrawing() {
   const isSending = (action) => String(action).includes("sendUpdateWidgetsMessage");
-  window.setTimeout = (action, ...rest) => (isSending(action) ? queueMicrotask(action) : later(action, ...rest));
+  window.setTimeout = (action, ...rest) => {
+    if (typeof action === "string" || !isSending(action)) return later(action, ...rest);
+    queueMicrotask(() => action());
+  };
   later(() => (window.setTimeout = later));
 }
 
@@ -141,12 +165,14 @@ const isBusy = () => !document.querySelector('[data-test-script-state="notRunnin
 
 const acts = (pressed) => pressed.matches(BUTTON) && !pressed.closest(STEERING_A_RUN);
 
-const needsFiles = (pressed) => acts(pressed) && pressed.closest(USING_THE_AGENT) && document.querySelector(FILE_ON_ITS_WAY);
+const needsFiles = (pressed) =>
+  acts(pressed) && pressed.closest(USING_THE_AGENT) && document.querySelector(FILE_ON_ITS_WAY);
 
 const filesTaken = () => until(() => !document.querySelector(FILE_ON_ITS_WAY) && !isBusy(), Infinity);
 
 function onlyButtonWith(words) {
-  const found = [...document.querySelectorAll(BUTTON)].filter((one) => one.textContent === words && one.offsetParent);
+  const buttons = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(BUTTON)]);
+  const found = buttons.filter((one) => one.textContent === words && one.offsetParent);
   return found.length === 1 ? found[0] : null;
 }
 
@@ -159,8 +185,9 @@ function numberOutOfRange(pressed) {
 }
 
 async function pointOut(field) {
-  const opener = field.closest('[data-testid="stSidebar"]') && document.querySelector('[data-testid="stExpandSidebarButton"]');
-  if (opener) {
+  const opener =
+    field.closest('[data-testid="stSidebar"]') && document.querySelector('[data-testid="stExpandSidebarButton"]');
+  if (opener instanceof HTMLElement) {
     opener.click();
     await pause(350);
   }

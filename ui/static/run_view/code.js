@@ -2,13 +2,23 @@
 
 import { element } from "../dom.js";
 
+/** @import { Code } from "./types.js" */
+
 export class CodePanel {
+  /** @type {Code | undefined} */
+  code;
+
+  /** @param {HTMLElement} pane */
   constructor(pane) {
     this.pane = pane;
   }
 
+  /**
+   * @param {Code} [code]
+   * @param {number} [line]
+   */
   draw(code, line) {
-    if (this.pane.hidden || !code) return;
+    if (this.pane.hidden || !code || !line) return;
     if (code !== this.code) {
       const about = element("p", "hint", `${code.file}, as it really runs`);
       this.pane.replaceChildren(about, ...code.text.split("\n").map((text) => element("pre", "", text)));
@@ -18,6 +28,7 @@ export class CodePanel {
     if (lit.matches(".lit")) return;
     this.pane.querySelector(".lit")?.classList.remove("lit");
     lit.classList.add("lit");
-    this.pane.scrollTop += lit.getBoundingClientRect().top - this.pane.getBoundingClientRect().top - this.pane.clientHeight / 2;
+    this.pane.scrollTop +=
+      lit.getBoundingClientRect().top - this.pane.getBoundingClientRect().top - this.pane.clientHeight / 2;
   }
 }

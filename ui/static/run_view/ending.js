@@ -1,45 +1,73 @@
 // The card under the timeline: the answer, or why there is none.
 
-import { ask, button, copyButton, element } from "../dom.js";
+import { ask, button, copyButton, element, present } from "../dom.js";
 import { attachments } from "./results.js";
 
+/** @import { Ending } from "./types.js" */
+
+/**
+ * @param {HTMLElement} card
+ * @param {Ending | null} ending
+ * @param {((text: string) => void) | null} [onFollowUp]
+ */
 export function drawEnding(card, ending, onFollowUp) {
   card.hidden = !ending;
   if (!ending) return card.replaceChildren();
   card.className = `ending ${ending.answered ? "answer" : ending.calm ? "notice" : "failed"}`;
   const heading = element("header", "", element("h3", "label", ending.title), ending.text && copyButton(ending.text));
   const body = element("div", "scroll");
+  /** @param {string} text */
   const subheading = (text) => element("p", "", element("b", "", text));
   if (ending.answered) {
-    body.innerHTML = ending.html; // Made by the server's Markdown renderer, which lets no HTML or image through.
+    // Made by the server's Markdown renderer, which lets no HTML or image through.
+    body.innerHTML = ending.html ?? "";
     if (ending.figures) linkFigures(body, ending.figures);
   } else {
     body.append(element("p", "", ending.why), element("p", "advice", element("b", "", "What to do: "), ending.advice));
   }
   if (ending.found?.length) {
-    body.append(subheading("Found so far"), element("ul", "", ...ending.found.map((finding) => element("li", "", finding))));
+    body.append(
+      subheading("Found so far"),
+      element("ul", "", ...ending.found.map((finding) => element("li", "", finding))),
+    );
   }
-  if (ending.notAccepted) body.append(subheading("Last attempt (not accepted)"), element("p", "text", ending.notAccepted));
+  if (ending.notAccepted)
+    body.append(subheading("Last attempt (not accepted)"), element("p", "text", ending.notAccepted));
   const below = [attachments(ending, "Sources"), ending.answered && onFollowUp && followUpForm(onFollowUp)];
-  card.replaceChildren(heading, body, ...below.filter(Boolean));
+  card.replaceChildren(heading, body, ...present(below));
 }
 
-/** Each figure leads to the row that it came from. */
+/**
+ * Each figure leads to the row that it came from.
+ * @param {HTMLElement} body
+ * @param {NonNullable<Ending["figures"]>} figures
+ */
 function linkFigures(body, { pattern, rows }) {
-  const [walker, texts] = [document.createTreeWalker(body, NodeFilter.SHOW_TEXT), []];
-  while (walker.nextNode()) if (!walker.currentNode.parentElement.closest("a")) texts.push(walker.currentNode);
+  const walker = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode())
+    if (!walker.currentNode.parentElement?.closest("a")) texts.push(/** @type {Text} */ (walker.currentNode));
   for (const text of texts) {
     const pieces = text.data.split(new RegExp(`(${pattern})`)).map((piece, place) => {
       if (place % 2 === 0 || !(piece in rows)) return piece;
-      const figure = button(piece, rows[piece] ? "traced" : "traced unsourced", (pressed) => ask(pressed, "trace", rows[piece]));
-      return Object.assign(figure, { title: rows[piece] ? "Show where this came from" : "Neither the task nor any Observation holds this" });
+      const figure = button(piece, rows[piece] ? "traced" : "traced unsourced", (pressed) =>
+        ask(pressed, "trace", rows[piece]),
+      );
+      return Object.assign(figure, {
+        title: rows[piece] ? "Show where this came from" : "Neither the task nor any Observation holds this",
+      });
     });
     text.replaceWith(...pieces);
   }
 }
 
+/** @param {(text: string) => void} onFollowUp */
 function followUpForm(onFollowUp) {
-  const field = Object.assign(element("input"), { placeholder: "Ask a follow-up", ariaLabel: "Follow-up", required: true });
+  const field = Object.assign(element("input"), {
+    placeholder: "Ask a follow-up",
+    ariaLabel: "Follow-up",
+    required: true,
+  });
   const form = element("form", "follow-up", field, element("button", "", "Ask"));
   // Outside the component, a key press seems to come from no field, and Streamlit would take it for a shortcut.
   field.onkeydown = (event) => event.stopPropagation();

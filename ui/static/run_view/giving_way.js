@@ -3,11 +3,19 @@
 const ANSWER_MS = 250;
 let until = 0;
 
+/**
+ * @param {HTMLElement} view
+ * @param {AbortSignal} signal
+ */
 export function giveWayToPresses(view, signal) {
-  addEventListener("pointerup", (event) => {
-    const [pressed] = event.composedPath();
-    if (!view.contains(pressed) || pressed.closest("[data-request], .what-if")) until = performance.now() + ANSWER_MS;
-  }, { capture: true, signal });
+  addEventListener(
+    "pointerup",
+    (event) => {
+      const pressed = /** @type {Element} */ (event.composedPath()[0]);
+      if (!view.contains(pressed) || pressed.closest("[data-request], .what-if")) until = performance.now() + ANSWER_MS;
+    },
+    { capture: true, signal },
+  );
 }
 
 export const isGivingWay = () => performance.now() < until;

@@ -1,38 +1,57 @@
 // Several runs side by side, over one stream.
 
-import { element, setText } from "../dom.js";
+import { element, find, setText } from "../dom.js";
+import { beatsOf } from "./beats.js";
 import { drawEnding } from "./ending.js";
 import { Links } from "./links.js";
 import { Scene } from "./scene.js";
-import { beatsOf, Stage } from "./stage.js";
+import { Stage } from "./stage.js";
 import { draftsOf, drawMeters, drawStatus, elapsedOf, endingOf, standing } from "./standing.js";
 import { Stream } from "./stream.js";
 import { Timeline } from "./timeline.js";
 
-export class View {
-  data = {};
-  lanes = [];
+/** @import { ViewUpdate } from "../types.js" */
+/** @import { Ending, LaneData, LanesData, Latest, Update } from "./types.js" */
 
+export class View {
+  /** @type {Partial<LanesData>} */
+  data = {};
+  /** @type {Lane[]} */
+  lanes = [];
+  /** @type {number | undefined} */
+  drawing;
+  /** @type {(what: string | object) => void} */
+  request = () => {};
+
+  /** @param {ParentNode} host */
   constructor(host) {
-    Object.assign(this, { root: host.querySelector(".lanes"), template: host.querySelector("template") });
+    this.root = find(host, ".lanes");
+    this.template = find(find(host, "template", HTMLTemplateElement).content, ".lane");
     const refresh = () => this.request("refresh");
     const links = new Links(() => this.data, refresh);
-    const address = () => links.address("stream", { after: this.lanes.map((lane) => lane.scene.patches.length) });
+    const address = () =>
+      links.address("stream", { after: this.lanes.map((lane) => lane.scene.patches.length).join() });
     this.stream = new Stream(address, (...updates) => this.#receive(updates), refresh);
-    this.ticker = setInterval(() => this.lanes.forEach((lane) => lane.latest.clock && lane.drawMeters()), 250);
+    this.ticker = setInterval(() => {
+      for (const lane of this.lanes) if (lane.latest.clock) lane.drawMeters();
+    }, 250);
   }
 
+  /** @param {ViewUpdate<LanesData>} component */
   update({ data, setTriggerValue }) {
-    const [before, lanes] = [this.data, JSON.parse(data.lanes)];
+    const before = this.data;
+    /** @type {LaneData[]} */
+    const lanes = JSON.parse(data.lanes);
     this.data = data;
     this.request = (what) => setTriggerValue("request", what);
     if (data.run !== before.run) {
       this.stream.close();
-      this.lanes = lanes.map(() => new Lane(this.template.content.firstElementChild.cloneNode(true), data.parting, (what) => this.request(what)));
+      const blank = () => /** @type {HTMLElement} */ (this.template.cloneNode(true));
+      this.lanes = lanes.map((about) => new Lane(blank(), about, data.parting, (what) => this.request(what)));
       this.root.replaceChildren(...this.lanes.map((lane) => lane.root));
-      this.root.dataset.lanes = lanes.length;
+      this.root.dataset.lanes = String(lanes.length);
     }
-    this.lanes.forEach((lane, place) => lane.describe(lanes[place]));
+    for (const [place, lane] of this.lanes.entries()) lane.describe(lanes[place]);
     if (this.lanes.some((lane) => lane.isAhead)) this.stream.open();
   }
 
@@ -42,11 +61,14 @@ export class View {
     this.stream.destroy();
   }
 
-  /** Updates that arrive together are drawn once, and every lane is changed before any is measured. */
+  /**
+   * Updates that arrive together are drawn once, and every lane is changed before any is measured.
+   * @param {Update[]} updates
+   */
   #receive(updates) {
-    this.lanes.forEach((lane, place) => lane.receive(updates[place]));
+    for (const [place, lane] of this.lanes.entries()) lane.receive(updates[place]);
     this.drawing ??= setTimeout(() => {
-      this.drawing = null;
+      this.drawing = undefined;
       for (const lane of this.lanes) lane.draw();
       for (const lane of this.lanes) lane.scroll();
       if (this.lanes.some((lane) => lane.isAhead)) this.request("refresh");
@@ -56,19 +78,34 @@ export class View {
 
 class Lane {
   scene = new Scene();
+  /** @type {Latest} */
   latest = {};
+  /** @type {Ending | null} */
   ending = null;
+  hasParted = false;
 
-  constructor(root, parting, request) {
-    Object.assign(this, { root, parting });
+  /**
+   * @param {HTMLElement} root
+   * @param {LaneData} about
+   * @param {string | null} parting The row at which a fork leaves its original.
+   * @param {(what: string | object) => void} request
+   */
+  constructor(root, about, parting, request) {
+    this.root = root;
+    this.about = about;
+    this.parting = parting;
+    /** @type {(id: string | null) => void} */
     const select = (id) => this.timeline.select(id);
-    this.timeline = new Timeline(root.querySelector(".timeline"), element("button"), select);
-    new Links(() => this.about, () => request("refresh")).serve(root, root.querySelector(".source"));
+    this.timeline = new Timeline(find(root, ".timeline"), element("button"), select);
+    new Links(
+      () => this.about,
+      () => request("refresh"),
+    ).serve(root, find(root, ".source", HTMLDialogElement));
     root.addEventListener("what-if", ({ detail }) => request({ run: this.about.run, whatIf: detail }));
     root.addEventListener("trace", ({ detail }) => select(detail));
     this.stage = new Stage(root, () => ({ beats: beatsOf(this.scene.patches), going: Boolean(this.latest.going) }));
-    root.querySelector(".present").onclick = () => this.stage.open();
-    root.querySelector(".open").onclick = () => request({ open: this.about.run });
+    find(root, ".present").onclick = () => this.stage.open();
+    find(root, ".open").onclick = () => request({ open: this.about.run });
   }
 
   /** True when the page round it shows an older state. */
@@ -76,12 +113,15 @@ class Lane {
     return this.latest.status !== this.about.status || this.latest.question !== this.about.question;
   }
 
+  /** @param {LaneData} about */
   describe(about) {
     this.about = about;
-    const heading = this.root.querySelector("h3");
-    setText(heading, (heading.title = this.timeline.list.ariaLabel = about.name));
+    const heading = find(this.root, "h3");
+    heading.title = this.timeline.list.ariaLabel = about.name;
+    setText(heading, about.name);
   }
 
+  /** @param {Update} update */
   receive(update) {
     this.latest = { ...update, heardAt: performance.now() };
     this.scene.receive(update.patches);
@@ -91,13 +131,15 @@ class Lane {
     const { scene, latest } = this;
     this.timeline.draw(scene.rows, scene.seek(Infinity).rows);
     this.timeline.drawDrafts(draftsOf(scene, latest));
-    if (endingOf(scene, latest) !== this.ending) drawEnding(this.root.querySelector(".ending"), (this.ending = endingOf(scene, latest)));
+    const ending = endingOf(scene, latest);
+    if (ending !== this.ending) drawEnding(find(this.root, ".ending"), ending);
+    this.ending = ending;
     drawStatus(this.root, standing(scene, latest), latest.status === "running");
     this.drawMeters();
     this.stage.refresh();
     const origin = scene.state.get("about")?.origin ?? "";
-    setText(Object.assign(this.root.querySelector(".banner"), { hidden: !origin }), origin);
-    this.root.dataset.seq = scene.position;
+    setText(Object.assign(find(this.root, ".banner"), { hidden: !origin }), origin);
+    this.root.dataset.seq = String(scene.position);
   }
 
   drawMeters() {

@@ -3,25 +3,66 @@
 import { setText } from "../dom.js";
 import { SourceDialog } from "./source.js";
 
+/** @import { Fetched, Packet, Query, RunData, SourcePage, WrittenFile } from "./types.js" */
+
 export class Links {
-  /** `pass` gives the present { run, ticket }, and `renew` asks the page for a new one. */
+  /**
+   * `pass` gives the present run and ticket, and `renew` asks the page for a new one.
+   * @param {() => RunData} pass
+   * @param {() => void} renew
+   */
   constructor(pass, renew) {
-    Object.assign(this, { pass, renew });
+    this.pass = pass;
+    this.renew = renew;
   }
 
-  /** Opens the sources and files that are asked for inside `root`. */
+  /**
+   * Opens the sources and files that are asked for inside `root`.
+   * @param {HTMLElement} root
+   * @param {HTMLDialogElement} dialog
+   */
   serve(root, dialog) {
-    const source = new SourceDialog(dialog, (path, query) => this.json(path, query), (path) => this.address(path));
+    const source = new SourceDialog(
+      dialog,
+      (place, page) => this.#source(place, page),
+      (path) => this.address(path),
+    );
     root.addEventListener("open-source", ({ detail }) => source.open(detail));
     root.addEventListener("download-file", ({ detail, target }) => this.#download(detail, target));
   }
 
+  /**
+   * @param {string} path
+   * @param {Query} query
+   */
   address(path, query = {}) {
-    const { run, ticket } = this.pass();
-    return new URL(`../../runs/${encodeURIComponent(run)}/${path}?${new URLSearchParams({ ticket, ...query })}`, import.meta.url).href;
+    const { run, ticket = "" } = this.pass();
+    const search = new URLSearchParams({ ticket, ...query });
+    return new URL(`../../runs/${encodeURIComponent(run ?? "")}/${path}?${search}`, import.meta.url).href;
   }
 
-  async json(path, query) {
+  /**
+   * @param {number} step
+   * @returns {Promise<Fetched<Packet>>}
+   */
+  packet(step) {
+    return this.#json(`packets/${step}`);
+  }
+
+  /**
+   * @param {string} place
+   * @param {number} [page]
+   * @returns {Promise<Fetched<SourcePage>>}
+   */
+  #source(place, page) {
+    return this.#json(`sources/${place}`, page ? { page: String(page) } : {});
+  }
+
+  /**
+   * @param {string} path
+   * @param {Query} [query]
+   */
+  async #json(path, query) {
     try {
       return await (await this.#fetch(path, query)).json();
     } catch {
@@ -29,7 +70,11 @@ export class Links {
     }
   }
 
-  /** A ticket that has expired is renewed once. */
+  /**
+   * A ticket that has expired is renewed once.
+   * @param {string} path
+   * @param {Query} [query]
+   */
   async #fetch(path, query) {
     const response = await fetch(this.address(path, query));
     if (response.status !== 401) return response;
@@ -38,6 +83,10 @@ export class Links {
     return fetch(this.address(path, query));
   }
 
+  /**
+   * @param {WrittenFile} file
+   * @param {HTMLElement} chip
+   */
   async #download({ name, sha256 }, chip) {
     const response = await this.#fetch(`files/${sha256}`).catch(() => null);
     if (!response?.ok) return setText(chip, `${name} could not be fetched. Reload the page.`);

@@ -1,25 +1,56 @@
 // "What the model sees": a bar for each step's packet, and the chosen step's text.
 
-import { appendInChunks, copyButton, element, fixed, keepEndDrawn, reveal, setText, showOnly, tabs } from "../dom.js";
+import { copyButton, element, find, fixed, reveal, setText, tabs } from "../dom.js";
+import { appendInChunks, keepEndDrawn, showOnly } from "./chunks.js";
+
+/** @import { Bar, Fetched, Packet } from "./types.js" */
+
+/**
+ * The tokens that a bar of full width stands for. It grows in jumps, so that old bars seldom need laying out again.
+ * @param {Pick<Bar, "total" | "saved">[]} bars
+ */
+export function fullScale(bars) {
+  const largest = Math.max(100, ...bars.map((bar) => bar.total + bar.saved));
+  return 1.25 ** Math.ceil(Math.log(largest) / Math.log(1.25));
+}
 
 export class PacketPanel {
+  /** @type {Map<string, HTMLElement>} */
   #bars = new Map();
+  /** @type {WeakMap<Element, Bar>} */
+  #drawnFrom = new WeakMap();
+  /** @type {Bar | null} */
   #bar = null;
   #tab = "parts";
+  #footnote = element("p", "hint");
+  /** @type {Set<string>} */
   #openParts = new Set();
+  /** @type {(Partial<Packet> & { error?: string, bar: Bar | null }) | null} */
   #details = null;
-  #timer = null;
+  /** @type {number | undefined} */
+  #timer;
 
+  /**
+   * @param {HTMLElement} panel
+   * @param {(step: number) => Promise<Fetched<Packet>>} fetchDetails
+   * @param {(row: string) => void} onSelect
+   */
   constructor(panel, fetchDetails, onSelect) {
-    Object.assign(this, { panel, fetchDetails, onSelect });
-    for (const name of ["bars", "news", "parts", "raw"]) this[name] = panel.querySelector(`.${name}`);
+    this.panel = panel;
+    this.fetchDetails = fetchDetails;
+    this.onSelect = onSelect;
+    this.bars = find(panel, ".bars");
+    this.news = find(panel, ".news");
+    this.parts = find(panel, ".parts");
+    this.raw = find(panel, ".raw");
     this.#makeParts();
     tabs(panel, (name) => {
       this.#tab = name;
       this.#drawDetails();
     })("parts");
-    panel.querySelector(".enlarge").onclick = ({ target }) => {
-      target.textContent = panel.parentElement.classList.toggle("packet-large") ? "Shrink" : "Enlarge";
+    const enlarge = find(panel, ".enlarge");
+    enlarge.onclick = () => {
+      enlarge.textContent = panel.parentElement?.classList.toggle("packet-large") ? "Shrink" : "Enlarge";
     };
   }
 
@@ -29,25 +60,30 @@ export class PacketPanel {
     this.show(null);
   }
 
+  /**
+   * @param {Map<string, Bar>} bars
+   * @param {Set<string>} changed
+   */
   draw(bars, changed) {
     if (!changed.size) return;
     for (const id of changed) {
       const [old, bar] = [this.#bars.get(id), bars.get(id)];
-      if (!bar || old?.bar === bar) continue;
-      const drawn = Object.assign(this.#drawBar(bar), { bar });
+      if (!bar || (old && this.#drawnFrom.get(old) === bar)) continue;
+      const drawn = this.#drawBar(bar);
+      this.#drawnFrom.set(drawn, bar);
       this.#bars.set(id, drawn);
       if (old) old.replaceWith(drawn);
       else appendInChunks(this.bars, drawn);
     }
-    showOnly([...changed].flatMap((id) => this.#bars.get(id) ?? []), (drawn) => bars.has(String(drawn.bar.step)));
+    const touched = [...changed].flatMap((id) => this.#bars.get(id) ?? []);
+    showOnly(touched, (drawn) => bars.has(String(this.#drawnFrom.get(drawn)?.step)));
     keepEndDrawn(this.bars);
-    // The scale grows in jumps, so that old bars seldom move or need laying out again.
-    const largest = Math.max(100, ...[...bars.values()].map((bar) => bar.total + bar.saved));
     fixed(this.panel, ".legend .saved")[0].hidden = ![...bars.values()].some((bar) => bar.saved);
-    const scale = String(1.25 ** Math.ceil(Math.log(largest) / Math.log(1.25)));
+    const scale = String(fullScale([...bars.values()]));
     if (this.bars.style.getPropertyValue("--largest") !== scale) this.bars.style.setProperty("--largest", scale);
   }
 
+  /** @param {Bar | null} bar */
   show(bar) {
     if (bar && bar === this.#bar) return;
     const sameStep = bar?.step === this.#bar?.step;
@@ -57,23 +93,34 @@ export class PacketPanel {
     if (!sameStep || !bar) this.#details = null;
     if (!bar) return this.#drawDetails();
     const drawn = this.#bars.get(String(bar.step));
-    drawn.classList.add("chosen");
-    reveal(this.bars, drawn);
-    this.news.replaceChildren(element("b", "", bar.unsent ? `Step ${bar.step} is not sent yet. New:` : `New in step ${bar.step}:`), " ", bar.new);
+    drawn?.classList.add("chosen");
+    if (drawn) reveal(this.bars, drawn);
+    this.news.replaceChildren(
+      element("b", "", bar.unsent ? `Step ${bar.step} is not sent yet. New:` : `New in step ${bar.step}:`),
+      " ",
+      bar.new,
+    );
     this.#drawDetails();
   }
 
+  /** @param {Bar} bar */
   #drawBar(bar) {
     const segments = Object.entries(bar.parts).map(([part, tokens]) => {
       const segment = element("i", part);
-      segment.style.flexGrow = tokens;
+      segment.style.flexGrow = String(tokens);
       return tokens > 0 && segment;
     });
     const ghost = bar.saved > 0 && Object.assign(element("i", "saved"), { style: `flex-grow: ${bar.saved}` });
     const track = element("span", "track", ...segments, ghost);
-    track.style.setProperty("--total", bar.total + bar.saved);
+    track.style.setProperty("--total", String(bar.total + bar.saved));
     const total = `${bar.counted ? "" : "about "}${bar.total.toLocaleString("en")} tokens`;
-    const drawn = element("button", bar.unsent ? "bar unsent" : "bar", element("span", "name", `Step ${bar.step}`), track, element("span", "", total));
+    const drawn = element(
+      "button",
+      bar.unsent ? "bar unsent" : "bar",
+      element("span", "name", `Step ${bar.step}`),
+      track,
+      element("span", "", total),
+    );
     drawn.onclick = () => this.onSelect(bar.row);
     return drawn;
   }
@@ -81,7 +128,8 @@ export class PacketPanel {
   #drawDetails() {
     const bar = this.#bar;
     this.parts.hidden = !bar;
-    if (!bar) return this.raw.replaceChildren(element("p", "hint", "The exact request and reply of each step appear here."));
+    if (!bar)
+      return this.raw.replaceChildren(element("p", "hint", "The exact request and reply of each step appear here."));
     // A packet holds the whole run so far, so it is fetched only when its text is on show.
     const needed = this.#tab === "raw" || this.#openParts.size > 0;
     if (needed && this.#details?.bar !== bar) this.#timer ??= setTimeout(() => this.#load(), 60);
@@ -92,7 +140,7 @@ export class PacketPanel {
   async #load() {
     const bar = this.#bar;
     const details = bar && (await this.fetchDetails(bar.step));
-    this.#timer = null;
+    this.#timer = undefined;
     if (bar === this.#bar) this.#details = { ...details, bar };
     this.#drawDetails();
   }
@@ -100,36 +148,51 @@ export class PacketPanel {
   /** Made once, since adding a <details> takes longer the more rows the page has. */
   #makeParts() {
     const sections = fixed(this.panel, ".legend span").map(({ className: id, textContent: name }) => {
-      const section = element("details", id, element("summary", "", element("b", "", name), element("span", "meta")), element("div"));
+      const section = element(
+        "details",
+        id,
+        element("summary", "", element("b", "", name), element("span", "meta")),
+        element("div"),
+      );
       section.ontoggle = () => {
         this.#openParts[section.open ? "add" : "delete"](id);
         this.#drawDetails();
       };
       return section;
     });
-    this.parts.append(...sections, element("p", "hint"));
+    this.parts.append(...sections, this.#footnote);
   }
 
+  /** @param {Bar} bar */
   #drawParts(bar) {
-    for (const { className: id, firstChild: summary, lastChild: pieces } of fixed(this.parts, "details")) {
-      setText(summary.lastChild, bar.parts[id] ? `about ${bar.parts[id].toLocaleString("en")} tokens` : "none yet");
+    for (const section of fixed(this.parts, "details")) {
+      const [id, [summary, pieces]] = [section.className, section.children];
+      setText(
+        find(summary, ".meta"),
+        bar.parts[id] ? `about ${bar.parts[id].toLocaleString("en")} tokens` : "none yet",
+      );
       pieces.replaceChildren(...(this.#openParts.has(id) ? this.#pieces(id) : []));
     }
     const cached = bar.cached ? ` ${bar.cached.toLocaleString("en")} tokens were read from the model's cache.` : "";
     const saved = bar.saved ? ` Forgetting saved about ${bar.saved.toLocaleString("en")} tokens here.` : "";
-    setText(this.parts.lastChild, `The split between the parts is an estimate.${cached}${saved}`);
+    setText(this.#footnote, `The split between the parts is an estimate.${cached}${saved}`);
   }
 
+  /** @param {string} id */
   #pieces(id) {
     if (!this.#details?.parts) return [element("p", "hint", this.#details?.error ?? "Loading…")];
-    return this.#details.parts.find((part) => part.id === id).pieces.map((piece) => {
+    const pieces = this.#details.parts.find((part) => part.id === id)?.pieces ?? [];
+    return pieces.map((piece) => {
       const heading = element("div", "meta", piece.from, piece.new && element("b", "", "New"));
       return element("div", piece.new ? "piece new" : "piece", heading, element("pre", "", piece.text));
     });
   }
 
+  /** @param {Bar} bar */
   #drawRaw(bar) {
-    if (!this.#details?.request) return this.raw.replaceChildren(element("p", "hint", this.#details?.error ?? "Loading…"));
+    if (!this.#details?.request)
+      return this.raw.replaceChildren(element("p", "hint", this.#details?.error ?? "Loading…"));
+    /** @type {(title: string, value: object) => HTMLElement[]} */
     const block = (title, value) => {
       const text = JSON.stringify(value, null, 2);
       return [element("header", "", element("b", "", title), copyButton(text)), element("pre", "", text)];

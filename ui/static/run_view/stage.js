@@ -1,23 +1,28 @@
 // Present: a run, or the talk, in large type. It is handed beats, and knows nothing else of them.
 
-import { button, element, setText } from "../dom.js";
+import { button, element, focusedElement, setText } from "../dom.js";
+import { isBeforeChoice, numberedSlide } from "./beats.js";
 import { addLoop, lightLoop } from "./loop.js";
+
+/** @import { Beat } from "./types.js" */
 
 const FORWARD = ["ArrowRight", "ArrowDown", "PageDown", " ", "Enter"];
 const BACK = ["ArrowLeft", "ArrowUp", "PageUp"];
 const SPEEDS = { "Half speed": 0.5, "Normal speed": 1, "Double speed": 2 };
+/** @type {Beat} */
 const GUESS = { phase: "notice", tone: "guess", lead: "Your guess:", text: "What will it do next?" };
 
-/** Each beat of a run, with the task and the words that say what the run is. */
-export function beatsOf(patches) {
-  const { origin, agent, model } = patches[0].state.about;
-  const [about, task] = [origin || `${agent} · ${model}`, patches[0].state.beat.text];
-  return patches.flatMap(({ state }) => (state.beat ? { about, task, ...state.beat } : []));
-}
-
-/** Gives a box the largest `--fit`, up to 1, at which it fits. Fonts differ too much for any fixed size to be safe. */
+/**
+ * Gives a box the largest `--fit`, up to 1, at which it fits. Fonts differ too much for any fixed size to be safe.
+ * @param {HTMLElement} box
+ * @param {number} least
+ */
 function shrink(box, least, fits = () => box.scrollHeight <= box.clientHeight + 1) {
-  const fitsAt = (scale) => (box.style.setProperty("--fit", scale), fits());
+  /** @param {number} scale */
+  const fitsAt = (scale) => {
+    box.style.setProperty("--fit", String(scale));
+    return fits();
+  };
   if (fitsAt(1)) return;
   let [low, high] = [least, 1];
   while (high - low > 0.01) {
@@ -27,18 +32,49 @@ function shrink(box, least, fits = () => box.scrollHeight <= box.clientHeight + 
   fitsAt(low);
 }
 
+/** @param {SVGGElement} node */
+function holdsItsLabel(node) {
+  const [box, label] = [node.querySelector("rect"), node.querySelector("text")];
+  return !box || !label || label.getComputedTextLength() <= 0.92 * box.width.baseVal.value;
+}
+
 export class Stage {
   #place = 0;
   #guessing = false;
-  #timer = null;
+  /** @type {number | undefined} */
+  #timer;
+  /** @type {number | undefined} */
+  #waitedAt;
 
-  /** `show` gives the present { beats, going }. */
+  dialog = Object.assign(element("dialog", "stage"), { ariaLabel: "Presentation", tabIndex: -1 });
+  asked = element("p", "asked");
+  loop = element("div", "loop");
+  lead = element("p", "lead");
+  sentence = element("p", "sentence");
+  aside = element("p", "aside");
+  words = element("div", "words", this.lead, this.sentence, this.aside);
+  notes = element("p", "notes");
+  origin = element("p", "origin");
+  back = button("‹ Back", "", () => this.#byHand(-1));
+  next = button("Next ›", "", () => this.#byHand(+1));
+  progress = element("span", "progress");
+  play = button("Autoplay", "", () => this.#setPlaying(!this.#timer));
+  speed = Object.assign(element("select"), { ariaLabel: "Speed" });
+  guess = this.#toggle("Let the room guess");
+  withNotes = this.#toggle("Speaker notes");
+
+  /**
+   * @param {HTMLElement} holder
+   * @param {() => { beats: Beat[], going: boolean }} show Gives what there is to show at this moment.
+   */
   constructor(holder, show) {
-    Object.assign(this, { holder, show });
+    this.holder = holder;
+    this.show = show;
   }
 
   async open() {
-    this.dialog ??= this.holder.appendChild(this.#build());
+    if (!this.show().beats.length) return; // The run has not arrived yet.
+    if (!this.dialog.parentElement) this.#assemble();
     await document.documentElement.requestFullscreen?.().catch(() => {}); // Phones may refuse, and it works anyway.
     const { beats, going } = this.show();
     this.dialog.showModal();
@@ -49,94 +85,99 @@ export class Stage {
   }
 
   close() {
-    this.dialog?.close();
+    this.dialog.close();
   }
 
   /** For when a live run has more to show. */
   refresh() {
-    if (this.dialog?.open) this.#draw();
+    if (this.dialog.open) this.#draw();
   }
 
-  #build() {
-    const part = (tag, name, ...children) => (this[name] = element(tag, name, ...children));
-    const toggle = (label, name) => (this[name] = button(label, "", (pressed) => {
-      pressed.ariaPressed = pressed.ariaPressed !== "true";
+  /** @param {string} label */
+  #toggle(label) {
+    const toggle = button(label, "", () => {
+      toggle.ariaPressed = String(toggle.ariaPressed !== "true");
       this.#go(this.#place);
-    }));
-    this.speed = Object.assign(element("select", "", ...Object.entries(SPEEDS).map(([name, speed]) => new Option(name, speed, false, speed === 1))), { ariaLabel: "Speed" });
-    const controls = [
-      (this.back = button("‹ Back", "", () => this.#byHand(-1))),
-      (this.next = button("Next ›", "", () => this.#byHand(+1))),
-      part("span", "progress"),
-      (this.play = button("Autoplay", "", () => this.#setPlaying(!this.#timer))),
-      this.speed,
-      toggle("Let the room guess", "guess"),
-      toggle("Speaker notes", "withNotes"),
-      button("Exit", "", () => this.close()),
-    ];
-    this.guess.ariaPressed = this.withNotes.ariaPressed = false;
-    const words = part("div", "words", part("p", "lead"), part("p", "sentence"), part("p", "aside"));
-    words.ariaLive = "polite";
-    const middle = element("div", "scene", part("div", "loop"), words);
-    const dialog = element("dialog", "stage", part("p", "asked"), middle, part("p", "notes"), part("p", "origin"), element("div", "controls", ...controls));
+    });
+    toggle.ariaPressed = "false";
+    return toggle;
+  }
+
+  #assemble() {
+    const { dialog } = this;
+    for (const [name, speed] of Object.entries(SPEEDS))
+      this.speed.add(new Option(name, String(speed), false, speed === 1));
+    this.words.ariaLive = "polite";
     addLoop(this.loop);
+    const middle = element("div", "scene", this.loop, this.words);
+    const controls = [this.back, this.next, this.progress, this.play, this.speed, this.guess, this.withNotes];
+    const exit = button("Exit", "", () => this.close());
+    dialog.append(this.asked, middle, this.notes, this.origin, element("div", "controls", ...controls, exit));
     new ResizeObserver(() => requestAnimationFrame(this.#fit)).observe(middle);
     dialog.addEventListener("keydown", (event) => this.#key(event));
     // A clicker's keys must still work after a button was clicked, or has been disabled under the pointer.
-    dialog.addEventListener("click", (event) => event.detail && event.target !== this.speed && dialog.focus(), { capture: true });
+    dialog.addEventListener("click", (event) => event.detail && event.target !== this.speed && dialog.focus(), true);
     dialog.addEventListener("close", () => {
       this.#setPlaying(false);
       document.fonts.removeEventListener("loadingdone", this.#fit);
       if (document.fullscreenElement) document.exitFullscreen();
     });
-    return Object.assign(dialog, { ariaLabel: "Presentation", tabIndex: -1 });
+    this.holder.append(dialog);
   }
 
+  /** @param {KeyboardEvent} event */
   #key(event) {
     event.stopPropagation(); // The page has shortcuts of its own.
     const { key, target } = event;
-    if (([" ", "Enter"].includes(key) && target !== this.dialog) || (target === this.speed && key.startsWith("Arrow"))) return;
-    const part = this.show().beats.findIndex((beat) => beat.lead.startsWith(`${key}. `));
+    if ([" ", "Enter"].includes(key) && target !== this.dialog) return;
+    if (target === this.speed && key.startsWith("Arrow")) return;
+    const slide = numberedSlide(this.show().beats, key);
     if (FORWARD.includes(key) || BACK.includes(key)) this.#byHand(FORWARD.includes(key) ? +1 : -1);
     else if (key === "Home" || key === "End") this.#go(key === "Home" ? 0 : this.show().beats.length - 1);
-    else if (/^\d$/.test(key) && part >= 0) this.#go(part);
+    else if (slide >= 0) this.#go(slide);
     else return;
     event.preventDefault();
   }
 
+  /** @param {number} direction */
   #byHand(direction) {
     this.#setPlaying(false);
     if (direction > 0) this.#advance();
-    else this.#go(this.#place - !this.#guessing);
+    else this.#go(this.#guessing ? this.#place : this.#place - 1);
   }
 
   #advance() {
-    const { beats } = this.show();
-    const [now, coming] = [beats[this.#place], beats[this.#place + 1]];
-    const isChoice = ["thought", "action", "answer"].includes(coming?.phase) && now.phase !== "thought";
+    const isChoice = isBeforeChoice(this.show().beats, this.#place);
     if (this.guess.ariaPressed === "true" && isChoice && !this.#guessing) this.#go(this.#place, true);
     else this.#go(this.#place + 1);
   }
 
+  /** @param {number} place */
   #go(place, guessing = false) {
     this.#place = Math.max(0, Math.min(place, this.show().beats.length - 1));
     this.#guessing = guessing;
     this.#draw();
   }
 
-  /** Each beat stays up for about as long as it takes to read aloud. */
+  /**
+   * Each beat stays up for about as long as it takes to read aloud.
+   * @param {boolean} playing
+   */
   #setPlaying(playing) {
     clearTimeout(this.#timer);
-    this.#timer = null;
+    this.#timer = undefined;
     if (playing && this.#isOver) this.#go(0);
     const wait = () => {
-      const letters = this.#place === this.waitedAt ? -20 : this.sentence.textContent.length;
-      this.waitedAt = this.#place;
-      this.#timer = setTimeout(() => {
-        this.#advance();
-        if (this.#guessing || this.#isOver) this.#setPlaying(false);
-        else wait();
-      }, (1400 + 45 * letters) / this.speed.value);
+      const letters = this.#place === this.#waitedAt ? -20 : this.sentence.textContent.length;
+      this.#waitedAt = this.#place;
+      this.#timer = setTimeout(
+        () => {
+          this.#advance();
+          if (this.#guessing || this.#isOver) this.#setPlaying(false);
+          else wait();
+        },
+        (1400 + 45 * letters) / Number(this.speed.value),
+      );
     };
     if (playing) wait();
     setText(this.play, playing ? "Pause" : "Autoplay");
@@ -150,30 +191,35 @@ export class Stage {
   #draw() {
     const { beats, going } = this.show();
     const beat = beats[this.#place];
-    const shown = this.#guessing ? { ...GUESS, aside: beat.task === beat.text ? "" : `${beat.lead} ${beat.text}` } : beat;
+    const shown = this.#guessing
+      ? { ...GUESS, aside: beat.task === beat.text ? "" : `${beat.lead} ${beat.text}` }
+      : beat;
     this.dialog.dataset.phase = shown.phase;
     this.dialog.classList.toggle("no-loop", Boolean(beat.alone) || beat.phase === "slide");
     this.words.className = `words ${shown.tone ?? shown.phase}`;
     lightLoop(this.loop, shown);
-    const texts = { lead: shown.lead, sentence: shown.text, aside: shown.aside, origin: beat.about, notes: beat.notes };
-    for (const [name, text] of Object.entries({ ...texts, asked: beat.task !== shown.text && beat.task })) setText(this[name], text || "");
+    setText(this.asked, beat.task === shown.text ? "" : (beat.task ?? ""));
+    setText(this.lead, shown.lead);
+    setText(this.sentence, shown.text);
+    setText(this.aside, shown.aside ?? "");
+    setText(this.origin, beat.about ?? "");
+    setText(this.notes, beat.notes ?? "");
     this.sentence.classList.toggle("long", shown.text.length > 100);
     this.withNotes.hidden = !beats[0].notes;
     this.notes.hidden = this.withNotes.ariaPressed !== "true";
     setText(this.progress, `${this.#place + 1} of ${beats.length}${going ? ", live" : ""}`);
-    const focused = this.dialog.getRootNode().activeElement;
+    const focused = focusedElement(this.dialog);
     this.back.disabled = this.#place === 0 && !this.#guessing;
     this.next.disabled = this.#place === beats.length - 1;
-    if (focused?.disabled) this.dialog.focus();
+    if (focused?.matches(":disabled")) this.dialog.focus();
     this.#fit();
   }
 
   #fit = () => {
-    const inside = (node) => node.lastChild.getComputedTextLength() <= 0.92 * node.firstChild.width.baseVal.value;
     shrink(this.asked, 0.7); // A longer task ends in an ellipsis.
     shrink(this.words, 0.2);
     this.loop.style.fontWeight = "bold"; // As when lit, so that the labels keep one size from beat to beat.
-    shrink(this.loop, 0.2, () => [...this.loop.querySelectorAll("g")].every(inside));
+    shrink(this.loop, 0.2, () => [...this.loop.querySelectorAll("g")].every(holdsItsLabel));
     this.loop.style.fontWeight = "";
   };
 }

@@ -1,10 +1,19 @@
 // The status line, the four meters and the Loop view.
 
-import { fixed, setText } from "../dom.js";
+import { find, fixed, setText } from "../dom.js";
 import { lightLoop } from "./loop.js";
 
-export const READY = { phase: "ready", status: "Ready", caption: "The agent goes round this loop until it can answer." };
+/** @import { Scene } from "./scene.js" */
+/** @import { Drafts, Ending, Latest, Meter, Meters, Now } from "./types.js" */
 
+/** @type {Now} */
+export const READY = {
+  phase: "ready",
+  status: "Ready",
+  caption: "The agent goes round this loop until it can answer.",
+};
+
+/** @satisfies {Ending} */
 export const INTERRUPTED = {
   title: "Interrupted",
   calm: true,
@@ -12,57 +21,114 @@ export const INTERRUPTED = {
   advice: "Press Resume in the Studio. Finished steps are kept, and are not run again.",
 };
 
-/** Where the run stands: what its log says, corrected by what the server says of this moment. */
+/**
+ * Where the run stands: what its log says, corrected by what the server says of this moment.
+ * @param {Scene} scene
+ * @param {Latest} latest
+ * @returns {Now}
+ */
 export function standing(scene, latest) {
   const now = scene.state.get("now") ?? { ...READY, status: "Opening the run" };
   if (!scene.atEnd) return scene.position ? { ...now, status: `Replay · ${now.status}` } : now;
   if (isInterrupted(scene, latest)) return { ...now, phase: "ready", status: "Interrupted", caption: INTERRUPTED.why };
-  if (latest.status === "waiting" && !now.waits) return { ...now, phase: "notice", status: latest.paused ? "Paused" : "Waiting for you" };
-  if (latest.place && !now.waits) return { ...now, status: `Waiting in line: number ${latest.place}`, caption: "The model is busy. Everyone gets a turn." };
-  return latest.status === "running" && latest.clock?.ticking === false && !now.waits ? { ...now, status: "Waiting for the model" } : now;
+  if (latest.status === "waiting" && !now.waits)
+    return { ...now, phase: "notice", status: latest.paused ? "Paused" : "Waiting for you" };
+  if (latest.place && !now.waits)
+    return {
+      ...now,
+      status: `Waiting in line: number ${latest.place}`,
+      caption: "The model is busy. Everyone gets a turn.",
+    };
+  return latest.status === "running" && latest.clock?.ticking === false && !now.waits
+    ? { ...now, status: "Waiting for the model" }
+    : now;
 }
 
+/**
+ * @param {Scene} scene
+ * @param {Latest} latest
+ */
 export function isInterrupted(scene, latest) {
   return scene.atEnd && latest.status === "interrupted";
 }
 
+/**
+ * @param {Scene} scene
+ * @param {Latest} latest
+ * @returns {Ending | null}
+ */
 export function endingOf(scene, latest) {
   return scene.state.get("ending") ?? (isInterrupted(scene, latest) ? INTERRUPTED : null);
 }
 
-/** A draft can outlive its reply by one update, and must not be shown twice. */
+/**
+ * A draft can outlive its reply by one update, and must not be shown twice.
+ * @param {Scene} scene
+ * @param {Latest} latest
+ * @returns {Drafts}
+ */
 export function draftsOf(scene, latest) {
-  return Object.fromEntries(Object.entries((scene.atEnd && latest.drafts) || {}).filter(([id]) => !scene.rows.get(id)?.meta));
+  return Object.fromEntries(
+    Object.entries((scene.atEnd && latest.drafts) || {}).filter(([id]) => !scene.rows.get(id)?.meta),
+  );
 }
 
-export function elapsedOf(scene, { clock, heardAt }) {
+/**
+ * @param {Scene} scene
+ * @param {Latest} latest
+ * @param {number} time
+ */
+export function elapsedOf(scene, { clock, heardAt = 0 }, time = performance.now()) {
   if (!clock || !scene.atEnd) return scene.state.get("elapsed") ?? 0;
   // If the server falls silent, the clock stops soon after.
-  return clock.elapsed + (clock.ticking ? Math.min((performance.now() - heardAt) / 1000, 1) : 0);
+  return clock.elapsed + (clock.ticking ? Math.min((time - heardAt) / 1000, 1) : 0);
 }
 
+/**
+ * @param {HTMLElement} root
+ * @param {Now} now
+ * @param {boolean} busy
+ */
 export function drawStatus(root, now, busy) {
   const [status] = fixed(root, ".status");
   status.className = `status ${now.phase}${busy ? " busy" : ""}`;
-  setText(status, (status.title = now.status));
+  status.title = now.status;
+  setText(status, now.status);
   const [loop] = fixed(root, ".picture .loop");
   if (!loop) return;
   lightLoop(loop, now);
-  setText(loop.querySelector(".caption"), now.caption);
+  setText(find(loop, ".caption"), now.caption);
 }
 
-export function drawMeters(root, meters, elapsed) {
+/**
+ * The browser runs the clock, so the time meter is worked out here.
+ * @param {Meters} meters
+ * @param {number} elapsed
+ * @returns {Record<string, Meter>}
+ */
+export function readings(meters, elapsed) {
   const { limit, text } = meters.time;
   const used = Math.min(elapsed, limit);
-  const all = { ...meters, time: { text: `${clockText(used)} of ${text}`, share: used / limit } };
+  return { ...meters, time: { text: `${clockText(used)} of ${text}`, share: used / limit } };
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Meters} meters
+ * @param {number} elapsed
+ */
+export function drawMeters(root, meters, elapsed) {
+  const all = readings(meters, elapsed);
   for (const meter of fixed(root, "[data-meter]")) {
-    const { text, share } = all[meter.dataset.meter];
-    setText(meter.querySelector("b"), text);
-    meter.querySelector("i i").style.transform = `scaleX(${share.toFixed(3)})`; // A change too small to see costs a frame too.
+    const { text, share } = all[meter.dataset.meter ?? ""];
+    setText(find(meter, "b"), text);
+    // A change too small to see costs a frame too.
+    find(meter, "i i").style.transform = `scaleX(${share.toFixed(3)})`;
     meter.classList.toggle("nearly", share >= 0.8);
   }
 }
 
+/** @param {number} seconds */
 function clockText(seconds) {
   const whole = Math.round(seconds);
   return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;

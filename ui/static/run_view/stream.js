@@ -1,12 +1,22 @@
 // Server-sent events for one run or several. Browsers allow six open streams, so only a visible, running run holds one.
 
+/** @import { Update } from "./types.js" */
+
 export class Stream {
+  /** @type {EventSource | null} */
   #source = null;
   #wanted = false;
 
-  /** `address` gives the URL to open, from wherever the view has got to. */
+  /**
+   * `address` gives the URL to open, from wherever the view has got to.
+   * @param {() => string} address
+   * @param {(...updates: Update[]) => void} onUpdate
+   * @param {() => void} onRefused
+   */
   constructor(address, onUpdate, onRefused) {
-    Object.assign(this, { address, onUpdate, onRefused });
+    this.address = address;
+    this.onUpdate = onUpdate;
+    this.onRefused = onRefused;
     document.addEventListener("visibilitychange", this.#adjust);
   }
 
@@ -35,10 +45,12 @@ export class Stream {
   };
 
   #connect() {
-    const source = (this.#source = new EventSource(this.address()));
+    const source = new EventSource(this.address());
+    this.#source = source;
     let heard = false;
     source.onmessage = (message) => {
       heard = true;
+      /** @type {Update[]} */
       const updates = JSON.parse(message.data);
       if (!updates.some((update) => update.going)) this.close();
       this.onUpdate(...updates);

@@ -1,16 +1,28 @@
 // The ready-made talk: one button, which opens the stage.
 
-import { beatsOf, Stage } from "./stage.js";
+import { find } from "../dom.js";
+import { beatsOf } from "./beats.js";
+import { Stage } from "./stage.js";
+
+/** @import { ViewUpdate } from "../types.js" */
+/** @import { Beat, Slide } from "./types.js" */
 
 export class View {
+  /** @type {Beat[]} */
+  beats = [];
+
+  /** @param {ParentNode} host */
   constructor(host) {
-    const root = host.querySelector(".talk");
+    const root = find(host, ".talk");
     this.stage = new Stage(root, () => ({ beats: this.beats, going: false }));
-    Object.assign(root.querySelector("button"), { onclick: () => this.stage.open(), disabled: false });
+    Object.assign(find(root, "button"), { onclick: () => this.stage.open(), disabled: false });
   }
 
+  /** @param {ViewUpdate<{ slides: string }>} component */
   update({ data }) {
-    this.beats = JSON.parse(data.slides).flatMap(({ patches, ...slide }) => [slide, ...(patches ? beatsOf(patches) : [])]);
+    /** @type {Slide[]} */
+    const slides = JSON.parse(data.slides);
+    this.beats = slides.flatMap(({ patches = [], ...slide }) => [slide, ...beatsOf(patches)]);
   }
 
   destroy() {

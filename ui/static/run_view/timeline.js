@@ -1,27 +1,51 @@
-import { appendInChunks, ask, button, copyButton, element, keepEndDrawn, reveal, setText, showOnly } from "../dom.js";
-import { attachments, drawTable } from "./results.js";
+// The list of what happened: sections hold steps, and steps hold rows.
 
-const LONG_TEXT = 600;
-const STATUS_WORDS = { running: "Working…", done: "Done", failed: "Failed", skipped: "Skipped", unfinished: "Not finished" };
+import { closestTo, element, find, findAll, reveal, setText } from "../dom.js";
+import { appendInChunks, keepEndDrawn, showOnly } from "./chunks.js";
+import { draftRow, drawRow, whatIf } from "./rows.js";
+
+/** @import { Drafts, Row } from "./types.js" */
+
+const STATUS_WORDS = {
+  running: "Working…",
+  done: "Done",
+  failed: "Failed",
+  skipped: "Skipped",
+  unfinished: "Not finished",
+};
 
 export class Timeline {
+  /** @type {Map<string, HTMLElement>} */
   #elements = new Map();
+  /** @type {Map<string, HTMLElement>} */
   #drafts = new Map();
+  /** @type {WeakMap<Element, string>} */
+  #ids = new WeakMap();
   #pinned = true;
 
+  /**
+   * @param {HTMLElement} list
+   * @param {HTMLElement} foldAll
+   * @param {(id: string) => void} onSelect
+   */
   constructor(list, foldAll, onSelect) {
-    Object.assign(this, { list, foldAll });
+    this.list = list;
+    this.foldAll = foldAll;
     foldAll.onclick = () => {
       const folding = foldAll.textContent === "Fold all";
       for (const section of list.querySelectorAll(".section")) fold(section, folding);
       foldAll.textContent = folding ? "Unfold all" : "Fold all";
     };
+    /** @param {Event} event */
     const choose = (event) => {
-      const row = event.target.closest("[data-id]");
-      if (row) onSelect(row.dataset.id);
+      const id = closestTo(event, "[data-id]")?.dataset.id;
+      if (id) onSelect(id);
     };
     list.addEventListener("click", choose);
-    list.addEventListener("keydown", (event) => event.key === "Enter" && !event.target.closest("button, a") && choose(event));
+    list.addEventListener(
+      "keydown",
+      (event) => event.key === "Enter" && !closestTo(event, "button, a") && choose(event),
+    );
     let lastTop = 0;
     list.addEventListener("scroll", () => {
       const atBottom = list.scrollHeight - list.scrollTop - list.clientHeight < 24;
@@ -38,6 +62,10 @@ export class Timeline {
     Object.assign(this.foldAll, { hidden: true, textContent: "Fold all" });
   }
 
+  /**
+   * @param {Map<string, Row>} rows
+   * @param {Set<string>} changed
+   */
   draw(rows, changed) {
     for (const id of changed) {
       const row = rows.get(id);
@@ -45,11 +73,15 @@ export class Timeline {
       else if (row?.kind === "section") this.#drawSection(id, row);
       else if (row && !this.#elements.has(id)) this.#place(id, row, drawRow(row));
     }
-    showOnly([...changed].flatMap((id) => this.#elements.get(id) ?? []), (drawn) => rows.has(drawn.rowId));
+    const touched = [...changed].flatMap((id) => this.#elements.get(id) ?? []);
+    showOnly(touched, (drawn) => rows.has(this.#ids.get(drawn) ?? ""));
     if (changed.size) keepEndDrawn(this.list);
   }
 
-  /** `drafts` maps a step's id to its [thought, answer, share read] so far. Unfinished text is never called an answer. */
+  /**
+   * Unfinished text is never called an answer.
+   * @param {Drafts} drafts
+   */
   drawDrafts(drafts) {
     for (const [id, draft] of this.#drafts) {
       if (!(id in drafts)) {
@@ -60,12 +92,13 @@ export class Timeline {
     for (const [id, [thought, answer, read]] of Object.entries(drafts)) {
       const step = this.#elements.get(id);
       if (!step) continue;
-      if (!this.#drafts.has(id)) this.#drafts.set(id, element("div", "draft", draftRow("thought", "Thought"), draftRow("task", "Writing")));
-      const draft = this.#drafts.get(id);
+      const draft =
+        this.#drafts.get(id) ?? element("div", "draft", draftRow("thought", "Thought"), draftRow("task", "Writing"));
+      this.#drafts.set(id, draft);
       if (step.lastChild !== draft) step.append(draft);
-      const [thoughtRow, answerRow] = draft.children;
-      setText(thoughtRow.lastChild, thought || `Reading what it was sent… ${read}`);
-      setText(answerRow.lastChild, answer);
+      const [thoughtRow, answerRow] = findAll(draft, ".row");
+      setText(find(thoughtRow, ".text"), thought || `Reading what it was sent… ${read}`);
+      setText(find(answerRow, ".text"), answer);
       thoughtRow.classList.toggle("absent", !thought);
       thoughtRow.classList.toggle("writing", !answer);
       thoughtRow.hidden = !thought && Boolean(answer);
@@ -79,11 +112,12 @@ export class Timeline {
     if (this.#pinned) this.list.scrollTop = this.list.scrollHeight;
   }
 
+  /** @param {string | null} id */
   select(id) {
     this.list.querySelector(".selected")?.classList.remove("selected");
-    const row = this.#elements.get(id);
+    const row = id && this.#elements.get(id);
     if (!row) return;
-    for (let around = row.parentElement; around !== this.list; around = around.parentElement) {
+    for (let around = row.parentElement; around && around !== this.list; around = around.parentElement) {
       if (around.matches(".folded")) fold(around, false);
     }
     row.classList.add("selected");
@@ -97,7 +131,10 @@ export class Timeline {
     this.list.scrollTop = 0;
   }
 
-  /** Selects a row and keeps it at the top, however the run goes on. */
+  /**
+   * Selects a row and keeps it at the top, however the run goes on.
+   * @param {string} id
+   */
   holdAt(id) {
     this.select(id);
     this.#pinned = false;
@@ -106,77 +143,75 @@ export class Timeline {
     if (shown) this.list.scrollTop += shown.getBoundingClientRect().top - this.list.getBoundingClientRect().top - 8;
   }
 
+  /**
+   * @param {string} id
+   * @param {Row} row
+   */
   #drawStep(id, row) {
-    if (!this.#elements.has(id)) {
-      this.#place(id, row, element("section", "step", element("header", "", element("b", "", row.label), element("span", "model", row.text), whatIf(row), element("span", "meta"))));
+    let step = this.#elements.get(id);
+    if (!step) {
+      const parts = [
+        element("b", "", row.label),
+        element("span", "model", row.text),
+        whatIf(row),
+        element("span", "meta"),
+      ];
+      step = element("section", "step", element("header", "", ...parts));
+      this.#place(id, row, step);
     }
-    setText(this.#elements.get(id).firstChild.lastChild, row.meta ?? "");
+    setText(find(step.children[0], ".meta"), row.meta ?? "");
   }
 
+  /**
+   * @param {string} id
+   * @param {Row} row
+   */
   #drawSection(id, row) {
-    if (!this.#elements.has(id)) {
-      const toggle = element("button", "fold", row.label);
-      const section = element("section", "section", element("header", "", toggle, element("span", "gist"), element("span", "meta")));
-      toggle.nextSibling.onclick = () => fold(section, false);
-      toggle.onclick = () => fold(section, !section.matches(".folded"));
-      fold(section, row.folded);
-      this.#place(id, row, section);
-      this.foldAll.hidden = false;
-    }
-    const section = this.#elements.get(id);
-    section.dataset.status = row.status;
-    const [, gist, meta] = section.firstChild.children;
+    const section = this.#elements.get(id) ?? this.#addSection(id, row);
+    const { status = "running" } = row;
+    section.dataset.status = status;
+    const [, gist, meta] = section.children[0].children;
     gist.replaceChildren(element("span", "brief", row.text), element("span", "outcome", row.result?.slice(0, 300)));
-    setText(meta, row.meta ?? STATUS_WORDS[row.status]);
+    setText(meta, row.meta ?? STATUS_WORDS[status]);
   }
 
+  /**
+   * @param {string} id
+   * @param {Row} row
+   */
+  #addSection(id, row) {
+    const [toggle, gist] = [element("button", "fold", row.label), element("span", "gist")];
+    const section = element("section", "section", element("header", "", toggle, gist, element("span", "meta")));
+    gist.onclick = () => fold(section, false);
+    toggle.onclick = () => fold(section, !section.matches(".folded"));
+    fold(section, Boolean(row.folded));
+    this.#place(id, row, section);
+    this.foldAll.hidden = false;
+    return section;
+  }
+
+  /**
+   * @param {string} id
+   * @param {Row} row
+   * @param {HTMLElement} drawn
+   */
   #place(id, row, drawn) {
-    drawn.rowId = drawn.dataset.id = id;
+    drawn.dataset.id = id;
+    this.#ids.set(drawn, id);
     this.#elements.set(id, drawn);
-    const above = this.#elements.get(row.under);
+    const above = row.under && this.#elements.get(row.under);
+    const holder = row.parent && this.#elements.get(row.parent);
     if (above) above.after(drawn);
-    else if (this.#elements.has(row.parent)) this.#elements.get(row.parent).append(drawn);
+    else if (holder) holder.append(drawn);
     else appendInChunks(this.list, drawn);
   }
 }
 
+/**
+ * @param {Element} section
+ * @param {boolean} folded
+ */
 function fold(section, folded) {
   section.classList.toggle("folded", folded);
-  section.querySelector(".fold").ariaExpanded = !folded;
-}
-
-function drawRow(row) {
-  const lines = (row.lines ?? []).map(([mark, line]) => element("div", mark, element("span", "", line), mark && element("i", "", mark)));
-  const text = element("div", "text", row.title && element("b", "", row.title, " "), row.code && element("code", "", row.code), row.text, ...lines);
-  const content = row.text ?? row.code ?? "";
-  const footer = element("div", "meta", row.meta && element("span", "", row.meta));
-  const table = row.table && drawTable(row.table);
-  if (table) {
-    text.hidden = true;
-    const swap = (pressed) => {
-      [table.hidden, text.hidden] = [text.hidden, table.hidden];
-      pressed.textContent = table.hidden ? "As a table" : "As the model got it";
-    };
-    footer.append(button("As the model got it", "link", swap));
-  } else if (content.length > LONG_TEXT || content.split("\n").length > 8) {
-    text.classList.add("clamped");
-    footer.append(button("Show all", "link", (pressed) => (pressed.textContent = text.classList.toggle("clamped") ? "Show all" : "Show less")));
-  }
-  if (row.kind === "observation" && content) footer.append(copyButton(content));
-  if (row.kind === "observation" && row.seq) footer.append(whatIf(row));
-  const mark = row.mark && element("div", "mark", element("b", "", row.mark), row.was && element("span", "", `It was: ${row.was}`));
-  const body = element("div", "body", row.failed && element("b", "failure", row.failed), text, table, attachments(row), mark, footer.firstChild && footer);
-  const drawn = element("div", `row ${row.kind}`, element("span", "label", row.label), body, row.kind !== "observation" && row.seq && whatIf(row));
-  if (row.failed) drawn.classList.add("failed");
-  drawn.classList.toggle("absent", Boolean(row.absent));
-  drawn.tabIndex = 0;
-  return drawn;
-}
-
-function whatIf({ seq }) {
-  return button("What if…", "link what-if", (pressed) => ask(pressed, "what-if", seq));
-}
-
-function draftRow(kind, label) {
-  return element("div", `row ${kind} writing`, element("span", "label", label), element("div", "text"));
+  find(section, ".fold").ariaExpanded = String(!folded);
 }

@@ -1,7 +1,8 @@
 // The run view. It holds the scene and the selection, and tells each panel what changed.
 
+import { find, findAll, fixed, setText, tabs } from "../dom.js";
+import { beatsOf } from "./beats.js";
 import { CodePanel } from "./code.js";
-import { fixed, setText, tabs } from "../dom.js";
 import { drawEnding } from "./ending.js";
 import { FindingsPanel } from "./findings.js";
 import { giveWayToPresses, isGivingWay } from "./giving_way.js";
@@ -11,27 +12,58 @@ import { addLoop } from "./loop.js";
 import { PacketPanel } from "./packet.js";
 import { Player } from "./player.js";
 import { Scene } from "./scene.js";
-import { beatsOf, Stage } from "./stage.js";
+import { Stage } from "./stage.js";
 import { draftsOf, drawMeters, drawStatus, elapsedOf, endingOf, isInterrupted, READY, standing } from "./standing.js";
 import { Stream } from "./stream.js";
 import { Timeline } from "./timeline.js";
+import { drawWelcome } from "./welcome.js";
+
+/** @import { ViewUpdate } from "../types.js" */
+/** @import { Ending, Latest, Meters, Update, ViewData } from "./types.js" */
+
+/** @type {Record<string, string>} */
+const TAB_FOR_PANEL = { packet: "graph", diagnosis: "findings" };
 
 export class View {
+  /** @type {ViewData} */
   data = {};
   scene = new Scene();
+  /** @type {Latest} */
   latest = {};
+  /** @type {string | null} */
   selected = null;
+  /** @type {Ending | null} */
+  ending = null;
+  /** @type {Graph | undefined} */
+  graph;
+  /** @type {Promise<Graph> | undefined} */
+  graphLoading;
+  /** @type {(what: unknown) => void} */
+  request = () => {};
   listeners = new AbortController();
+  keepsUp = false;
+  askedFor = "";
+  top = "";
+  // Timers, which are 0 while none is set.
+  drawing = 0;
+  clearing = 0;
 
+  /** @param {ParentNode} host */
   constructor(host) {
-    const root = (this.root = host.querySelector(".view"));
+    const root = find(host, ".view");
+    /** @param {string} name */
     const part = (name) => fixed(root, `.${name}`)[0];
+    /** @param {string} id */
     const select = (id) => this.select(id);
+    this.root = root;
     this.part = part;
     this.timeline = new Timeline(part("timeline"), part("fold-all"), select);
-    const links = new Links(() => this.data, () => this.request("refresh"));
-    links.serve(root, part("source"));
-    this.packet = new PacketPanel(part("packet"), (step) => links.json(`packets/${step}`), select);
+    const links = new Links(
+      () => this.data,
+      () => this.request("refresh"),
+    );
+    links.serve(root, find(root, ".source", HTMLDialogElement));
+    this.packet = new PacketPanel(part("packet"), (step) => links.packet(step), select);
     this.findings = new FindingsPanel(part("picture"), select, (fix) => this.request({ fix }));
     root.addEventListener("what-if", ({ detail }) => this.request({ whatIf: detail }));
     root.addEventListener("trace", ({ detail }) => (detail ? select(detail) : this.openPicture("findings")));
@@ -45,32 +77,30 @@ export class View {
     this.stage = new Stage(root, () => ({ beats: beatsOf(this.scene.patches), going: Boolean(this.latest.going) }));
     part("present").onclick = () => this.stage.open();
     this.stream = new Stream(
-      () => links.address("stream", { after: this.scene.patches.length }),
+      () => links.address("stream", { after: String(this.scene.patches.length) }),
       (update) => this.#receive(update),
       () => this.request("refresh"),
     );
-    for (const way of root.querySelectorAll("[data-request]")) way.onclick = () => this.request(way.dataset.request);
+    for (const way of findAll(root, "[data-request]")) way.onclick = () => this.request(way.dataset.request);
     giveWayToPresses(root, this.listeners.signal);
     this.ticker = setInterval(() => this.#tick(), 250);
   }
 
-  /** Streamlit calls this after every rerun of the page. */
+  /**
+   * Streamlit calls this after every rerun of the page.
+   * @param {ViewUpdate<ViewData>} component
+   */
   update({ data, setTriggerValue }) {
     const before = this.data;
     this.data = data;
-    this.askedFor = null;
+    this.askedFor = "";
     this.request = (what) => setTriggerValue("request", what);
     this.root.dataset.setting = data.setting ?? "studio";
-    if (data.run !== before.run || data.until < before.until) this.#reset(before.run);
+    const wentBack = data.until && before.until && data.until < before.until;
+    if (data.run !== before.run || wentBack) this.#reset(before.run);
     if (data.run && (data.status !== this.latest.status || data.until !== before.until)) this.stream.open();
     if (data.panel && data.panel !== before.panel) this.#showPanel(data.panel);
-    this.part("ways").hidden = !data.waysIn;
-    setText(this.part("greeting"), data.name ?? "See how an AI agent works");
-    const loop = data.diagram ? "Its strategy decides how it uses these three." : "It goes round these three until it can answer.";
-    setText(this.part("purpose"), data.description || `An agent is a model in a loop. ${loop}`);
-    this.part("first-steps").hidden = !data.isNew;
-    this.part("other-loop").hidden = !data.diagram;
-    if (data.diagram) this.part("other-loop").src = `data:image/svg+xml,${encodeURIComponent(data.diagram)}`;
+    drawWelcome(this.root, data);
     this.#drawStanding();
     this.#fillWindow();
   }
@@ -86,6 +116,7 @@ export class View {
     this.graphLoading?.then((graph) => graph.destroy());
   }
 
+  /** @param {string | null} id */
   select(id) {
     this.selected = id;
     this.timeline.select(id);
@@ -94,13 +125,17 @@ export class View {
     this.#showPacket();
   }
 
+  /** @param {ViewData["run"]} previousRun */
   #reset(previousRun) {
     const { run } = this.data;
     this.stream.close();
     this.player.pause();
     this.stage.close();
     clearTimeout(this.drawing);
-    Object.assign(this, { scene: new Scene(), drawing: null, latest: {}, selected: null, ending: null });
+    this.drawing = 0;
+    this.scene = new Scene();
+    this.latest = {};
+    this.selected = this.ending = null;
     for (const panel of [this.timeline, this.packet]) panel.clear();
     // With no run the graph is out of sight, so the page is drawn first.
     clearTimeout(this.clearing);
@@ -116,32 +151,39 @@ export class View {
     if (run) this.graphLoading ??= this.#loadGraph();
   }
 
+  /** @param {string} name */
   #showPanel(name) {
     this.root.classList.toggle("packet-large", name === "packet");
-    this.openPicture({ packet: "graph", diagnosis: "findings" }[name] ?? name);
+    this.openPicture(TAB_FOR_PANEL[name] ?? name);
   }
 
   async #loadGraph() {
-    this.graph = await Graph.load(this.part("picture"), (id) => this.select(this.scene.nodes.get(id)?.row ?? id));
+    this.graph = await Graph.load(this.part("picture"), (id) =>
+      this.select(id && (this.scene.nodes.get(id)?.row ?? id)),
+    );
     const everything = { nodes: new Set(this.scene.nodes.keys()), edges: new Set(this.scene.edges.keys()) };
     this.graph.draw(this.scene, everything, isInterrupted(this.scene, this.latest));
     return this.graph;
   }
 
-  /** Updates that arrive together are drawn once. One with only more words can be left out, since the next has them too. */
+  /**
+   * Updates that arrive together are drawn once. One with only more words can be left out, since the next has them too.
+   * @param {Update} update
+   */
   #receive(update) {
     const isOnlyWords = update.going && !update.patches.length && update.status === this.latest.status;
     if (isOnlyWords && isGivingWay()) return;
     const first = !this.scene.patches.length;
     if (!this.drawing) this.keepsUp = this.scene.atEnd;
     this.latest = { ...update, heardAt: performance.now() };
-    this.scene.receive(update.patches.filter((patch) => !(patch.seq > this.data.until)));
-    this.drawing ??= setTimeout(() => this.#catchUp(first));
+    this.scene.receive(update.patches.filter((patch) => patch.seq <= (this.data.until ?? Infinity)));
+    this.drawing ||= setTimeout(() => this.#catchUp(first));
   }
 
+  /** @param {boolean} first */
   #catchUp(first) {
     const { scene } = this;
-    this.drawing = null;
+    this.drawing = 0;
     this.stage.refresh();
     // A lesson opens at its moment, and plays on from there when it is allowed further.
     if (this.data.until ? !first && !scene.atEnd && this.data.playsOn : first && this.data.recording) {
@@ -162,6 +204,7 @@ export class View {
     this.askedFor = heard;
   }
 
+  /** @param {number} position */
   #seek(position, byHand = false) {
     const { scene, latest } = this;
     const changed = scene.seek(position);
@@ -171,18 +214,19 @@ export class View {
     this.timeline.drawDrafts(draftsOf(scene, latest));
     const ending = endingOf(scene, latest);
     if (ending !== this.ending) {
-      const followUp = !this.data.recording && !this.data.setting && ((text) => this.request({ followUp: text }));
-      drawEnding(this.part("ending"), (this.ending = ending), followUp);
+      const takesFollowUp = !this.data.recording && !this.data.setting;
+      this.ending = ending;
+      drawEnding(this.part("ending"), ending, takesFollowUp ? (text) => this.request({ followUp: text }) : null);
     }
     this.packet.draw(scene.bars, changed.bars);
-    this.findings.draw(scene.state.get("findings"), !latest.going && !this.data.setting);
+    this.findings.draw(scene.state.get("findings") ?? null, !latest.going && !this.data.setting);
     this.#drawCode();
     this.player.draw(scene, Boolean(latest.going));
     this.#drawStanding();
     if (this.selected && !scene.rows.has(this.selected) && !scene.nodes.has(this.selected)) this.select(null);
     this.#showPacket();
     this.timeline.follow(byHand);
-    this.root.dataset.seq = scene.position;
+    this.root.dataset.seq = String(scene.position);
   }
 
   /** The selected step's packet, or with nothing selected, the newest. */
@@ -195,11 +239,19 @@ export class View {
   #drawStanding() {
     const { scene, latest, data } = this;
     const live = scene.atEnd && latest.status === "running";
-    drawStatus(this.root, data.run ? standing(scene, latest) : { ...READY, caption: data.caption ?? READY.caption }, live || this.player.playing);
+    drawStatus(
+      this.root,
+      data.run ? standing(scene, latest) : { ...READY, caption: data.caption ?? READY.caption },
+      live || this.player.playing,
+    );
     const about = scene.state.get("about");
     setText(this.part("about"), about ? `${about.agent} · ${about.model}` : "");
     setText(this.part("pinned"), scene.rows.get("task:")?.text ?? "");
-    const banner = [about?.origin, about?.origin && data.recording && !data.setting && "Press Run for a live one.", data.note].filter(Boolean);
+    const banner = [
+      about?.origin,
+      about?.origin && data.recording && !data.setting && "Press Run for a live one.",
+      data.note,
+    ].filter(Boolean);
     this.part("banner").hidden = !banner.length;
     setText(this.part("banner"), banner.join(" "));
     this.#drawMeters();
@@ -210,6 +262,7 @@ export class View {
   }
 
   #drawMeters() {
+    /** @type {Meters | null} */
     const meters = this.scene.state.get("meters") ?? JSON.parse(this.data.meters ?? "null");
     if (meters) drawMeters(this.root, meters, elapsedOf(this.scene, this.latest));
   }
@@ -224,6 +277,7 @@ export class View {
   #fillWindow() {
     const scrolled = document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
     const top = `${Math.round(this.root.getBoundingClientRect().top + scrolled)}px`;
-    if (top !== this.top) this.root.style.height = `calc(100vh - ${(this.top = top)} - 16px)`;
+    if (top !== this.top) this.root.style.height = `calc(100vh - ${top} - 16px)`;
+    this.top = top;
   }
 }
