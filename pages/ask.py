@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from engine.records import GOING, SavedAgent
+from engine.records import GOING, RunSummary, SavedAgent
 from ui import frame
 from ui.ask import chat
 from ui.widgets import messages
@@ -19,34 +19,40 @@ def show() -> None:
             st.page_link(frame.page("Agents"), label="Go to the agents", icon=":material/arrow_forward:")
             return
         talk = chat.current(agents)
-        if (agent := agents.get(talk.agent_id)) is None:
-            _offer_others(agents)
-            return
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.title(messages.as_typed(agent.spec.name))
-            if len(agents) > 1:
-                chat.picker(agents, talk)
-            if talk.run_ids:
-                st.button("New chat", on_click=chat.begin, args=[agent.id])
-        if not talk.run_ids:
-            st.text(agent.spec.description or "Ask a question below.")
-            if example := agent.spec.example_task:
-                st.button(messages.as_typed(example[:200]), on_click=chat.ask, args=[agent, talk, example])
-        runs = chat.turns(talk)
-        messages.show_problem("ask")
-    is_busy = bool(runs) and runs[-1].status in GOING
-    st.chat_input(
-        "Ask a follow-up" if runs else "Ask a question",
-        key="ask_text",
-        disabled=is_busy,
-        on_submit=lambda: chat.ask(agent, talk, st.session_state["ask_text"]),
-    )
+        agent = agents.get(talk.agent_id)
+        runs = _conversation(agents, agent, talk) if agent else _without_agent(agents, talk)
+    if agent or st.session_state.get("ask_text"):  # A question that was typed is kept for another agent.
+        st.chat_input(
+            "Ask a follow-up" if runs else "Ask a question",
+            key="ask_text",
+            disabled=agent is None or (bool(runs) and runs[-1].status in GOING),
+            on_submit=lambda: agent and chat.ask(agent, talk, st.session_state["ask_text"]),
+        )
 
 
-def _offer_others(agents: Mapping[str, SavedAgent]) -> None:
+def _conversation(agents: Mapping[str, SavedAgent], agent: SavedAgent, talk: chat.Chat) -> list[RunSummary]:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(messages.as_typed(agent.spec.name))
+        if len(agents) > 1:
+            chat.picker(agents, talk)
+        if talk.run_ids:
+            st.button("New chat", on_click=chat.begin, args=[agent.id])
+    if not talk.run_ids:
+        st.text(agent.spec.description or "Ask a question below.")
+        if example := agent.spec.example_task:
+            st.button(messages.as_typed(example[:200]), on_click=chat.ask, args=[agent, talk, example])
+    runs = chat.turns(talk)
+    messages.show_problem("ask")
+    return runs
+
+
+def _without_agent(agents: Mapping[str, SavedAgent], talk: chat.Chat) -> list[RunSummary]:
     st.title("Ask")
-    st.warning("The agent that this link is for is not published. Ask whoever sent it for a new one.")
+    runs = chat.turns(talk)
+    if not messages.show_problem("ask"):
+        st.warning("The agent that this link is for is not published. Ask whoever sent it for a new one.")
     if agents:
-        st.text("These agents are:")
+        st.text("You can ask one of these instead:")
     for id, agent in agents.items():
         st.button(messages.as_typed(agent.spec.name), key=f"ask_{id}", on_click=chat.begin, args=[id])
+    return runs
