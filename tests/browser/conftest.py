@@ -27,11 +27,11 @@ def new_tab(browser):
             if not request.url.startswith((app.url, "data:", "blob:")) or "leak" in request.url:
                 faults.append(request.url)
 
-        page = context.new_page()
+        tab = Studio(page := context.new_page())
         page.on("request", watch)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.goto(app.url + path)
-        return Studio(page)
+        return tab
 
     yield open_tab
     context.close()

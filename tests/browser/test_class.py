@@ -18,9 +18,10 @@ def visit(stand_in, workspace, browser):
     server, pages = shared_server(), []
 
     def new_visit(address=None):
-        pages.append(browser.new_page(viewport={"width": 1440, "height": 900}))
-        pages[-1].goto(address or re.search(r"http\S+/enter/\S+", server.output)[0])
-        return Studio(pages[-1])
+        tab = Studio(browser.new_page(viewport={"width": 1440, "height": 900}))
+        pages.append(tab.page)
+        tab.page.goto(address or re.search(r"http\S+/enter/\S+", server.output)[0])
+        return tab
 
     yield new_visit
     for page in pages:

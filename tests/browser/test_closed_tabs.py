@@ -1,13 +1,22 @@
 """The server lets go of tabs that were closed, and keeps those that only lost their connection."""
 
-import time
-
+import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets import CloseCode
 from websockets.sync.client import connect
 
+from tests.support.app_server import altered_server
 from tests.support.studio import Studio
+
+
+@pytest.fixture
+def app():
+    """It gives a closed tab no time to come back, so there is none to wait out."""
+    server = altered_server("from unittest.mock import patch; patch('api.closed_tabs._GRACE_SECONDS', 0).start()")
+    yield server
+    server.stop()
+    assert "Traceback" not in server.output, server.output
 
 
 def visit(app, as_tab="new", leaving_with=CloseCode.GOING_AWAY):
@@ -38,7 +47,6 @@ def test_only_closed_tabs_are_let_go_and_not_the_newest(app, browser):
     cut_off = visit(app, leaving_with=CloseCode.INTERNAL_ERROR)
     back_then_cut_off = visit(app, as_tab=visit(app), leaving_with=CloseCode.INTERNAL_ERROR)
     closed = [visit(app) for _ in range(10)]
-    time.sleep(5.5)
     visit(app)
 
     for kept in (closed[-1], cut_off, back_then_cut_off):

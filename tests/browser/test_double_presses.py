@@ -1,7 +1,5 @@
 """A press acts once, on the thing that it was aimed at, however quickly or slowly it is answered."""
 
-from contextlib import contextmanager
-
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
@@ -17,25 +15,10 @@ def click_on(page, box, **options):
 def test_a_second_press_does_nothing_on_a_slow_link_or_a_quick_one(app, new_tab, workspace):
     workspace.agents.save(AgentSpec(name="Mine"))
     workspace.tests.add(set_id := workspace.tests.create("Set"), [Case(task=task, expected="1") for task in "abcd"])
-    tab, held = new_tab(app, "/agents"), None
-
-    def relay(browser):
-        server = browser.connect_to_server()
-        server.on_message(lambda message: browser.send(message) if held is None else held.append((browser, message)))
-
-    @contextmanager
-    def answers_held_up():
-        nonlocal held
-        held = []
-        yield
-        while held:
-            browser, message = held.pop(0)
-            browser.send(message)
-        held = None
-        tab.settle()
+    tab = new_tab(app, "/agents")
 
     def twice_slowly(button):
-        with answers_held_up():
+        with tab.answers_held_up():
             for _ in range(2):
                 button.click()
                 tab.settle()
@@ -48,8 +31,6 @@ def test_a_second_press_does_nothing_on_a_slow_link_or_a_quick_one(app, new_tab,
             click_on(tab.page, box, click_count=count)
             tab.settle()
 
-    tab.page.route_web_socket("**/_stcore/stream", relay)
-    tab.page.reload()
     for copies, press in enumerate((twice_slowly, double_click), 1):
         tab.sees("Examples")
         tab.settle()
@@ -65,7 +46,7 @@ def test_a_second_press_does_nothing_on_a_slow_link_or_a_quick_one(app, new_tab,
     remove = tab.button("Remove")
     double_click(remove.first)
     expect(remove).to_have_count(3)
-    with answers_held_up():
+    with tab.answers_held_up():
         for row in (0, 1, 0):
             remove.nth(row).click()
             tab.settle()

@@ -45,6 +45,7 @@ def test_every_lesson_is_finished_with_no_model_and_a_wrong_answer(app, new_tab,
         lesson, has_erred = workspace.lessons.get(id), False
         for number, screen in enumerate(lesson.screens, 1):
             tab.sees(f"{number} of {len(lesson.screens)}")
+            tab.settle()  # A slow redraw leaves the last screen's buttons in place for a while.
             if screen.challenge:
                 tab.sees("the one part of the course that needs a model")
                 tab.press("Skip")

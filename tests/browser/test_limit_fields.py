@@ -91,19 +91,10 @@ def test_a_limit_that_arrives_together_with_a_press_counts_for_it(stand_in, work
     """A busy server takes the last of several messages, which has every field's value."""
     workspace.agents.save(AgentSpec(name="One", example_task="Go"))
     stand_in.script("Done.")
-    studio, is_busy = new_tab(app, "/?agent=One"), False
-
-    def relay(browser):
-        server = browser.connect_to_server()
-        browser.on_message(lambda message: is_busy or server.send(message))
-
-    studio.page.route_web_socket("**/_stcore/stream", relay)
-    studio.page.reload()
+    studio = new_tab(app, "/?agent=One")
     expect(field(studio, "Steps")).to_have_value("10")
-    studio.settle()
-    is_busy = True
-    studio.fill("Steps", "3")
-    is_busy = False
+    with studio.requests_lost():
+        studio.fill("Steps", "3")
     studio.press(press)
     if press == "Save":
         studio.sees("Version 2 · no unsaved changes")

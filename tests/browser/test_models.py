@@ -62,8 +62,8 @@ def test_the_first_run_offers_the_download_which_can_be_cancelled_and_resumed(hu
 
 def pauses_for_a_click(tab, app):
     assert tab.status.inner_text() not in ("Answered", "Step limit"), "it never paused"
-    tab.status.click()
-    tab.page.wait_for_timeout(50)
+    with tab.page.expect_response("**/view/press"):
+        tab.status.click()
     return any(child.status() == psutil.STATUS_STOPPED for child in psutil.Process(app.process.pid).children())
 
 

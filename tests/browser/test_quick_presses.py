@@ -2,6 +2,7 @@ import threading
 
 from playwright.sync_api import expect
 
+from tests.support.app_server import wait_until
 from tests.support.stand_in import Say
 
 
@@ -34,7 +35,7 @@ def test_a_press_acts_on_what_the_form_shows(studio, stand_in):
     studio.sees("a.csv")
     studio.press("Run")
     studio.settle()
-    uploads[0].continue_()
+    wait_until(lambda: uploads or studio.settle())[0].continue_()
     studio.sees("Still writing")
     assert "run_sql" in [tool["name"] for tool in stand_in.requests[0]["tools"]]
 
@@ -70,7 +71,6 @@ def test_limits_are_never_drawn_blank_and_a_cleared_one_fits_the_strategy_again(
 
     for typed in ("", "7", ""):
         studio.fill("Steps", typed)
-        studio.settle()
         expect(steps).to_have_value(typed or fitting)
 
 

@@ -1,26 +1,22 @@
 """A click arrives in the instant between the end of one redraw and the wait for the next."""
 
-import sys
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.app_server import AppServer
+from tests.support.app_server import altered_server
 
 SLOW_TO_FINISH = """
 import time
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequests
-from cli.main import main
 
 ready = ScriptRequests.on_scriptrunner_ready
 ScriptRequests.on_scriptrunner_ready = lambda self: time.sleep(0.7) or ready(self)
-main()
 """
 
 
 @pytest.fixture
 def app():
-    server = AppServer(lambda port: [sys.executable, "-c", SLOW_TO_FINISH, "--no-browser", "--port", port])
+    server = altered_server(SLOW_TO_FINISH)
     yield server
     server.stop()
 

@@ -264,8 +264,8 @@ def test_a_phone_needs_no_sideways_scrolling(studio, stand_in):
 def test_a_click_while_the_fields_are_still_loading_empties_none(stand_in, app, browser):
     page, held = browser.new_page(), []
     page.route(re.compile(r"/Text(Area|Input)\."), lambda route: held.append(route))
-    page.goto(app.url)
     studio = Studio(page)
+    page.goto(app.url)
     studio.page.get_by_role("button", name="Python").click()
     studio.settle()
     assert held

@@ -24,12 +24,20 @@ class Printed:
         return Path(self.file.name).read_text(encoding="utf-8", errors="replace")
 
 
+def loopglass_after(setup=""):
+    """The command in a new interpreter, which runs `setup` first. Like a forked one, it lets a tab settle."""
+    program = f"import tests.support.settling\n{setup}\nfrom cli.main import main\nraise SystemExit(main())"
+    return [sys.executable, "-c", program]
+
+
 def spawn(command, cwd, environment, output, errors):
     """Only a test forks. A benchmark, or a test that changes how Python starts, gets a new interpreter."""
     is_plain = command[:3] == LOOPGLASS and not any(name.startswith(("PYTHON", "LC_")) for name in environment)
     environment = {**os.environ, **environment}
     if is_plain and forked.IS_POSSIBLE and "PYTEST_CURRENT_TEST" in environment:
         return forked.Forked(command[3:], cwd, environment, output.file.name, errors.file.name)
+    if is_plain and "--port" in command:
+        command = [*loopglass_after(), *command[3:]]
     streams = {"stdin": subprocess.DEVNULL, "stdout": output.file, "stderr": errors.file}
     return subprocess.Popen(command, cwd=cwd, env=environment, **streams)
 
@@ -80,6 +88,10 @@ class AppServer:
         assert self.process.poll() is None, self.output
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+def altered_server(setup):
+    return AppServer(lambda port: [*loopglass_after(setup), "--no-browser", "--port", port])
 
 
 def shared_server(*arguments, **environment):

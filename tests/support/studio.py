@@ -1,11 +1,18 @@
+from contextlib import contextmanager
+from pathlib import Path
+
 from playwright.sync_api import expect
+
+_CONNECTION = Path(__file__).with_name("connection.js")
 
 
 class Studio:
     """A browser tab, with the things that a person does in it."""
 
     def __init__(self, page):
+        """Make it before the page is opened, or it cannot watch the connection."""
         self.page = page
+        page.add_init_script(path=_CONNECTION)
         self.task = page.get_by_label("Task", exact=True)
         # A slow redraw comes in pieces, and the field that it replaces stays until the last.
         self.instructions = page.get_by_label("Instructions (system prompt)").first
@@ -52,8 +59,31 @@ class Studio:
         self.settle()
 
     def settle(self):
-        self.page.wait_for_timeout(250)
-        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        """Waits until the page has sent all that it has to send, and has drawn the server's answers to all of it."""
+        self.page.wait_for_function("testConnection.settle()")
+
+    @contextmanager
+    def answers_held_up(self):
+        """A slow link. In here, to settle is to wait until the server has answered, which the page has yet to hear."""
+        self.settle()
+        self.page.evaluate("testConnection.holdAnswers()")
+        yield
+        self.settle()
+        self.page.evaluate("testConnection.releaseAnswers()")
+        self.settle()
+
+    @contextmanager
+    def requests_lost(self):
+        self.settle()
+        self.page.evaluate("testConnection.loseRequests(true)")
+        yield
+        self.settle()
+        self.page.evaluate("testConnection.loseRequests(false)")
+
+    def reconnect(self):
+        with self.page.expect_websocket():
+            self.page.evaluate("testConnection.cut()")
+        self.settle()
 
     def sees(self, text, **options):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible(**options)

@@ -184,17 +184,18 @@ def test_members_take_turns_at_a_busy_model_and_see_their_place(workspace, join,
 
 def test_leaving_the_line_frees_its_place():
     async def scene():
-        line, served = FairQueue(), []
+        line, served, done = FairQueue(), [], asyncio.Event()
 
         async def visit(name):
             async with line.turn(name, name, 1):
-                await asyncio.sleep(0.01)
+                await done.wait()
                 served.append(name)
 
         first, second, third = (asyncio.create_task(visit(name)) for name in "abc")
         await asyncio.sleep(0)
         first.cancel()
         second.cancel()
+        done.set()
         await third
         return served
 

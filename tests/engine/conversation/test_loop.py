@@ -1,6 +1,7 @@
 """The ReAct loop, and what it makes of a model's or a tool's mistakes."""
 
 import json
+import threading
 from datetime import datetime, timedelta
 
 import pytest
@@ -146,8 +147,11 @@ def test_odd_and_repeated_tool_names_are_shown_as_typed_and_sent_valid(run, stan
 
 
 def test_two_runs_of_one_agent_share_nothing(start, finish, stand_in):
+    both_under_way = threading.Barrier(2)
+
     def echo(body):
-        return Say(f"{len(body['messages'])} {body['messages'][0]['content']}", delay=0.02)
+        both_under_way.wait(10)
+        return Say(f"{len(body['messages'])} {body['messages'][0]['content']}", in_words=True)
 
     first, second = start(echo, task="apples"), start(echo, task="pears")
     assert (finish(first).end.answer, finish(second).end.answer) == ("1 apples", "1 pears")
