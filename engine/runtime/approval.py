@@ -26,14 +26,15 @@ async def with_approval(scope: Scope, stepper: Stepper, tool: ReadyTool, action:
         call = _with_args(call, response)
     addresses = privacy.addresses_to_approve(scope.log.events, action, tool.reach, _checked(tool, action, call.args))
     asks = tool.needs_approval or bool(addresses or scope.log.find(Question, f"{action.path}/try-1"))
+    for_owner = tool.is_owners and (tool.reach.is_service or bool(addresses))
+    who = "The agent's owner" if for_owner and asks else "The person"
     for attempt in itertools.count(1) if asks or tool.tool.changes_world else ():
         path = f"{action.path}/try-{attempt}"
         if asks or call.may_have_run:
-            for_owner = tool.is_owners and (tool.reach.is_service or bool(addresses))
             question = Question(path=path, text=_question(call, addresses), call=call, for_owner=for_owner)
             response = await scope.wait_for(question := scope.log.add(question))
             if response.declined:
-                return _denied(action, response, call.may_have_run)
+                return _denied(action, response, call.may_have_run, who)
             if for_owner and not question.for_owner:  # An older log put it to the member.
                 continue
             call = _with_args(call, response)
@@ -44,7 +45,7 @@ async def with_approval(scope: Scope, stepper: Stepper, tool: ReadyTool, action:
     observation = await use(action.model_copy(update={"args": call.args}))
     privacy.label(observation, tool.reach, _checked(tool, action, call.args))
     if call.args != action.args:
-        observation.text += f"\n(The person changed the arguments to: {narration.listed(call.args)})"
+        observation.text += f"\n({who} changed the arguments to: {narration.listed(call.args)})"
     return observation
 
 
@@ -90,11 +91,11 @@ def _question(call: PendingCall, addresses: list[str]) -> str:
     return f"The agent wants to use {call.title}. Allow it?"
 
 
-def _denied(action: Action, response: Response, may_have_run: bool) -> Observation:
+def _denied(action: Action, response: Response, may_have_run: bool, who: str) -> Observation:
     what = (
-        "This call was interrupted, and may or may not have taken effect. The person chose not to repeat it."
+        f"This call was interrupted, and may or may not have taken effect. {who} chose not to repeat it."
         if may_have_run
-        else "The person did not allow this call, so it was not made."
+        else f"{who} did not allow this call, so it was not made."
     )
     text = f"{what} The reason: {response.text}" if response.text else what
     return Observation(path=action.path, id=action.id, text=text, ok=False, seconds=0, failure="denied")

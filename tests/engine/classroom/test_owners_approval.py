@@ -81,6 +81,15 @@ def test_the_owners_answer_resumes_a_run_whose_process_has_gone(workspace, ada, 
     workspace.inbox.respond(live.id, Response(path=question.path, declined=True, text="Too late."))
     wait_until(lambda: ada.runs.summary(live.id).status == "answered")
     assert service.requests == []
+    seen = next(event for event in ada.runs.events(live.id) if event.type == "observation")
+    assert seen.text.startswith("The agent's owner did not allow")
+
+    action = next(event for event in ada.runs.events(live.id) if event.type == "action")
+    fork = ada.runs.fork(live.id, Edit(action.seq, args={"amount": 5}))
+    [waiting] = wait_until(workspace.inbox.all)
+    workspace.inbox.respond(fork.id, Response(path=waiting.question.path))
+    fork.finished.result(30)
+    assert [json.loads(request.body) for request in service.requests] == [{"amount": 5}]
 
 
 def test_a_members_own_questions_are_theirs_alone(workspace, ada, stand_in):
