@@ -1,6 +1,7 @@
 """Make the pictures in docs/images from the real app: .venv/bin/python scripts/screenshots.py
 
 Every run in them ships with Loopglass, and says on screen whether it is recorded or written. No model is needed.
+The tutorial's pictures do need one, and are made by tutorial_pictures.py.
 """
 
 import io
@@ -29,12 +30,12 @@ STILLS = {
 
 
 @contextmanager
-def served(*arguments: str) -> Iterator[str]:
+def served(*arguments: str, **settings: str) -> Iterator[str]:
     """Yields the last address that it prints, which on a shared server signs the owner in."""
     keyless = {name: value for name, value in os.environ.items() if not re.match("ANTHROPIC_|OPENAI_|LOOPGLASS_", name)}
     command = [sys.executable, "-m", "cli", "--no-browser", *arguments]
     with tempfile.TemporaryDirectory() as home:
-        environment = keyless | {"LOOPGLASS_HOME": home}
+        environment = keyless | {"LOOPGLASS_HOME": home} | settings
         with subprocess.Popen(command, cwd=PROJECT, env=environment, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
@@ -44,6 +45,11 @@ def served(*arguments: str) -> Iterator[str]:
                 yield re.findall(r"http\S+", printed)[-1]
             finally:
                 server.terminate()
+
+
+def chromium() -> str | None:
+    """None leaves it to Playwright's own."""
+    return shutil.which("chromium") or shutil.which("chromium-headless-shell")
 
 
 def free_port() -> int:
@@ -86,7 +92,7 @@ def animation(page: Page, site: str) -> None:
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium())
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         with served() as site:
             animation(page, site)
