@@ -90,3 +90,24 @@ def test_a_database_is_held_to_the_form_that_its_own_dates_have(bench):
 
     assert (refusal.ok, "'2026-03-02T08:00:00'" in refusal.text) == (False, True)
     assert bench.rows("SELECT count(*) FROM t WHERE b = '05/03/2026' AND c = 'open'") == [[1]]
+
+
+@pytest.mark.parametrize(
+    ("condition", "missed"),
+    [
+        ("Size = 'large'", "'Large', 'LARGE'"),
+        ("Size = 'Large'", "'LARGE'"),
+        ("\"size\" NOT IN ('small', 'Large', 'LARGE')", "'Small'"),
+        ("Town <> 'Malaga'", "'Málaga'"),
+        ("Size IN ('Large', 'LARGE')", None),
+        ("Size = 'large' COLLATE NOCASE", None),
+        ("lower(Size) = 'large'", None),
+        ("Town = 'Oslo'", None),
+    ],
+)
+def test_a_filter_that_misses_by_case_or_accent_says_what_it_missed(bench, condition, missed):
+    bench.upload("dogs.csv", "Size,Town\nLarge,Málaga\nSmall,Leeds\nLARGE,Leeds\n".encode("utf-8-sig"))
+
+    text = bench.call("run_sql", sql=f"SELECT count(*) FROM dogs WHERE {condition}").text
+
+    assert f"holds {missed}." in text if missed else "Warning" not in text

@@ -17,6 +17,7 @@ from tool_library.tables.delimited import LONGEST_CELL
 from tool_library.tables.literals import check_literals
 from tool_library.tables.load import Tables
 from tool_library.tables.query_notes import Reads, notes_on, tables_read
+from tool_library.tables.spellings import spelling_warning
 
 _TOKEN = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"]|"")*+"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?(?:\*/|\Z)|/""", re.DOTALL)
 _ADDED_UP = re.compile(r"\b(?:sum|avg|total)\s*\(\s*(?:distinct\s+)?(?:\S+\.)?[`\[]?([^()`\]]+?)[`\]]?\s*\)", re.I)
@@ -42,8 +43,9 @@ def run_query(tables: Tables, sql: str, most_rows: int, seconds: float) -> Resul
         except (sqlite3.Error, sqlite3.Warning, ValueError, OverflowError) as error:
             raise ToolError(_explained(str(error), infos, seconds)) from error
         division = _division_warning(database, exact, table, most_rows) if exact != run else ""
-    used = tables_read(sql, reads, infos)
-    warnings = [table.note, check_literals(sql, used, reads), division, _text_warning(sql, used)]
+        used = tables_read(sql, reads, infos)
+        spelling = spelling_warning(database, sql, used)
+    warnings = [table.note, check_literals(sql, used, reads), division, spelling, _text_warning(sql, used)]
     warnings.append(day_warning(sql, run != sql, used, reads))
     # They come first, since a long result is cut short for a small model.
     lines = [*filter(None, warnings), *notes_on(used, reads)]
