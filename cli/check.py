@@ -16,14 +16,13 @@ from engine.errors import UserError
 from engine.events import AnyEvent, End, Observation, Reply
 from engine.models.errors import CHOOSE_A_LISTED_MODEL
 from engine.models.traits import spends_reply_on_thinking
-from engine.models.transport import on_this_computer
 from engine.runs.live_run import LiveRun
 from engine.settings.model_directory import ModelDirectory
-from engine.settings.settings import PROVIDERS
 from engine.spec import AgentSpec, CatalogueRef
 from engine.strategies import STRATEGIES, find_strategy
 from engine.strategies.base import Strategy
 from engine.strategies.presets import SIMPLEST
+from engine.support.loopback import on_this_computer
 from engine.support.model_id import HUMAN, ModelId
 from engine.support.text import money, one_line
 from engine.support.validation import checked
@@ -81,18 +80,18 @@ def _ready_model(models: ModelDirectory, options: Namespace) -> str:
 
 
 def _introduction(models: ModelDirectory, model: str, budget: float) -> str:
-    provider, words = ModelId.parse(model).provider, f"Checking {models.label(model)}"
-    if provider is None:
+    connection, words = ModelId.parse(model).connection, f"Checking {models.label(model)}"
+    if connection is None or models.is_free(model):
         return f"{words}. It is free, and may take several minutes."
-    url, price = models.settings.base_url(provider), models.sample_cost(model)
+    url, price = models.settings.base_url(connection), models.sample_cost(model)
     if price is None and not on_this_computer(url):
         raise UserError(
             f"The price of {model} is unknown, so no budget could hold. Give its price in Settings, or 0 if it is free."
         )
     if price is None:
         return f"{words}. Its price is unknown, so the budget does not apply. If it costs money, price it in Settings."
-    cheap = _CHEAP[provider]
-    is_offered = provider == "anthropic" or url == PROVIDERS[provider].default_url
+    cheap = _CHEAP.get(connection, model)
+    is_offered = connection == "anthropic" or url == models.settings.about(connection).default_url
     hint = f" For less, add: --model {cheap}" if is_offered and price > (models.sample_cost(cheap) or price) else ""
     return f"{words}, for {money(budget)} at most.{hint}"
 

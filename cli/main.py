@@ -104,7 +104,7 @@ def _parser() -> argparse.ArgumentParser:
     for with_agent in (run, export, test):
         with_agent.add_argument("agent", metavar="AGENT", help="an agent file, or a saved or example agent's name")
     run.add_argument("task", metavar="TASK")
-    run.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID, openai:ID or human")
+    run.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID, CONNECTION:ID or human")
     run.add_argument("--strategy", metavar="S", help="the loop to use instead of the agent's own")
     run.add_argument("--after", metavar="RUN", help="ask this as a follow-up to that run's answer")
     for asking in (run, resume, fork):
@@ -154,7 +154,7 @@ def _test_options(test: argparse.ArgumentParser) -> None:
 
 
 def _check_options(check: argparse.ArgumentParser) -> None:
-    check.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID or openai:ID")
+    check.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID, openai:ID or CONNECTION:ID")
     check.add_argument("--strategy", action="append", metavar="S", help="can be given several times (default: all)")
     check.add_argument("--budget", type=float, default=0.25, metavar="DOLLARS", help="for all runs (default: 0.25)")
     check.add_argument("--json", action="store_true", help="print a line for each strategy, and the totals last")

@@ -65,6 +65,7 @@ NoticeKind = Literal[
     "packet_cut",
     "packet_changed",
     # Models and limits
+    "tools_refused",
     "escalated",
     "downgraded",
     "cost_comparison",

@@ -30,7 +30,7 @@ Effort = Literal["low", "medium", "high", "xhigh", "max"]
 def _checked_model_id(model: str) -> str:
     if (parsed := ModelId.parse(model)).is_valid:
         return str(parsed)
-    raise ValueError(f"“{model}” is not a model. Write local, local:NAME, anthropic:ID, openai:ID or human")
+    raise ValueError(f"“{model}” is not a model. Write local, local:NAME, anthropic:ID, CONNECTION:ID or human")
 
 
 def _not_a_switch(value: Any) -> Any:

@@ -68,7 +68,7 @@ class Workspace:
         self.permissions = MemberPermissions(self.rules, tools) if owner else Permissions()
         self.library = self._library_with(self.permissions)
         self.agents = Agents(AgentStore(database, member), self.library)
-        self.transfer = Transfer(self.agents, self.library)
+        self.transfer = Transfer(self.agents, self.library, self.models)
         self.lessons: Lessons = Lessons(LessonStore(database, member), owner.lessons if owner else None)
 
         case_sets = CaseSetStore(database, member)

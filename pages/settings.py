@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui.server import workspace
-from ui.settings import caps_and_tokens, local_models, prices, providers
+from ui.settings import caps_and_tokens, local_models, prices, providers, servers
 from ui.widgets import messages
 
 
@@ -22,12 +22,12 @@ def show() -> None:
         with st.container(border=True, key="claude"):
             st.subheader("Claude")
             providers.show("anthropic")
+        with st.container(border=True, key="servers"):
+            st.subheader("Model servers")
+            servers.show()
         with st.container(border=True, key="openai"):
             st.subheader("OpenAI-compatible server")
-            st.caption(
-                "Ollama is usually at `localhost:11434`, LM Studio at `localhost:1234` and vLLM at `localhost:8000`. "
-                "For OpenAI itself, give only a key."
-            )
+            st.caption("The built-in connection, for models written `openai:ID`. For OpenAI itself, give only a key.")
             providers.show("openai")
         with st.container(border=True, key="prices"):
             st.subheader("Prices")

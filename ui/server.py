@@ -104,13 +104,12 @@ def catch_up() -> None:
 
     def work() -> None:
         from engine.settings.connection_test import refresh_models
-        from engine.settings.settings import PROVIDERS
 
         importlib.import_module("ui.run_view.feed")
-        for provider in PROVIDERS:
+        for connection in owners_workspace().settings.connections():
             with suppress(UserError):  # The last list, or the built-in one, will do.
-                if owners_workspace().settings.is_set_up(provider):
-                    background.submit(refresh_models(owners_workspace().models, provider)).result()
+                if owners_workspace().settings.is_set_up(connection):
+                    background.submit(refresh_models(owners_workspace().models, connection)).result()
 
     timer = threading.Timer(1.5, work)
     timer.daemon = True

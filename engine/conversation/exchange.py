@@ -19,6 +19,7 @@ from engine.tools.toolbox import ReadyTool, main_argument
 from engine.values.event_parts import Completion, Json, Written
 
 _MOST_RETURNS_OF_A_FORM = 2
+_MOVED_TO_JSON = "So from here on it is asked to write its tool calls as JSON."
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ _MISTAKES: dict[NoticeKind, _Mistake] = {
 
 
 class OutOfDate(Exception):
-    """The packet cannot be carried on: a fork has changed its model or instructions, or it is not what was logged."""
+    """The packet cannot be carried on: its model, instructions or protocol changed, or it is not what was logged."""
 
 
 class Exchange:
@@ -113,6 +114,11 @@ class Exchange:
                 raise endings.refused(content.detail or content.text)
             case "overflow":
                 raise WindowFull(content.detail)
+            case "tools_refused":
+                if self._scope.agent.protocol != "auto":
+                    raise endings.ToolsRefused(content.detail)
+                self._scope.notice(reply.path, "tools_refused", f"{content.detail} {_MOVED_TO_JSON}")
+                raise OutOfDate
             case "paused":  # The provider wants its unfinished turn back as it is.
                 self.packet.add("reply", [self.model.repeat(content, [])])
                 return None

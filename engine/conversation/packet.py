@@ -60,7 +60,7 @@ class Packet:
     def sent(self, reply: Reply) -> None:
         """Start the next estimate from the server's own count."""
         self.last_path, self.added, self.replaces = reply.path, [], None
-        if reply.content.outcome == "overflow" or reply.written:
+        if reply.content.outcome in ("overflow", "tools_refused") or reply.written:
             return
         # Thinking comes back summarised or sealed, but is charged in full when it is sent again.
         unseen = reply.output_tokens - token_estimates.at_least(reply.content.text + reply.content.thinking)

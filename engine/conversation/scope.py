@@ -118,7 +118,19 @@ class Scope:
         return self.agent if instructions is None else self.agent.model_copy(update={"instructions": instructions})
 
     def setup_for(self, model: Model, toolbox: Toolbox) -> RequestSetup:
-        return RequestSetup.of(self.agent, self.role, model, self.log.start.models[model.id].protocol, toolbox)
+        usual = self.log.start.models[model.id].protocol
+        setup = RequestSetup.of(self.agent, self.role, model, usual, toolbox)
+        if usual == "native" and setup.toolbox.tools and self._has_moved_to_json(model):
+            return RequestSetup.of(self.agent, self.role, model, "json", toolbox)
+        return setup
+
+    def _has_moved_to_json(self, model: Model) -> bool:
+        """A logged request has the last word, since another branch may have been refused before or after it."""
+        logged, paused = self.log.find(Request, self.next_step), self.log.find(Question, f"{self.next_step}/pause")
+        if (request := logged or (paused and paused.step and paused.step.request)) and request.opening:
+            return "response_format" in request.opening.body
+        replies = (event for event in self.log.events if isinstance(event, Reply) and event.model == model.id)
+        return any(reply.content.outcome == "tools_refused" for reply in replies)
 
     async def call_model(self, setup: RequestSetup, packet: Packet) -> Reply:
         path = self.next_step

@@ -18,6 +18,7 @@ from engine.library.custom_tools import CUSTOM, secrets_named
 from engine.library.library import Library, file_choice
 from engine.models.local.weights import is_path
 from engine.records import Collection, SavedAgent
+from engine.settings.model_directory import ModelDirectory
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.support.model_id import ModelId
 from engine.values.supplies import Progress
@@ -69,7 +70,7 @@ class AgentImport:
         screening.agent(self._spec)
         return screening.review
 
-    def save(self, granted: Container[Grant], progress: Progress) -> Imported:
+    def save(self, granted: Container[Grant], progress: Progress, models: ModelDirectory) -> Imported:
         spec = Screening(self._library, self._agents, granted, self._own).agent(self._spec)
         with ExitStack() as undo:
             here = {name: self._unpack(name, undo, progress) for name in self._own}
@@ -77,6 +78,7 @@ class AgentImport:
             saved = self._agents.save_copy(spec, partial(self._adopted, undo))
             undo.pop_all()
         needs = dict.fromkeys(need for use in tools_in(spec) for need in self._needs(use))
+        needs |= dict.fromkeys(filter(None, map(models.missing_connection, names_in(spec, with_models))))
         shared = [f"It shares the collection “{name}”, which holds the very same files." for name in self._shared]
         return Imported(saved, self._agents.teammates(saved), [*needs, *shared])
 

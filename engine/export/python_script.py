@@ -120,15 +120,19 @@ class Script:
         directory, provider = self._directory, ModelId.parse(model).provider
         if model == HUMAN:
             raise UserError("A script cannot have you as its model. Choose another model, then export it.")
+        if missing := directory.missing_connection(model):
+            raise UserError(missing)
         about: Json = {"label": directory.label(model), "protocol": directory.protocol(model, agent)}
         if provider:
-            searches = ModelId.parse(model).searches
+            searches, connection = ModelId.parse(model).searches, ModelId.parse(model).back_end
             claude = "engine.models.claude_search:SearchingClaude" if searches else "engine.models.claude:Claude"
-            about["back_end"] = (
-                claude if provider == "anthropic" else "engine.models.openai_compatible:OpenAICompatible"
-            )
-            about |= {"address": directory.settings.base_url(provider), "price": directory.price(model)}
-            self._notes.append(f"Your key. The script reads {provider.upper()}_API_KEY.")
+            other = "lm_studio:LMStudio" if directory.is_lm_studio(model) else "openai_compatible:OpenAICompatible"
+            about["back_end"] = claude if provider == "anthropic" else f"engine.models.{other}"
+            about |= {"address": directory.settings.base_url(connection), "price": directory.price(model)}
+            known, about["free"] = directory.settings.about(connection), directory.is_free(model)
+            about |= {"key_variable": known.key_variable, "address_variable": known.url_variable}
+            if directory.settings.key_source(connection) or not directory.is_free(model):
+                self._notes.append(f"Your key. The script reads {known.key_variable}.")
             self._notes += [] if about["price"] else [f"A price for {about['label']}, so its cost is not limited."]
         else:
             about |= {"back_end": "engine.models.local.model:LocalModel", "weights": "", "free": True}

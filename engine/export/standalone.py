@@ -128,7 +128,7 @@ def _imported(place: str) -> Any:
 
 def _connect(id: str, about: Json) -> Model:
     parsed = ModelId.parse(id)
-    provider, name = parsed.back_end, parsed.name
+    provider, name = parsed.provider, parsed.name
     back_end = _imported(about["back_end"])
     model: Any
     if parsed.is_local:
@@ -139,7 +139,7 @@ def _connect(id: str, about: Json) -> Model:
             _imported("engine.models.local.weights:Weights")(id=str(path.absolute()), title=about["label"])
         )
     else:
-        key, url = (os.environ.get(f"{provider.upper()}_{part}", "").strip() for part in ("API_KEY", "BASE_URL"))
+        key, url = (os.environ.get(about[part], "").strip() for part in ("key_variable", "address_variable"))
         if provider == "anthropic" and not key:
             raise UserError("Claude needs an API key. Set ANTHROPIC_API_KEY.")
         url = (url or about["address"]).rstrip("/").removesuffix("/v1")

@@ -17,6 +17,7 @@ from engine.library.agents import Agents
 from engine.library.library import Library, file_choice
 from engine.records import SavedAgent
 from engine.runs.json_file import write_run
+from engine.settings.model_directory import ModelDirectory
 from engine.spec import AgentSpec, ToolUse
 from engine.values.supplies import Progress, StoredFile, no_progress
 
@@ -24,7 +25,8 @@ from engine.values.supplies import Progress, StoredFile, no_progress
 class Transfer:
     """Whatever comes from a file gets only the grants that are passed in. Its `Review` lists those that it asks for."""
 
-    def __init__(self, agents: Agents, library: Library) -> None:
+    def __init__(self, agents: Agents, library: Library, models: ModelDirectory) -> None:
+        self._models = models
         self._agents, self._library, self._collections = agents, library, library.collections
 
     # Out
@@ -81,7 +83,7 @@ class Transfer:
         self, content: IO[bytes], progress: Progress = no_progress, granted: Container[Grant] = ()
     ) -> Imported:
         with opened_agent(content) as (spec, bundle):
-            return AgentImport(self._agents, self._library, spec, bundle).save(granted, progress)
+            return AgentImport(self._agents, self._library, spec, bundle).save(granted, progress, self._models)
 
     def review_agent(self, spec: AgentSpec) -> Review:
         screening = Screening(self._library, self._agents)

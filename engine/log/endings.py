@@ -39,6 +39,11 @@ class WindowFull(Ending):
         self.detail = detail
 
 
+class ToolsRefused(Ending):
+    def __init__(self, why: str) -> None:
+        super().__init__("error", why, "Set “How it asks for tools” to JSON, or choose another model.", "protocol")
+
+
 def limit_reached(reason: Reason, limits: Limits) -> Ending:
     match reason:
         case "step_limit":

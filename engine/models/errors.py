@@ -6,14 +6,18 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from engine.log.endings import Ending, WindowFull
+from engine.log.endings import Ending, ToolsRefused, WindowFull
 from engine.support.strict_json import read_object
 from engine.support.text import one_line, well_formed
 
 # Only codes such as billing_error count, since a plain rate limit may link to the billing page.
 _NO_CREDIT = re.compile(r"credit balance|insufficient.(quota|funds|credit|balance)|billing_", re.I)
 _SPENDING_LIMIT = re.compile(r"spend_limit_reached|usage limits", re.I)
-_NO_TOOLS = re.compile(r"support tools|tool choice|tools param requires|param: tools|function tools with", re.I)
+_NO_TOOLS = re.compile(
+    r"support (tools|tool use|(tool|function) call)|tool choice|tools param requires|param: tools|function tools with"
+    r"|(tool|function) calling\W+is not (supported|enabled)",
+    re.I,
+)
 _TOO_LONG = re.compile(
     r"prompt is too long|context.(length|size|window)|exceed.*context|too many tokens|input token count.*exceeds"
     r"|maximum prompt length|no user query found",
@@ -109,17 +113,13 @@ class Endpoint:
             return ending(f"The account at {self.name} has no credit left.", "Add credit, or use the local model.")
         if status == 403:
             return ending(f"This key may not use {model}.", "Check the key's permissions, or choose another model.")
+        if _NO_TOOLS.search(message):  # llama.cpp says so with status 500, and OpenRouter with 404.
+            return ToolsRefused(f"{model} does not take tools. {said}")
         if status == 404:
             why = f"{self.name} has no model called “{model}”." if model else f"{self.name} has no such address."
             return ending(why, CHOOSE_A_LISTED_MODEL, "model")
         if status == 413 or (status != 429 and _TOO_LONG.search(message)):
             return WindowFull(said)
-        if _NO_TOOLS.search(message):  # llama.cpp says so with status 500.
-            advice = (
-                "Press “Test connection” in Settings, "
-                "or set “How it asks for tools” to JSON under More settings › Advanced."
-            )
-            return ending(f"{model} does not take tools.", advice, "protocol")
         if status == 429:
             return retryable(
                 f"{self.name} is limiting how fast this key may call it.", "Wait a minute, then run it again."

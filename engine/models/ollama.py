@@ -16,7 +16,7 @@ from engine.values.event_parts import Json
 
 _HOSTED = re.compile(r"^api\.|(^|\.)(openrouter\.ai|googleapis\.com|azure\.com|huggingface\.co)$")
 _USUAL_WINDOW = 4_096
-_SHORTEST_REPLY = 200
+SHORTEST_REPLY = 200
 _TOKENS_ROUND_A_MESSAGE = 12
 _TOKENS_OF_A_TEMPLATE = 200
 _MORE_ROOM = "For more, raise “Context length” in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=16384."
@@ -52,14 +52,13 @@ class OllamaWindow:
         """A longer reply would push the task out too. Raises `WindowFull` when there is too little."""
         if self.size is None:
             return None
-        texts = [readable(body.get("tools", "")), *map(message_text, body["messages"])]
-        used = _TOKENS_OF_A_TEMPLATE + sum(token_estimates.at_most(text) + _TOKENS_ROUND_A_MESSAGE for text in texts)
+        texts, used = _texts(body), estimated_size(body)
         fewest = sum(token_estimates.at_least(message_text(m)) for m in body["messages"] if m["role"] != "assistant")
         most = used + sum(len(text.encode(errors="replace")) for text in texts)  # A token has at least one byte.
         if fewest < self.size < most + cap_of(body):  # No estimate can settle it.
             counted = await self._count(body, self.size)
             used = counted if counted >= fewest else used
-        if self.size - used < _SHORTEST_REPLY:
+        if self.size - used < SHORTEST_REPLY:
             raise WindowFull(f"Ollama gives {self._model} a context window of {self.size:,} tokens. {_MORE_ROOM}")
         return self.size - used
 
@@ -88,6 +87,15 @@ class OllamaWindow:
 
     def _url(self, route: str) -> str:
         return f"{self._service.url.removesuffix('/v1')}/api/{route}"
+
+
+def estimated_size(body: Json) -> int:
+    """In tokens, erring on the high side."""
+    return _TOKENS_OF_A_TEMPLATE + sum(token_estimates.at_most(text) + _TOKENS_ROUND_A_MESSAGE for text in _texts(body))
+
+
+def _texts(body: Json) -> list[str]:
+    return [readable(body.get("tools", "")), *map(message_text, body["messages"])]
 
 
 def _native(message: Json) -> Json:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Any
+from typing import Any, Protocol
 
 import httpx2
 
@@ -27,6 +27,17 @@ class _Refused(Exception):
         self.status, self.body, self.headers = status, body, headers
 
 
+class ServerWindow(Protocol):
+    """The context window of a server that would cut a packet down, where others refuse it."""
+
+    size: int | None
+
+    async def look_up(self) -> None: ...
+
+    async def room_for_reply(self, body: Json) -> int | None:
+        """None while the size is unknown. Raises `WindowFull` when there is too little."""
+
+
 class OpenAICompatible:
     reply_tokens = 4_000
     longest_result = 20_000
@@ -38,7 +49,8 @@ class OpenAICompatible:
     def __init__(self, name: str, service: Endpoint, pricing: Pricing) -> None:
         self.id, self.label = f"openai:{name}", name
         self._name, self._service, self._pricing = name, service, pricing
-        self._dialect, self._ollama = Dialect(), OllamaWindow(service, name)
+        self._dialect = Dialect()
+        self._server_window: ServerWindow = OllamaWindow(service, name)
         if self.may_think and traits.spends_reply_on_thinking(name):
             self.reply_tokens = _REPLY_WITH_THINKING
 
@@ -94,13 +106,13 @@ class OpenAICompatible:
         yield
 
     async def _find_window(self) -> None:
-        await self._ollama.look_up()
-        if size := self._ollama.size:  # As characters, that is about a quarter of the window.
+        await self._server_window.look_up()
+        if size := self._server_window.size:  # As characters, that is about a quarter of the window.
             self.longest_result = min(self.longest_result, size)
 
     async def complete(self, body: Json, on_text: OnText) -> Received:
         with transport.explained(self._service):
-            room = await self._ollama.room_for_reply(body)
+            room = await self._server_window.room_for_reply(body)
             dialect = self._dialect.model_copy(update={"cap": room if room and room < cap_of(body) else None})
             received, dialect = await self._send_in(dialect, body, on_text)
         self._dialect, content = dialect, received.content

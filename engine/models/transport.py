@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from urllib.parse import urlsplit
 
 import httpx2
 
 from engine.models.errors import Endpoint
 from engine.models.traits import plain_name
+from engine.support.loopback import on_this_computer
 from engine.values.event_parts import Json
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _NOT_FOR_CHAT = re.compile(
     r"embed|whisper|tts|dall-e|moderation|transcribe|realtime|image|audio|babbage|davinci|^models/(aqa|veo|lyria)"
 )
@@ -37,10 +36,6 @@ async def _listing(service: Endpoint, path: str, sent: dict[str, str]) -> list[J
     if not response.is_success:
         raise service.failure(response.status_code, await error_in(response), "", response.headers)
     return response.json()["data"] or []
-
-
-def on_this_computer(url: str) -> bool:
-    return urlsplit(url).hostname in _LOOPBACK
 
 
 def client(service: Endpoint) -> httpx2.AsyncClient:

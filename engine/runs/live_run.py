@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from concurrent.futures import wait
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
@@ -29,7 +30,7 @@ from engine.support.model_id import ModelId
 from engine.values.supplies import Supplies
 
 _STOP_CHECK_SECONDS = 0.25
-_LINES = {"anthropic": FairQueue(), "openai": FairQueue(), None: FairQueue()}
+_LINES: defaultdict[str | None, FairQueue] = defaultdict(FairQueue)  # By connection.
 
 logger = logging.getLogger(__name__)
 
@@ -106,7 +107,7 @@ class LiveRun:
 
     def _in_line(self, model: Model) -> AbstractAsyncContextManager[object]:
         room = self._resources.directory.calls_at_once(model.id)
-        return _LINES[ModelId.parse(model.id).provider].turn(self.member, self.id, room) if room else nullcontext()
+        return _LINES[ModelId.parse(model.id).connection].turn(self.member, self.id, room) if room else nullcontext()
 
 
 class StopWatcher:

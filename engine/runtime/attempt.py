@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Literal
 
 from engine.events import Reply, Request
-from engine.log.endings import WindowFull
+from engine.log.endings import ToolsRefused, WindowFull
 from engine.log.log import Log, StreamingReply
 from engine.models.base import Model, Received, Usage
 from engine.models.messages import readable
 from engine.support import token_estimates
+from engine.support.model_id import ModelId
 from engine.values.event_parts import Completion, Json, Loss
 
 Split = Callable[[str, str], tuple[str, str]]
@@ -64,6 +65,10 @@ class ModelCall:
             return await self._model.complete(body, on_text)
         except WindowFull as full:  # Logged as a reply, since the conversation may recover from it.
             return Received(Completion(outcome="overflow", detail=full.detail), None, Usage(0, 0))
+        except ToolsRefused as refused:
+            if "tools" not in body or ModelId.parse(self._model.id).provider == "anthropic":
+                raise
+            return Received(Completion(outcome="tools_refused", detail=refused.why), None, Usage(0, 0))
         finally:
             del self._log.drafts[self.request.path]
 

@@ -22,7 +22,7 @@ class Rules(Strict):
     class_budget: float | None = Field(default=20, ge=0)
     renews: Renewal = "daily"
     calls_at_once: int = Field(default=64, ge=1, le=1_000)
-    """For each provider, in each process. The local model always takes one."""
+    """For each connection, in each process. The local model always takes one."""
     file_megabytes: int = Field(default=50, ge=0)
 
     def allowed_models(self, owners_default: Callable[[], str]) -> list[str]:

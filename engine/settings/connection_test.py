@@ -14,7 +14,7 @@ from engine.protocols import protocol_named
 from engine.protocols.base import user
 from engine.settings.model_directory import ModelDirectory
 from engine.spec import ProtocolName
-from engine.support.model_id import ModelId, ProviderId
+from engine.support.model_id import ModelId
 from engine.support.text import count, paragraphs
 from engine.values.event_parts import Completion, Json, ToolInfo
 
@@ -34,38 +34,38 @@ _Got = Literal["no call", "call", "answer"]
 """How far a model got."""
 
 
-async def refresh_models(directory: ModelDirectory, provider: ProviderId) -> dict[str, str]:
+async def refresh_models(directory: ModelDirectory, connection: str) -> dict[str, str]:
     from engine.models.transport import list_claude_models, list_models
 
-    service = directory.service(provider)
+    service = directory.service(connection)
     with _as_user_error():
-        models = await (list_claude_models if provider == "anthropic" else list_models)(service)
+        models = await (list_claude_models if connection == "anthropic" else list_models)(service)
     with directory.settings.changing() as preferences:
-        preferences.listed_models[service.url] = models
+        preferences.listed_models[directory.listing_key(connection)] = models
     return models
 
 
 async def check_connection(
-    directory: ModelDirectory, provider: ProviderId, url: str | None = None, key: str = "", name: str | None = None
+    directory: ModelDirectory, connection: str, url: str | None = None, key: str = "", name: str | None = None
 ) -> str:
     """Says what it found. A new address and key are saved only once they have worked."""
-    trial = ModelDirectory(directory.settings.trying(provider, url, key))
-    if not trial.settings.is_set_up(provider):
-        raise UserError(f"Enter {'a key' if provider == 'anthropic' else 'an address or a key'} first.")
+    trial = ModelDirectory(directory.settings.trying(connection, url, key))
+    if not trial.settings.is_set_up(connection):
+        raise UserError(f"Enter {'an address or a key' if connection == 'openai' else 'a key'} first.")
     try:
-        listed = await refresh_models(trial, provider)
+        listed = await refresh_models(trial, connection)
     except UserError:
         if not name:  # Some servers list nothing, yet serve a model that is named.
             raise
         listed = {}
-    name = name or (ModelId.parse(trial.default()).name if provider == "anthropic" else next(iter(listed), None))
+    name = name or (ModelId.parse(trial.default()).name if connection == "anthropic" else next(iter(listed), None))
     if name is None:
         raise UserError("The server answered, but has no models. Load one there, then test again.")
-    model = await asyncio.to_thread(trial.connect, f"{provider}:{name}")
+    model = await asyncio.to_thread(trial.connect, f"{connection}:{name}")
     with _as_user_error(f"The test of {model.label} failed. "):
         protocol, finding = await _choose_protocol(model)
-    directory.settings.set_connection(provider, url, key)
-    if provider != "anthropic":
+    directory.settings.set_connection(connection, url, key)
+    if connection != "anthropic":
         with directory.settings.changing() as preferences:
             preferences.protocols[trial.protocol_key(model.id)] = protocol
     return f"Connected. It lists {count(len(listed), 'model')}. {trial.label(model.id)} {finding}"

@@ -7,11 +7,13 @@ from engine.errors import UserError
 from engine.models.base import Model, Usage
 from engine.models.errors import Endpoint
 from engine.models.local import weights as local
-from engine.models.prices import Pricing
-from engine.models.traits import always_thinks, takes_no_tools
+from engine.models.prices import Price, Pricing
+from engine.models.traits import always_thinks, plain_name, takes_no_tools
+from engine.settings.servers import KINDS, is_ollama_cloud
 from engine.settings.settings import PROVIDERS, Settings
 from engine.spec import AgentSpec, ProtocolName
-from engine.support.model_id import HUMAN, ModelId, ProviderId
+from engine.support.loopback import on_this_computer
+from engine.support.model_id import HUMAN, ModelId
 from engine.values.event_parts import ModelInfo
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ KNOWN_CLAUDES = {
     "claude-haiku-5-5": "Claude Haiku 5.5",
     "claude-fable-5-2": "Claude Fable 5.2",
 }
+_NO_CHARGE = Price(input=0, output=0)
 
 
 class NeedsDownload(UserError):
@@ -80,19 +83,26 @@ class ModelDirectory:
     def choices(self) -> list[str]:
         downloaded = local.installed()
         particular = [f"local:{weights.id}" for weights in downloaded] if len(downloaded) > 1 else []
-        remote = [f"{provider}:{name}" for provider in PROVIDERS for name in self.listed(provider)]
+        remote = [f"{each}:{name}" for each in self.settings.connections() for name in self.listed(each)]
         return ["local", *particular, *remote, HUMAN]
 
-    def listed(self, provider: ProviderId) -> dict[str, str]:
-        fallback = KNOWN_CLAUDES if provider == "anthropic" else {}
-        if not self.settings.is_set_up(provider):
+    def listed(self, connection: str) -> dict[str, str]:
+        fallback = KNOWN_CLAUDES if connection == "anthropic" else {}
+        if not self.settings.is_set_up(connection):
             return fallback
-        return self.settings.preferences.listed_models.get(self.settings.base_url(provider)) or fallback
+        return self.settings.preferences.listed_models.get(self.listing_key(connection)) or fallback
+
+    def listing_key(self, connection: str) -> str:
+        """Two connections to one address can have keys that open different models."""
+        url = self.settings.base_url(connection)
+        return url if connection in PROVIDERS else f"{connection} {url}"
 
     def label(self, model: str) -> str:
         name = (parsed := ModelId.parse(model)).name
         if model == HUMAN:
             return "You (be the model)"
+        if parsed.connection and parsed.connection not in PROVIDERS:
+            return f"{plain_name(name)} on {self.settings.about(parsed.connection).title}"
         if parsed.provider:
             title = self.listed(parsed.provider).get(name) or KNOWN_CLAUDES.get(name, name)
             return f"{title} with web search" if parsed.searches else title
@@ -102,13 +112,38 @@ class ModelDirectory:
             return name
 
     def what_leaves(self, model: str) -> str:
-        provider = ModelId.parse(model).provider
-        if provider is None:
+        connection = (parsed := ModelId.parse(model)).connection
+        if connection is None:
             return "Nothing leaves this computer."
-        address = urlsplit(self.settings.base_url(provider))
-        if address.hostname in ("localhost", "127.0.0.1", "::1"):
+        if missing := self.missing_connection(model):
+            return missing
+        if (server := self.settings.server(connection)) and is_ollama_cloud(server, parsed.name):
+            return "Your instructions, task and tool results leave this computer for Ollama's cloud."
+        address = urlsplit(url := self.settings.base_url(connection))
+        if on_this_computer(url):
             return f"Your instructions, task and tool results go to {address.netloc}, a server on this computer."
         return f"Your instructions, task and tool results leave this computer for {address.netloc}."
+
+    def missing_connection(self, model: str) -> str:
+        """What to do, if the model's connection is not here."""
+        connection = ModelId.parse(model).connection
+        if connection is None or connection in self.settings.connections():
+            return ""
+        return (
+            f"The model {model} needs a connection called “{connection}”, and there is none here. "
+            "Add it in Settings, under Model servers, or choose another model."
+        )
+
+    def is_free(self, model: str) -> bool:
+        """Of other servers on this computer nothing is assumed, since one may be a proxy to a paid service."""
+        connection = (parsed := ModelId.parse(model)).connection
+        if connection is None:
+            return True
+        server = self.settings.server(connection)
+        if not (server and KINDS[server.kind].runs_models) or is_ollama_cloud(server, parsed.name):
+            return False
+        own = self.settings.preferences.prices.get(model, _NO_CHARGE)
+        return own == _NO_CHARGE and on_this_computer(self.settings.base_url(connection))
 
     def weights(self, model: str) -> local.Weights:
         name = ModelId.parse(model).name or self.settings.preferences.local_model
@@ -122,14 +157,15 @@ class ModelDirectory:
     def resolve(self, model: str | None, agent: AgentSpec) -> tuple[str, ModelInfo]:
         """The exact model that a run would use. Says what is missing, before the run starts."""
         model = model or self.default()
-        provider, protocol = ModelId.parse(model).provider, self.protocol(model, agent)
+        connection, protocol = ModelId.parse(model).connection, self.protocol(model, agent)
         if model == HUMAN:
             return model, ModelInfo(label="You as the model", protocol=protocol, free=True)
-        if provider is None:
+        if connection is None:
             weights = self.weights(model)
             return f"local:{weights.id}", ModelInfo(label=weights.title, protocol=protocol, free=True)
-        self.service(provider)
-        return model, ModelInfo(label=self.label(model), protocol=protocol, always_thinks=always_thinks(model))
+        self._service_for(model)
+        label, free = self.label(model), self.is_free(model)
+        return model, ModelInfo(label=label, protocol=protocol, free=free, always_thinks=always_thinks(model))
 
     def protocol(self, model: str, agent: AgentSpec) -> ProtocolName:
         if agent.protocol != "auto":
@@ -151,21 +187,36 @@ class ModelDirectory:
 
     def _pricing(self, model: str) -> Pricing:
         parsed = ModelId.parse(model).with_search(False)
-        provider, own = parsed.provider or "openai", self.settings.preferences.prices.get(str(parsed))
-        return Pricing(provider, parsed.name, self.settings.base_url(provider), own)
+        connection, own = parsed.connection or "openai", self.settings.preferences.prices.get(str(parsed))
+        if connection in PROVIDERS:
+            return Pricing(connection, parsed.name, self.settings.base_url(connection), own)
+        price_list = KINDS[server.kind].price_list if (server := self.settings.server(connection)) else ""
+        price = _NO_CHARGE if self.is_free(model) else own
+        return Pricing(price_list, parsed.name, self.settings.base_url(connection), price)
 
     def protocol_key(self, model: str) -> str:
         parsed = ModelId.parse(model)
-        return f"{self.settings.base_url(parsed.provider or 'openai')} {parsed.name}"
+        return f"{self.listing_key(parsed.connection or 'openai')} {parsed.name}"
 
-    def service(self, provider: ProviderId) -> Endpoint:
-        known = PROVIDERS[provider]
-        if not self.settings.is_set_up(provider):
-            if provider == "anthropic":
+    def _service_for(self, model: str) -> Endpoint:
+        if missing := self.missing_connection(model):
+            raise UserError(missing)
+        return self.service(ModelId.parse(model).back_end)
+
+    def service(self, connection: str) -> Endpoint:
+        known = self.settings.about(connection)
+        if not self.settings.is_set_up(connection):
+            if connection not in PROVIDERS:
+                raise UserError(f"{known.title} needs an API key. Paste one in Settings, or set {known.key_variable}.")
+            if connection == "anthropic":
                 raise UserError(f"Claude needs an API key. Paste one under Model, or set {known.key_variable}.")
             raise UserError(f"No OpenAI-compatible server is set up. Add one in Settings, or set {known.url_variable}.")
-        name = known.title if provider == "anthropic" else "The model server"
-        return Endpoint(name, self.settings.base_url(provider), self.settings.key(provider))
+        name = "The model server" if connection == "openai" else known.title
+        return Endpoint(name, self.settings.base_url(connection), self.settings.key(connection))
+
+    def is_lm_studio(self, model: str) -> bool:
+        server = self.settings.server(ModelId.parse(model).back_end)
+        return server is not None and server.kind == "lmstudio"
 
     def connect(self, model: str, only_to_replay: bool = False) -> Model:
         """The back ends are imported here, since they take over a second to load. A replay needs no key or weights."""
@@ -179,13 +230,17 @@ class ModelDirectory:
             from engine.models.local.model import LocalModel
 
             return LocalModel(local.find(name) if only_to_replay else self.weights(model))
-        service = Endpoint(name, self.settings.base_url(provider), "none") if only_to_replay else self.service(provider)
+        url = self.settings.base_url(parsed.back_end)
+        service = Endpoint(name, url, "none") if only_to_replay else self._service_for(model)
         pricing = self._pricing(model)
         if provider == "anthropic":
             from engine.models.claude import Claude
             from engine.models.claude_search import SearchingClaude
 
             return (SearchingClaude if parsed.searches else Claude)(name, self.label(model), service, pricing)
+        from engine.models.lm_studio import LMStudio
         from engine.models.openai_compatible import OpenAICompatible
 
-        return OpenAICompatible(name, service, pricing)
+        connected = (LMStudio if self.is_lm_studio(model) else OpenAICompatible)(name, service, pricing)
+        connected.id = model
+        return connected

@@ -3,24 +3,19 @@
 import copy
 import os
 import re
-import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import SplitResult, urlsplit
 
-from filelock import FileLock
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from engine.errors import NotAllowed, StorageError, UserError
+from engine.errors import NotAllowed, UserError
 from engine.models.prices import Price
+from engine.settings import json_files
+from engine.settings.servers import KINDS, KindId, Server, checked_name, key_variable
 from engine.spec import ProtocolName
-from engine.support.disk_errors import cannot_write
-from engine.support.model_id import ProviderId
-from engine.support.open_files import patiently
 from engine.values.supplies import Secret, Services
 
 if TYPE_CHECKING:
@@ -28,7 +23,6 @@ if TYPE_CHECKING:
 
 PREFERENCES = "preferences"
 """Their key in the database."""
-Stored = TypeVar("Stored", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -36,10 +30,10 @@ class Provider:
     title: str
     default_url: str
     key_variable: str
-    url_variable: str
+    url_variable: str = ""
 
 
-PROVIDERS: dict[ProviderId, Provider] = {
+PROVIDERS: dict[str, Provider] = {
     "anthropic": Provider("Claude", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
     "openai": Provider("OpenAI-compatible server", "https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL"),
 }
@@ -47,6 +41,8 @@ PROVIDERS: dict[ProviderId, Provider] = {
 
 class Preferences(BaseModel, extra="allow"):
     base_urls: dict[str, str] = {}
+    servers: dict[str, Server] = {}
+    """The named connections."""
     local_model: str = ""
     """Replaces the default for `model: local`."""
     prices: dict[str, Price] = {}
@@ -63,6 +59,8 @@ class Preferences(BaseModel, extra="allow"):
 
 class _Secrets(BaseModel, extra="allow"):
     keys: dict[str, str] = {}
+    server_keys: dict[str, Secret] = {}
+    """Each is tied to the address that it was entered for, which an edit or a restored backup could change."""
     named: dict[str, Secret] = {}
 
 
@@ -76,89 +74,147 @@ class Settings:
         self.secrets_file, self._preferences_file = home / "secrets.json", home / "settings.json"
         self._stored, self._read_only = stored, read_only
         self._latest: tuple[object, Preferences] | None = None
-        self._trial_keys: dict[ProviderId, str] = {}
-        self._trial_urls: dict[ProviderId, str] = {}
+        self._trial_keys: dict[str, str] = {}
+        self._trial_urls: dict[str, str] = {}
 
     @property
     def preferences(self) -> Preferences:
         if self._stored:
             return self._stored.read()
-        stamp, latest = _stamp(self._preferences_file), self._latest
+        stamp, latest = json_files.stamp(self._preferences_file), self._latest
         if latest is None or latest[0] != stamp:
-            latest = self._latest = stamp, _read(self._preferences_file, Preferences)
+            latest = self._latest = stamp, json_files.read(self._preferences_file, Preferences)
         return latest[1]
 
     def changing(self) -> AbstractContextManager[Preferences]:
-        self._check_may_change()
-        return self._stored.changing() if self._stored else _changing(self._preferences_file, Preferences)
+        self.check_may_change()
+        return self._stored.changing() if self._stored else json_files.changing(self._preferences_file, Preferences)
 
-    def key(self, provider: ProviderId) -> str:
-        variable = PROVIDERS[provider].key_variable
+    def connections(self) -> list[str]:
+        return [*PROVIDERS, *self.preferences.servers]
+
+    def server(self, connection: str) -> Server | None:
+        """None unless it is a named connection, and is here."""
+        return None if connection in PROVIDERS else self.preferences.servers.get(connection)
+
+    def about(self, connection: str) -> Provider:
+        if connection in PROVIDERS:
+            return PROVIDERS[connection]
+        kind = KINDS[server.kind if (server := self.server(connection)) else "other"]
+        return Provider(kind.title if connection == kind.name else connection, kind.url, key_variable(connection))
+
+    def add_server(self, name: str, kind: KindId, url: str = "", key: str = "") -> str:
+        """Returns its name. A blank name or address is the usual one for its kind."""
+        name, known = checked_name(name.strip() or KINDS[kind].name), KINDS[kind]
+        server, key = Server(kind=kind, url=_clean_url(name, url.strip() or known.url)), _clean_key(key, "That key")
+        if known.needs_key and not (key or _environment(key_variable(name))):
+            raise UserError(f"{known.title} needs an API key. Paste one, then add it.")
+        with self.changing() as preferences:
+            if name in preferences.servers:
+                raise UserError(f"There is a connection called “{name}” already. Give this one another name.")
+            preferences.servers[name] = server
+        self.set_key(name, key)
+        return name
+
+    def remove_server(self, name: str) -> None:
+        """With its key, models and prices, which a later connection of that name must not inherit."""
+        self.set_key(name, "")
+        with self.changing() as preferences:
+            preferences.servers.pop(name, None)
+            for kept in (preferences.prices, preferences.protocols, preferences.listed_models):
+                for entry in [entry for entry in kept if re.match(rf"{re.escape(name)}( |:(?!//))", entry)]:
+                    del kept[entry]
+
+    def key(self, connection: str) -> str:
+        variable = self.about(connection).key_variable
         if key := _environment(variable):
             return _clean_key(key, variable)
-        if provider in self._trial_keys:
-            return self._trial_keys[provider]
-        return _read(self.secrets_file, _Secrets).keys.get(provider, "")
+        if connection in self._trial_keys:
+            return self._trial_keys[connection]
+        secrets = json_files.read(self.secrets_file, _Secrets)
+        if connection in PROVIDERS:
+            return secrets.keys.get(connection, "")
+        saved = secrets.server_keys.get(connection)
+        return saved.value if saved and saved.origin == _origin(self.base_url(connection)) else ""
 
-    def key_source(self, provider: ProviderId) -> Literal["environment", "file"] | None:
-        if _environment(PROVIDERS[provider].key_variable):
+    def key_source(self, connection: str) -> Literal["environment", "file"] | None:
+        if _environment(self.about(connection).key_variable):
             return "environment"
-        return "file" if self.key(provider) else None
+        return "file" if self.key(connection) else None
 
-    def set_key(self, provider: ProviderId, key: str) -> None:
+    def set_key(self, connection: str, key: str) -> None:
         """A blank key removes the saved one."""
-        self._check_may_change()
+        self.check_may_change()
         key = _clean_key(key, "That key")
-        with _changing(self.secrets_file, _Secrets) as secrets:
-            secrets.keys = {name: value for name, value in {**secrets.keys, provider: key}.items() if value}
+        with json_files.changing(self.secrets_file, _Secrets) as secrets:
+            if connection in PROVIDERS:
+                secrets.keys = {name: value for name, value in {**secrets.keys, connection: key}.items() if value}
+            elif key:
+                secrets.server_keys[connection] = Secret(value=key, origin=_origin(self.base_url(connection)))
+            else:
+                secrets.server_keys.pop(connection, None)
 
     def named_secrets(self) -> dict[str, Secret]:
-        return _read(self.secrets_file, _Secrets).named
+        return json_files.read(self.secrets_file, _Secrets).named
 
     def set_named_secret(self, name: str, secret: Secret | None) -> None:
-        self._check_may_change()
-        with _changing(self.secrets_file, _Secrets) as secrets:
+        self.check_may_change()
+        with json_files.changing(self.secrets_file, _Secrets) as secrets:
             secrets.named = {key: value for key, value in {**secrets.named, name: secret}.items() if value}
 
-    def url_from_environment(self, provider: ProviderId) -> bool:
-        return bool(_environment(PROVIDERS[provider].url_variable))
+    def url_from_environment(self, connection: str) -> bool:
+        return bool(_environment(self.about(connection).url_variable))
 
-    def base_url(self, provider: ProviderId) -> str:
-        given = self._own_url(provider)
-        return _clean_url(provider, given) if given else PROVIDERS[provider].default_url
+    def base_url(self, connection: str) -> str:
+        """Empty for a named connection that is not here."""
+        given = self.own_url(connection)
+        return _clean_url(connection, given) if given else self.about(connection).default_url
 
-    def set_base_url(self, provider: ProviderId, url: str) -> None:
-        cleaned = _clean_url(provider, url) if url.strip() else ""
+    def set_base_url(self, connection: str, url: str) -> None:
+        cleaned = self._entered_url(connection, url)
         with self.changing() as preferences:
-            preferences.base_urls[provider] = cleaned
+            if connection in PROVIDERS:
+                preferences.base_urls[connection] = cleaned
+            elif server := preferences.servers.get(connection):
+                preferences.servers[connection] = Server(kind=server.kind, url=cleaned)
 
-    def set_connection(self, provider: ProviderId, url: str | None, key: str) -> None:
+    def set_connection(self, connection: str, url: str | None, key: str) -> None:
         """None keeps the address, and a blank key keeps the key. If either cannot be used, neither is saved."""
-        self.trying(provider, url, key)
+        trial = self.trying(connection, url, key)
         if key.strip():
-            self.set_key(provider, key)
+            trial.set_key(connection, key)  # For the new address.
         if url is not None:
-            self.set_base_url(provider, url)
+            self.set_base_url(connection, url)
 
-    def trying(self, provider: ProviderId, url: str | None, key: str) -> "Settings":
+    def trying(self, connection: str, url: str | None, key: str) -> "Settings":
         """These settings as `set_connection` would leave them, with nothing saved."""
-        self._check_may_change()
+        self.check_may_change()
+        if connection not in self.connections():
+            raise UserError(f"The connection “{connection}” has been removed. Add it again.")
         trial = copy.copy(self)
         if key.strip():
-            trial._trial_keys = {provider: _clean_key(key, "That key")}
+            trial._trial_keys = {connection: _clean_key(key, "That key")}
         if url is not None:
-            trial._trial_urls = {provider: _clean_url(provider, url) if url.strip() else ""}
+            trial._trial_urls = {connection: self._entered_url(connection, url)}
         return trial
 
-    def _own_url(self, provider: ProviderId) -> str:
-        fixed = _environment(PROVIDERS[provider].url_variable)
-        return fixed or self._trial_urls.get(provider, self.preferences.base_urls.get(provider, ""))
+    def _entered_url(self, connection: str, url: str) -> str:
+        url = url.strip() or ("" if connection in PROVIDERS else self.about(connection).default_url)
+        return _clean_url(connection, url) if url or connection not in PROVIDERS else ""
 
-    def is_set_up(self, provider: ProviderId) -> bool:
+    def own_url(self, connection: str) -> str:
+        server = self.server(connection)
+        saved = server.url if server else self.preferences.base_urls.get(connection, "")
+        return _environment(self.about(connection).url_variable) or self._trial_urls.get(connection, saved)
+
+    def is_set_up(self, connection: str) -> bool:
         """A server of the person's own may need no key."""
-        return bool(self.key_source(provider) or (provider == "openai" and self._own_url(provider)))
+        if connection in PROVIDERS:
+            return bool(self.key_source(connection) or (connection == "openai" and self.own_url(connection)))
+        server = self.server(connection)
+        return server is not None and (not KINDS[server.kind].needs_key or bool(self.key_source(connection)))
 
-    def _check_may_change(self) -> None:
+    def check_may_change(self) -> None:
         if self._read_only:
             raise NotAllowed("Only the teacher can change connections, secrets and settings.")
 
@@ -188,55 +244,17 @@ def web_address(url: str, example: str) -> SplitResult:
     return parts
 
 
-def _clean_url(provider: ProviderId, url: str) -> str:
+def _clean_url(connection: str, url: str) -> str:
     parts = web_address(url, "http://localhost:11434/v1")
     if parts.username or parts.query:
         raise UserError("Leave keys, passwords and anything after “?” out of the address. The key has its own field.")
     path = re.sub(r"/(chat/completions|messages|models)$", "", parts.path.rstrip("/"))
-    if provider == "anthropic":
+    if connection == "anthropic":
         path = path.removesuffix("/v1")  # The SDK adds it.
     elif not re.search(r"/v\d", path):
         path += "/v1"
     return f"{parts.scheme}://{parts.netloc}{path}"
 
 
-def _stamp(file: Path) -> object:
-    """It changes whenever the file does. The time alone is too coarse, so a file that is new gets no lasting stamp."""
-    try:
-        found = file.stat()
-    except FileNotFoundError:
-        return None
-    except OSError:
-        return object()
-    return (found.st_ino, found.st_mtime_ns, found.st_size) if time.time() - found.st_mtime > 2 else object()
-
-
-def _read(file: Path, shape: type[Stored]) -> Stored:
-    try:
-        return shape.model_validate_json(patiently(lambda: file.read_text(encoding="utf-8-sig")))
-    except FileNotFoundError:
-        return shape()
-    except PermissionError:
-        raise StorageError(f"{file} cannot be read. Make it readable for your user, then try again.") from None
-    except (OSError, ValidationError, UnicodeError):  # Not chained: the error would quote the keys.
-        raise StorageError(f"{file} cannot be read. Mend it, or delete it and enter its settings again.") from None
-
-
-@contextmanager
-def _changing(file: Path, shape: type[Stored]) -> Iterator[Stored]:
-    try:
-        with FileLock(file.with_suffix(".lock")):
-            value = _read(file, shape)
-            yield value
-            # A new temporary file can be read by its owner alone, and the swap is all or nothing.
-            handle, name = tempfile.mkstemp(dir=file.parent)
-            try:
-                with os.fdopen(handle, "w", encoding="utf-8") as output:
-                    output.write(value.model_dump_json(indent=2))
-                    output.flush()
-                    os.fsync(handle)  # Some disks say only now that they are full.
-                patiently(lambda: Path(name).replace(file))
-            finally:
-                Path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise cannot_write(file, error) from error
+def _origin(url: str) -> str:
+    return "{}://{}".format(*urlsplit(url))

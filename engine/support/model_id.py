@@ -1,12 +1,14 @@
 """A model's id, such as `anthropic:claude-sonnet-5-6`. Files and logs hold it as text, which only this file reads."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 ProviderId = Literal["anthropic", "openai"]
 HUMAN = "human"
-_PROVIDERS: tuple[ProviderId, ...] = ("anthropic", "openai")
+BUILT_IN = ("local", HUMAN, "anthropic", "openai")
+CONNECTION_NAME = re.compile(r"[a-z][a-z0-9-]{0,39}")
 _WITH_SEARCH = "+search"
 
 
@@ -30,9 +32,15 @@ class ModelId:
         return f"{self.back_end}:{self.name}{_WITH_SEARCH * self.searches}" if self.name else self.back_end
 
     @property
+    def connection(self) -> str | None:
+        """`anthropic`, `openai` or a name that the owner gave. None for a model that no server is asked for."""
+        is_served = self.name and self.back_end not in ("local", HUMAN) and CONNECTION_NAME.fullmatch(self.back_end)
+        return self.back_end if is_served else None
+
+    @property
     def provider(self) -> ProviderId | None:
-        """None for a model that no server is asked for, and so no bill comes for."""
-        return next((provider for provider in _PROVIDERS if provider == self.back_end and self.name), None)
+        """Whose API its connection speaks."""
+        return None if self.connection is None else "anthropic" if self.connection == "anthropic" else "openai"
 
     @property
     def is_local(self) -> bool:

@@ -9,7 +9,7 @@ from engine.spec import AgentSpec, ProtocolName, ToolUse
 
 Json = dict[str, Any]
 
-Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable"]
+Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable", "tools_refused"]
 """How a reply ended, in the same words for every back end."""
 
 Secrecy = Literal["public", "internal", "private"]

@@ -7,10 +7,10 @@ import streamlit as st
 from engine.agents.default_limits import shortfall
 from engine.errors import UserError
 from engine.spec import Limits
-from engine.support.model_id import ModelId
 from engine.support.text import count
 from ui.classroom import locked
 from ui.editor import draft, limit_fields
+from ui.server import workspace
 from ui.studio import parts
 from ui.widgets import messages
 
@@ -28,7 +28,7 @@ def show() -> None:
         st.markdown("**Limits**", help=_HELP)
         limit_fields.show()
         with suppress(UserError):  # Run and Save say what is wrong with the form.
-            if warning := shortfall(current.spec(), free=not ModelId.parse(current.values["model"]).provider):
+            if warning := shortfall(current.spec(), free=workspace().models.is_free(current.values["model"])):
                 st.warning(messages.as_typed(warning))
         if (wanted := Limits.model_construct(**chosen).falling_back_on(fitting)) != (allowed := current.limits()):
             over = ", ".join(

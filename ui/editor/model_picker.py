@@ -27,7 +27,7 @@ def show() -> None:
         st.selectbox(
             "Model",
             accept_new_options=is_owner,
-            help="Pick one, or type any other: `anthropic:ID`, `openai:ID` or `local:owner/repository`."
+            help="Pick one, or type any other: `anthropic:ID`, `ollama:ID` or `local:owner/repository`."
             if is_owner
             else None,
             **draft.widget("model", take=partial(_choose, labels), choices=labels),
@@ -57,7 +57,8 @@ def _choose(labels: dict[str, str], typed: str | None) -> None:
     typed = (typed or "local").strip()
     if typed.startswith("claude-"):
         typed = f"anthropic:{typed}"
-    elif typed not in labels and ":" not in typed:  # Enter sends a search as it was typed, not what it found.
+    elif typed not in labels and (":" not in typed or workspace().models.missing_connection(typed)):
+        # Enter sends a search as it was typed, not what it found. Ollama's own names have a colon.
         typed = next((model for model, label in labels.items() if typed.casefold() in label.casefold()), typed)
     with messages.problems_at("model"):
         draft.put("model", checked(AgentSpec, {"name": "-", "model": typed}, "Not changed").model)

@@ -26,7 +26,7 @@ from ui.widgets import messages
 def model() -> str | None:
     """The Studio's if it is ready to run, or else any other that is."""
     models = workspace().models
-    served = (f"openai:{name}" for name in models.listed("openai"))
+    served = (name for name in models.choices() if ModelId.parse(name).provider == "openai")
     for name in (*([draft.current().values["model"]] if draft.is_open() else []), models.default(), *served):
         with suppress(UserError):
             if name != HUMAN:
@@ -36,7 +36,7 @@ def model() -> str | None:
 
 def about(model: str) -> str:
     models = workspace().models
-    cost = "It is free, and can take a few minutes." if ModelId.parse(model).is_local else "It is charged as usual."
+    cost = "It is free, and can take a few minutes." if models.is_free(model) else "It is charged as usual."
     return messages.as_typed(f"Live runs use {models.label(model)}. {cost}")
 
 

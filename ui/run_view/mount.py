@@ -10,7 +10,6 @@ from engine.log.spent import Spent
 from engine.records import RunSummary
 from engine.strategies import STRATEGIES
 from engine.strategies.presets import CLASSIC
-from engine.support.model_id import ModelId
 from engine.support.text import one_line
 from engine.values.event_parts import Json
 from ui import components
@@ -24,7 +23,7 @@ from ui.studio import selection
 
 def show(run: RunSummary | None, question: Question | None, agent: Draft, on_request: Callable[[Any], None]) -> None:
     """With no run, it shows the agent's limits, and for an example the ways in. `on_request` hears the person."""
-    limits = meters(agent.limits(), Spent(), free=not ModelId.parse(agent.values["model"]).provider)
+    limits = meters(agent.limits(), Spent(), free=workspace().models.is_free(agent.values["model"]))
     idle = {"run": None, "meters": json.dumps(limits), "waysIn": agent.base in example_agents()}
     idle["isNew"] = not (agent.origin or idle["waysIn"])
     if not idle["waysIn"] and agent.origin:

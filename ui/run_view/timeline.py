@@ -15,6 +15,7 @@ _FOLDED = ("proposal", "rating", "summary")
 _NOTICE_LABELS: dict[events.NoticeKind, str] = {
     "escalated": "New model",
     "downgraded": "New model",
+    "tools_refused": "Tools as JSON",
     "review": "Review",
     "forked": "What if",
     "cost_comparison": "Cost",

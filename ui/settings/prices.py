@@ -36,7 +36,9 @@ def _set(menu: menus.Menu) -> None:
     with messages.problems_at("price"), workspace().settings.changing() as preferences:
         model = menu.meant_by(state["priced_model"] or "").strip()
         if not ModelId.parse(model).provider:
-            raise UserError("Choose a model from the list, or type one as anthropic:ID or openai:ID.")
+            raise UserError("Choose a model from the list, or type one as CONNECTION:ID, such as anthropic:ID.")
+        if missing := workspace().models.missing_connection(model):
+            raise UserError(missing)
         if None in (state["price_in"], state["price_out"]):
             raise UserError("Enter both prices. For a model that is free, enter 0.")
         preferences.prices[model] = Price(input=state["price_in"], output=state["price_out"])
