@@ -72,7 +72,7 @@ class LiveRun:
     def live_snapshot(self) -> LiveSnapshot:
         log = self.log
         drafts = {path: [*d.split(d.thinking, d.text), d.read] for path, d in log.drafts.copy().items()}
-        place = max(line.place_of(self.id) for line in _LINES.values())
+        place = max((line.place_of(self.id) for line in list(_LINES.values())), default=0)
         return LiveSnapshot(len(log.events), drafts, log.clock.elapsed, log.clock.ticking, place)
 
     async def _carry_out(self) -> End:
