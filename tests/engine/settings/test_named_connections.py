@@ -203,3 +203,11 @@ def test_a_class_gets_only_the_models_that_are_allowed_and_can_be_counted(worksp
     ):
         with pytest.raises(NotAllowed):
             change()
+
+
+def test_a_tested_protocol_is_remembered_for_that_connection_alone(workspace, one):
+    for name in ("office", "lab"):
+        workspace.settings.add_server(name, "other", one.url)
+    assert "ask it for JSON" in done(check_connection(workspace.models, "office"))
+    protocols = [workspace.models.protocol(f"{name}:small:4b", AgentSpec(name="A")) for name in ("office", "lab")]
+    assert protocols == ["json", "native"]
