@@ -26,7 +26,7 @@ def show() -> None:
             "Ask a follow-up" if runs else "Ask a question",
             key="ask_text",
             disabled=agent is None or (bool(runs) and runs[-1].status in GOING),
-            on_submit=lambda: agent and chat.ask(agent, talk, st.session_state["ask_text"]),
+            on_submit=(lambda: chat.ask(agent, talk, st.session_state["ask_text"])) if agent else None,
         )
 
 

@@ -21,8 +21,8 @@ def spelling_warning(database: sqlite3.Connection, sql: str, tables: Sequence[Ta
     """Names the values that a filter missed only by letter case, accents or spaces."""
     asked: dict[str, set[str]] = {}
     for name, one, several in _FILTER.findall(sql)[:_MOST_FILTERS]:
-        texts = (text[1:-1].replace("''", "'") for text in re.findall(_TEXT, one or several))
-        asked.setdefault(name.strip("`[]").casefold(), set()).update(texts)
+        written = (text[1:-1].replace("''", "'") for text in re.findall(_TEXT, one or several))
+        asked.setdefault(name.strip("`[]").casefold(), set()).update(written)
     warnings = []
     text_columns = [(table, column) for table in tables for column in table.columns if column.type == "TEXT"]
     for table, column in text_columns:
