@@ -1,6 +1,7 @@
 from contextlib import contextmanager
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 _CONNECTION = Path(__file__).with_name("connection.js")
@@ -34,12 +35,16 @@ class Studio:
 
     def choose(self, label, option):
         box, wanted = self.page.get_by_role("combobox", name=label).last, self.page.get_by_role("option", name=option)
-        for _ in range(3):  # The list closes if the form is still scrolling to it.
+        for tries_left in (2, 1, 0):  # The list closes, even under the pointer, if the form is still scrolling to it.
             box.click()
             self.settle()
-            if wanted.count():
-                break
-        wanted.first.click()
+            try:
+                if wanted.count() or not tries_left:
+                    wanted.first.click(timeout=10_000)
+                    break
+            except PlaywrightTimeout:
+                if not tries_left:
+                    raise
         self.settle()
 
     def unfold(self, label):

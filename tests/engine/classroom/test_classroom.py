@@ -17,6 +17,7 @@ from engine.runs.forks import Edit
 from engine.runs.json_file import read_run, write_run
 from engine.runs.model_queue import FairQueue
 from engine.spec import AgentSpec, ToolUse
+from engine.support import background
 from engine.support.text import money
 from engine.test_sets.cases import Case
 from tests.support.app_server import wait_until
@@ -199,7 +200,7 @@ def test_leaving_the_line_frees_its_place():
         await third
         return served
 
-    assert asyncio.run(scene()) == ["c"]
+    assert background.submit(scene()).result(30) == ["c"]  # After a browser test, this thread has a loop already.
 
 
 @pytest.mark.both_stores
