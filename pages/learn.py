@@ -1,5 +1,7 @@
 """The course, one lesson, or the lesson editor."""
 
+from urllib.parse import parse_qsl
+
 import streamlit as st
 
 from ui import components
@@ -12,7 +14,7 @@ def show() -> None:
         live.judge(here)
     verdict = here.verdict[1] if here and here.verdict else ""
     data = {"editing": editor.is_open(), "screen": here.key if here else "", "verdict": verdict}
-    components.script("page/learn")(key="learn_helper", data=data)
+    components.script("page/learn")(key="learn_helper", data=data, on_address_change=_follow_history)
     if editor.is_open():
         with st.container(key="wide_page"):
             editor.show()
@@ -21,3 +23,8 @@ def show() -> None:
     else:
         with st.container(key="page"):
             course.show()
+
+
+def _follow_history() -> None:
+    if address := st.session_state["learn_helper"].get("address"):
+        place.follow(dict(parse_qsl(address.removeprefix("?"))))

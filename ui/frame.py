@@ -30,6 +30,7 @@ def show(pages: Sequence[Any]) -> None:
     components.script("page/bundles")(key="bundles")
     st.session_state["pages"] = {page.title: page for page in pages}
     page = st.navigation(pages, position="top")
+    st.session_state["page_titles"] = [*st.session_state.get("page_titles", [""])[-1:], page.title]
     try:
         keep_to_one_member()
         _waiting_button(is_on_show=page.title == _WAITING)
@@ -72,6 +73,11 @@ def keep_to_one_member() -> None:
     if state.setdefault("member", member) != member:
         state.clear()
         st.rerun()
+
+
+def has_just_arrived() -> bool:
+    """True when the last redraw was of another page."""
+    return len(set(st.session_state.get("page_titles", ()))) > 1
 
 
 def page(title: str) -> Any:

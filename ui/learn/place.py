@@ -4,17 +4,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.errors import StorageError, UserError
 from engine.lessons.changes import screens_kept
 from engine.lessons.format import Lesson, Screen
 from engine.lessons.lessons import course_ids, left_to_do
 from engine.records import Origin
+from ui import frame
 from ui.server import workspace
 from ui.widgets import messages
 
-_KEY = "lesson_place"
+_KEY, _WRITTEN = "lesson_place", "lesson_address"
 Verdict = tuple[bool | None, str]
 """Whether an answer is right, and why. None is for a try that does not count."""
 
@@ -60,17 +60,24 @@ class Place:
 
 
 def current() -> Place | None:
-    """An address is followed on arrival, and after Back or Forward. Any other may be a redraw behind."""
-    context, address = get_script_run_ctx(), st.query_params.to_dict()
-    has_moved = context and context.is_history_navigation and address != _address()
-    if has_moved or _KEY not in st.session_state:
+    """A tab's first address is followed. Later ones may be a redraw behind, so learn.js reports Back and Forward."""
+    state = st.session_state
+    if _KEY not in state:
+        follow(st.query_params.to_dict())
+    _catch_up_with_changes()
+    # Setting the address between Back and its report would throw away the pages that Forward leads to.
+    has_moved = state.get(_WRITTEN) != _address() or frame.has_just_arrived()
+    if has_moved and st.query_params.to_dict() != _address():
+        st.query_params.from_dict(_address())
+    state[_WRITTEN] = _address()
+    place: Place | None = state[_KEY]
+    return place
+
+
+def follow(address: dict[str, str]) -> None:
+    if _KEY not in st.session_state or address != _address():
         number = address.get("screen", "")
         go(address.get("lesson"), int(number) - 1 if number.isdecimal() and len(number) < 4 else None)
-    _catch_up_with_changes()
-    if address != _address():
-        st.query_params.from_dict(_address())
-    place: Place | None = st.session_state[_KEY]
-    return place
 
 
 def go(id: str | None, number: int | None = None) -> None:

@@ -1,4 +1,5 @@
 // Unpacks the redraws that api/batching.py sends as one message, so that the page is drawn once for each.
+// It also tells presses.js of the traffic, since Streamlit shows that it is busy only once the server says so.
 
 const SPARE_FIELD = [0xfa, 0x7f];
 
@@ -10,10 +11,12 @@ export default function () {
     if (!met.has(this) && this.url.endsWith("/_stcore/stream")) {
       met.add(this);
       this.addEventListener("message", ({ data }) => {
+        document.dispatchEvent(new Event("loopglass-heard"));
         for (const one of bundledWith(data)) this.dispatchEvent(new MessageEvent("message", { data: one }));
       });
       send.call(this, "I take bundles");
     }
+    document.dispatchEvent(new Event("loopglass-sent"));
     send.call(this, data);
   };
   Object.assign(WebSocket.prototype.send, { unpacks: true });

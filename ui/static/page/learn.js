@@ -1,11 +1,11 @@
-// What the Learn page's widgets cannot do alone: start each screen at its top, bring a verdict into sight, and guard a
-// lesson that is being written.
+// What the Learn page's widgets cannot do alone: start each screen at its top, bring a verdict into sight, report Back
+// and Forward, and guard a lesson that is being written.
 
 /** @import { Component } from "../types.js" */
 /** @typedef {{ editing: boolean, screen: string, verdict: string }} Data */
 
-/** @param {Component<Data, HTMLElement & Partial<Data>>} component */
-export default function ({ data, parentElement: host }) {
+/** @param {Component<Data, HTMLElement & Partial<Data> & { listeners?: AbortController }>} component */
+export default function ({ data, parentElement: host, setTriggerValue }) {
   // A draft outlives this page, so the guard does too.
   /** @type {Window & { lessonDraft?: AbortController }} */
   const page = window;
@@ -24,6 +24,13 @@ export default function ({ data, parentElement: host }) {
   }
   if (data.verdict && data.verdict !== host.verdict) showVerdict();
   Object.assign(host, { screen: data.screen, verdict: data.verdict });
+
+  host.listeners?.abort();
+  const listeners = new AbortController();
+  host.listeners = listeners;
+  const report = () => location.pathname.endsWith("/learn") && setTriggerValue("address", location.search || "?");
+  window.addEventListener("popstate", report, { signal: listeners.signal });
+  return () => listeners.abort();
 }
 
 /** It may be drawn after this runs. */

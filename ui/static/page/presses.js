@@ -109,7 +109,6 @@ function dropSecondClicks(signal) {
 function guardUnanswered(signal) {
   let last;
   const on = (type, handle) => document.addEventListener(type, handle, { capture: true, signal });
-  announceTraffic();
   on("input", () => (last = null));
   on("loopglass-sent", () => {
     if (last) last.isSent = true;
@@ -126,20 +125,6 @@ function guardUnanswered(signal) {
     if (pressed && pressed === last?.pressed && last.isSent && (!last.isHeard || isBusy())) refuse(event);
     else last = pressed && { pressed };
   };
-}
-
-/** Streamlit shows that it is busy only once the server says so, and keeps its connection to itself. */
-function announceTraffic() {
-  if ("announces" in WebSocket) return;
-  Object.assign(WebSocket, { announces: true });
-  const [sent, heard] = ["sent", "heard"].map((what) => () => document.dispatchEvent(new Event(`loopglass-${what}`)));
-  WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
-    apply(send, socket, data) {
-      socket.addEventListener("message", heard);
-      sent();
-      return Reflect.apply(send, socket, data);
-    },
-  });
 }
 
 const later = window.setTimeout;
