@@ -39,9 +39,7 @@ def show() -> None:
         _models(models, tied("models", choices=_offered_models(models)))
         _tools(tied("tools"))
         if servers := _mcp_servers(rules.mcp_servers) if "mcp" in form.values["tools"] else {}:
-            help = (
-                "Members can use every tool of a server that you choose. You are asked about calls that need approval."
-            )
+            help = "You approve each call that members make to these. To spare that, publish an agent with the tools."
             label = "Your MCP servers that members may use"
             st.multiselect(label, wrap=True, placeholder="None", help=help, **tied("mcp_servers", choices=servers))
     with st.container(border=True):
@@ -75,13 +73,13 @@ def _offered_models(chosen: list[str]) -> dict[str, str]:
 
 
 def _mcp_servers(chosen: Sequence[str]) -> dict[str, str]:
-    library = workspace().library
+    inventory = workspace().inventory
     remote = [
-        str(tool.definition.options.get("url") or "") for tool in library.custom.all() if tool.definition.use == "mcp"
+        str(tool.definition.options.get("url") or "") for tool in inventory.custom.all() if tool.definition.use == "mcp"
     ]
     programs: list[str] = []
     with suppress(UserError):  # The Tools page says what is wrong with the file.
-        programs = list(library.connections.programs)
+        programs = list(inventory.connections.programs)
     return {name: name for name in (*programs, *remote, *chosen) if name}
 
 
