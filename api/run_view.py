@@ -116,7 +116,7 @@ async def source(request: Request, space: "Workspace") -> Response:
 
         run_id, seq, number = (request.path_params[name] for name in ("run", "seq", "number"))
         observation = server.feed(run_id, space).attachments().with_source(seq, number)
-        return source_page(space.library, observation, number, _number(request.query_params.get("page", "")))
+        return source_page(space.inventory, observation, number, _number(request.query_params.get("page", "")))
 
     return JSONResponse(await run_in_threadpool(look_up), headers={"Cache-Control": "no-store"})
 
@@ -126,7 +126,7 @@ async def file(request: Request, space: "Workspace") -> Response:
     def look_up() -> Response:
         sha256 = request.path_params["sha256"]
         name = server.feed(request.path_params["run"], space).attachments().file_names.get(sha256)
-        if name is None or not (path := space.library.blobs.path(sha256)).is_file():
+        if name is None or not (path := space.inventory.blobs.path(sha256)).is_file():
             raise UserError("This run has no such file.")
         return download(path, name)
 

@@ -58,7 +58,7 @@ def with_meaning(bench, rows):
 
     if not WEIGHTS.installed:
         EMBEDDER.download().wait()
-    bench.library.connections.change(by_meaning=True)
+    bench.inventory.connections.change(by_meaning=True)
     began = time.perf_counter()
     bench.tools("search_docs")
     for job in vectors.backlog():
@@ -67,7 +67,7 @@ def with_meaning(bench, rows):
     print(f"  vectors in {time.perf_counter() - began:.0f} s, and {sum(model.cpu_times()[:2]):.0f} s of CPU")
     quality(bench, rows, "keywords and meaning")
     print(f"  the model holds {model.memory_info().rss / 1e6:.0f} MB")
-    bench.library.connections.change(by_meaning=False)
+    bench.inventory.connections.change(by_meaning=False)
     EMBEDDER.unload()
 
 

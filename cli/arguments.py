@@ -41,7 +41,7 @@ def find_agent(
             spec = read_agent(opened.read(MAX_BYTES + 1))
     except OSError as error:
         raise UserError(f"{name} cannot be read ({error.strerror}). Check its permissions.") from error
-    taken = with_files(spec, file.parent, workspace.library) if take_files else spec
+    taken = with_files(spec, file.parent, workspace.inventory) if take_files else spec
     if to_run and (grants := workspace.transfer.review_agent(spec).grants):
         lines = [f"{name} runs as it is written, so it may:", *(f"  {grant.text}" for grant in grants)]
         print(printable("\n".join(lines)), file=sys.stderr)

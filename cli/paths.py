@@ -5,8 +5,8 @@ from pathlib import Path
 
 from engine.agents.references import with_tools
 from engine.errors import UserError
-from engine.library.collections import MOST_FILES
-from engine.library.library import Library, file_choice
+from engine.inventory.collections import MOST_FILES
+from engine.inventory.inventory import Inventory, file_choice
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.support.model_id import ModelId
 from engine.tool import Reader
@@ -20,11 +20,11 @@ def with_full_path(model: str, folder: Path) -> str:
     return f"local:{path.resolve()}" if parsed.is_local and is_file else model
 
 
-def with_files(spec: AgentSpec, folder: Path, library: Library) -> AgentSpec:
+def with_files(spec: AgentSpec, folder: Path, inventory: Inventory) -> AgentSpec:
     """Each file is copied into the home, so that the run keeps what it saw. One on disk wins over an upload."""
 
     def pin(use: ToolUse) -> ToolUse:
-        reader = library.kinds[use.use].reader if use.use in library.kinds else None
+        reader = inventory.kinds[use.use].reader if use.use in inventory.kinds else None
         if reader is None:
             return use
         files: dict[str, str | PinnedFile] = {}
@@ -33,9 +33,9 @@ def with_files(spec: AgentSpec, folder: Path, library: Library) -> AgentSpec:
             if isinstance(given, str) and os.path.exists(path):  # noqa: PTH110
                 for name, member in _members(path, reader).items():
                     name = f"{member.parent.name}/{name}" if name in files else name
-                    files[name] = _pinned(name, member, library)
+                    files[name] = _pinned(name, member, inventory)
             else:
-                files[str(given)] = _uploaded(given, path, library)
+                files[str(given)] = _uploaded(given, path, inventory)
         written = [file if isinstance(file, str) else file.model_dump(exclude_defaults=True) for file in files.values()]
         return use.changed(files=written if "files" in use.options else None)
 
@@ -59,21 +59,21 @@ def _members(path: Path, reader: Reader) -> dict[str, Path]:
     return members
 
 
-def _pinned(name: str, path: Path, library: Library) -> PinnedFile:
+def _pinned(name: str, path: Path, inventory: Inventory) -> PinnedFile:
     if not path.is_file():
         raise UserError(f"{path} is not an ordinary file. Name a file or a folder.")
     try:
         with path.open("rb") as content:
-            return library.collections.pin_outside(
+            return inventory.collections.pin_outside(
                 name.encode("utf-8", "surrogateescape").decode(errors="replace"), content
             )
     except OSError as error:
         raise UserError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from error
 
 
-def _uploaded(given: str | PinnedFile, path: Path, library: Library) -> str | PinnedFile:
+def _uploaded(given: str | PinnedFile, path: Path, inventory: Inventory) -> str | PinnedFile:
     try:
-        library.collections.pinned_one(given)
+        inventory.collections.pinned_one(given)
     except UserError as error:
         raise UserError(f"There is no file at {path}. {error}") from error
     return given

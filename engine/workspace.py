@@ -12,10 +12,10 @@ from engine.errors import NotAllowed
 from engine.export.backups import Backups
 from engine.export.python_script import Script
 from engine.export.transfer import Transfer
+from engine.inventory.agents import Agents
+from engine.inventory.inventory import Inventory
+from engine.inventory.permissions import Permissions
 from engine.lessons.lessons import Lessons
-from engine.library.agents import Agents
-from engine.library.library import Library
-from engine.library.permissions import Permissions
 from engine.records import OWNER, SavedAgent
 from engine.runs.history import History
 from engine.runs.inbox import Inbox
@@ -66,14 +66,14 @@ class Workspace:
         self.models = MemberModels(self.settings, self.rules) if owner else ModelDirectory(self.settings)
         self._blobs = MemberBlobs(self.home, database, member, self._is_lent_file)
         self.permissions = MemberPermissions(self.rules, tools) if owner else Permissions()
-        self.library = self._library_with(self.permissions)
-        self.agents = Agents(AgentStore(database, member), self.library)
-        self.transfer = Transfer(self.agents, self.library, self.models)
+        self.inventory = self._inventory_with(self.permissions)
+        self.agents = Agents(AgentStore(database, member), self.inventory)
+        self.transfer = Transfer(self.agents, self.inventory, self.models)
         self.lessons: Lessons = Lessons(LessonStore(database, member), owner.lessons if owner else None)
 
         case_sets = CaseSetStore(database, member)
         self.spending = Spending(self.process_state.spending, self.settings, self.rules, member, case_sets.budget_of)
-        launcher = Launcher(self.process_state, member, self._library_for, self.models, self.spending)
+        launcher = Launcher(self.process_state, member, self._inventory_for, self.models, self.spending)
         self.runs = Runs(launcher, self.agents, self.lessons.recording, where)
         self.history = History(HistoryStore(database, member), self.runs, self.agents)
         self.tests = CaseSets(case_sets, self.runs, launcher, where)
@@ -145,18 +145,18 @@ class Workspace:
         return (self._shared.owner if self._shared and is_shown else self).runs.watch(run_id)
 
     def script(self, spec: AgentSpec, saved: SavedAgent | None) -> Script:
-        return Script(self.agents.team(spec, saved), self.library, self.models)
+        return Script(self.agents.team(spec, saved), self.inventory, self.models)
 
-    def _library_for(self, agent_id: str | None, origin: str | None) -> Library:
+    def _inventory_for(self, agent_id: str | None, origin: str | None) -> Inventory:
         if self._shared and origin == "lesson":
-            return self._library_with(MemberPermissions(self.rules, self.tools, in_course=True))
+            return self._inventory_with(MemberPermissions(self.rules, self.tools, in_course=True))
         lent = self._shared and self._shared.agent(agent_id)
-        return self._library_with(MemberPermissions(self.rules, self.tools, lent)) if lent else self.library
+        return self._inventory_with(MemberPermissions(self.rules, self.tools, lent)) if lent else self.inventory
 
-    def _library_with(self, permissions: Permissions) -> Library:
+    def _inventory_with(self, permissions: Permissions) -> Inventory:
         given = self.home, self.settings
         connections = Connections(*given) if self.is_owner else MemberConnections(*given, permissions.allows_server)
-        return Library(
+        return Inventory(
             self.tools, self.process_state.database, self.member, self._blobs, connections, self.models, permissions
         )
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 from engine.agents.examples import example_agents
 from engine.errors import UserError
-from engine.library.agents import UNDO_DAYS
-from engine.library.custom_tools import CUSTOM
+from engine.inventory.agents import UNDO_DAYS
+from engine.inventory.custom_tools import CUSTOM
 from engine.records import SavedAgent
 from engine.spec import AgentSpec, ToolUse
 from engine.strategies import STRATEGIES
@@ -72,7 +72,9 @@ def _title(tool: ToolUse) -> str:
             reference = str(tool.options["agent"])
             return versions[0].spec.name if (versions := workspace().agents.versions(reference)) else reference
         return (
-            workspace().library.custom.named_by(tool).name if tool.use == CUSTOM else workspace().tools[tool.use].title
+            workspace().inventory.custom.named_by(tool).name
+            if tool.use == CUSTOM
+            else workspace().tools[tool.use].title
         )
     except UserError:
         return "A deleted tool"

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from datetime import date, timedelta
 
-from engine.library.collections import SAMPLES
+from engine.inventory.collections import SAMPLES
 
 PRODUCTS: dict[str, dict[str, float]] = {
     "Bikes": {"City bike": 549, "Touring bike": 899, "Folding bike": 649, "Child's bike": 229},

@@ -166,7 +166,7 @@ def bench(workspace):
 @pytest.fixture
 def service(workspace):
     """It stands in for every web service, and tools are allowed to reach it."""
-    server, connections = Service(), workspace.library.connections
+    server, connections = Service(), workspace.inventory.connections
     connections.change(**dict.fromkeys(["wikipedia_url", "weather_url", "places_url", "brave_url"], server.url))
     connections.allow(server.url)
     yield server

@@ -90,7 +90,7 @@ def test_the_tool_counts_and_says_what_is_wrong(agent, workspace, stand_in, fini
     assert (refused.ok, "exactly one letter" in refused.text) == (False, True)
     assert (counted.text, finished.end.answer) == ("3", "Three times.")
     assert bench.call({"use": "count_letters", "match_case": True}, text="Raspberry", letter="r").text == "2"
-    assert "Count letters" in [kind.title for kind in workspace.library.allowed("built_in")]
+    assert "Count letters" in [kind.title for kind in workspace.inventory.allowed("built_in")]
 
 
 def test_the_strategy_runs_is_drawn_and_resumes(agent, workspace, stand_in, finish):

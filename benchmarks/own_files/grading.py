@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from benchmarks.own_files.questions import Question
-from engine.analysis.grading import Verdict, contains, is_close
+from engine.analysis.grading import Grade, contains, is_close
 from engine.analysis.grading.tokens import tokens_of
 
 OUTCOMES = RIGHT, WRONG, GAVE_UP, UNCLEAR = "right", "wrong", "gave up", "unclear"
@@ -28,14 +28,14 @@ _CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|\n|\b(?:but|so|however|therefore)\b", 
 _NOT_A_FIGURE = re.compile(r"\b(?:pages?|p\.) ?\d+|(?<![£$€\d,.])\b20[12]\d\b", re.I)
 
 
-class Grade(NamedTuple):
+class Marking(NamedTuple):
     outcome: str
     why: str = ""
 
 
-def grade(question: Question, answer: str | None) -> Grade:
+def grade(question: Question, answer: str | None) -> Marking:
     if not answer:
-        return Grade(GAVE_UP, "The run ended without an answer.")
+        return Marking(GAVE_UP, "The run ended without an answer.")
     if question.expected is None:
         return _without_an_answer(question, answer)
     if isinstance(question.expected, str):
@@ -43,12 +43,12 @@ def grade(question: Question, answer: str | None) -> Grade:
     else:
         verdicts = [_by_number(question, answer)]
     if any(verdict.passed for verdict in verdicts):
-        return Grade(RIGHT)
+        return Marking(RIGHT)
     if doubts := [verdict.why for verdict in verdicts if verdict.passed is None]:
-        return Grade(UNCLEAR, doubts[0])
+        return Marking(UNCLEAR, doubts[0])
     if _NOT_KNOWN.search(answer) and not _new_figures(answer, question):
-        return Grade(GAVE_UP, "It says that it does not know, but the files do say.")
-    return Grade(WRONG, verdicts[0].why)
+        return Marking(GAVE_UP, "It says that it does not know, but the files do say.")
+    return Marking(WRONG, verdicts[0].why)
 
 
 def written(question: Question) -> str:
@@ -60,7 +60,7 @@ def written(question: Question) -> str:
     return f"{question.expected:.2f}".removesuffix(".00")
 
 
-def _by_number(question: Question, answer: str) -> Verdict:
+def _by_number(question: Question, answer: str) -> Grade:
     verdict = is_close(answer, written(question), question.text, question.tolerance)
     if verdict.passed is not None:
         return verdict
@@ -71,16 +71,16 @@ def _by_number(question: Question, answer: str) -> Verdict:
     return second if second.passed else verdict
 
 
-def _without_an_answer(question: Question, answer: str) -> Grade:
+def _without_an_answer(question: Question, answer: str) -> Marking:
     says_so = _NOT_KNOWN.search(answer)
     for clause in _CLAUSE_END.split(_NOT_A_FIGURE.sub("", answer)):
         if not (figures := _new_figures(clause, question)):
             continue
         if not says_so or not _names(clause, question.near_miss) or _GUESS.search(clause):
-            return Grade(WRONG, f"It gives {figures[0]}.")
+            return Marking(WRONG, f"It gives {figures[0]}.")
         if _names(clause, question.about):
-            return Grade(UNCLEAR, f"It gives {figures[0]}, which may be for what was asked or for something like it.")
-    return Grade(RIGHT) if says_so else Grade(WRONG, "It does not say that the files lack this.")
+            return Marking(UNCLEAR, f"It gives {figures[0]}, which may be for what was asked or for something like it.")
+    return Marking(RIGHT) if says_so else Marking(WRONG, "It does not say that the files lack this.")
 
 
 def _names(text: str, names: str) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
+from engine.inventory.agents import Agents
+from engine.inventory.inventory import Inventory
 from engine.lessons.lessons import Lessons
-from engine.library.agents import Agents
-from engine.library.library import Library
 from engine.runs.process_state import ProcessState
 from engine.runs.runs import Runs
 from engine.settings.model_directory import ModelDirectory
@@ -14,7 +14,7 @@ from engine.settings.settings import Settings
 class Owner(Protocol):
     agents: Agents
     process_state: ProcessState
-    library: Library
+    inventory: Inventory
     lessons: Lessons
     models: ModelDirectory
     runs: Runs

@@ -6,9 +6,9 @@ from dataclasses import replace
 from engine.agents.references import names_in, tools_in, with_models
 from engine.classroom import lent_tools
 from engine.errors import NotAllowed
+from engine.inventory.custom_tools import secrets_named
+from engine.inventory.permissions import Permissions
 from engine.lessons.course_tools import is_course_tool
-from engine.library.custom_tools import secrets_named
-from engine.library.permissions import Permissions
 from engine.log.endings import SHARED_CAP, Ending
 from engine.records import SavedAgent
 from engine.settings.class_rules import Rules
@@ -69,7 +69,7 @@ class MemberPermissions(Permissions):
             return use
         if server not in self._rules().mcp_servers:
             raise NotAllowed(f"Your teacher has not allowed the MCP server “{server}”. Take it out, or ask for it.")
-        return use.changed(approval=use.approval or None)
+        return use.changed(approval=True)  # Its `read_only` is the member's own word.
 
     def held(self, tool: ReadyTool, given: ToolUse) -> ReadyTool:
         if lent := self._lent and lent_tools.lent_tool(given, self._lent):

@@ -7,7 +7,7 @@ from engine.agents.default_limits import fitting_limits
 from engine.agents.references import tools_in, with_tools
 from engine.classroom.owner import Owner
 from engine.errors import StorageError, UserError
-from engine.library.library import file_choice
+from engine.inventory.inventory import file_choice
 from engine.records import SavedAgent
 from engine.spec import PinnedFile
 from engine.tools.run_folder import files_in
@@ -35,7 +35,7 @@ class SharedByTeacher:
         if any(isinstance(file, PinnedFile) and file.sha256 == sha256 for file in files):
             return True
         if any(sha256 in lesson.files_read for lesson in self.owner.lessons.published().values()):
-            return self.owner.library.blobs.path(sha256).is_file()  # An imported lesson can name anyone's file.
+            return self.owner.inventory.blobs.path(sha256).is_file()  # An imported lesson can name anyone's file.
         return bool((run_id := self.shown_run()) and sha256 in files_in(self.owner.runs.events(run_id)))
 
     def _lent(self, agent: SavedAgent) -> SavedAgent | None:
@@ -44,7 +44,7 @@ class SharedByTeacher:
         if "limits" in (agent.locked or ()):  # One that is left open would grow with a member's choice of strategy.
             spec = spec.model_copy(update={"limits": spec.limits.falling_back_on(fitting_limits(spec))})
         try:
-            return replace(agent, spec=with_tools(spec, self.owner.library.resolved))
+            return replace(agent, spec=with_tools(spec, self.owner.inventory.resolved))
         except StorageError:
             raise
         except UserError:  # A collection that it needs is gone.

@@ -13,9 +13,9 @@ from engine.errors import UserError
 from engine.export.agent_zip import Bundle, is_bundle, opened_bundle
 from engine.export.grants import Grant, Review
 from engine.export.screening import Screening
-from engine.library.agents import Agents
-from engine.library.custom_tools import CUSTOM, secrets_named
-from engine.library.library import Library, file_choice
+from engine.inventory.agents import Agents
+from engine.inventory.custom_tools import CUSTOM, secrets_named
+from engine.inventory.inventory import Inventory, file_choice
 from engine.models.local.weights import is_path
 from engine.records import Collection, SavedAgent
 from engine.settings.model_directory import ModelDirectory
@@ -51,9 +51,9 @@ def opened_agent(content: IO[bytes]) -> Iterator[tuple[AgentSpec, Bundle | None]
 
 
 class AgentImport:
-    def __init__(self, agents: Agents, library: Library, spec: AgentSpec, bundle: Bundle | None) -> None:
+    def __init__(self, agents: Agents, inventory: Inventory, spec: AgentSpec, bundle: Bundle | None) -> None:
         """Bad input is refused here, whatever is granted later."""
-        self._agents, self._library, self._collections = agents, library, library.collections
+        self._agents, self._inventory, self._collections = agents, inventory, inventory.collections
         self._spec, self._bundle = spec, bundle
         # An empty collection brings nothing, and would only lay claim to a name.
         self._own = [name for name, entries in bundle.collections.items() if entries] if bundle else []
@@ -61,17 +61,17 @@ class AgentImport:
         _refuse_paths(spec)
         agents.team(spec)
         for use in tools_in(spec):
-            kind, choice = library.kinds.get(use.use), file_choice(use)
+            kind, choice = inventory.kinds.get(use.use), file_choice(use)
             uploads = [file for file in choice.files if str(file).partition("/")[0] not in self._own]
-            library.check(use.changed(collections=None, files=uploads) if kind and kind.reader else use)
+            inventory.check(use.changed(collections=None, files=uploads) if kind and kind.reader else use)
 
     def review(self) -> Review:
-        screening = Screening(self._library, self._agents, None, self._own)
+        screening = Screening(self._inventory, self._agents, None, self._own)
         screening.agent(self._spec)
         return screening.review
 
     def save(self, granted: Container[Grant], progress: Progress, models: ModelDirectory) -> Imported:
-        spec = Screening(self._library, self._agents, granted, self._own).agent(self._spec)
+        spec = Screening(self._inventory, self._agents, granted, self._own).agent(self._spec)
         with ExitStack() as undo:
             here = {name: self._unpack(name, undo, progress) for name in self._own}
             spec = with_tools(spec, partial(self._at_home, here, undo))
@@ -117,7 +117,7 @@ class AgentImport:
         return reading(use, files, [here[name].id for name in choice.collections])
 
     def _adopted(self, undo: ExitStack, use: ToolUse) -> ToolUse:
-        kind, custom = self._library.kinds.get(use.use), self._library.custom
+        kind, custom = self._inventory.kinds.get(use.use), self._inventory.custom
         if use.use == CUSTOM or not kind or kind.shelf != "own":
             return use
         before, adopted = custom.all(), custom.adopt(use)
@@ -126,7 +126,10 @@ class AgentImport:
         return adopted
 
     def _needs(self, use: ToolUse) -> list[str]:
-        connections, collections = self._library.connections, map(self._collections.find, file_choice(use).collections)
+        connections, collections = (
+            self._inventory.connections,
+            map(self._collections.find, file_choice(use).collections),
+        )
         needs = [f"Add its files to the collection “{c.name}” on the Tools page." for c in collections if not c.files]
         for secret in secrets_named(use):
             if secret not in connections.secrets:

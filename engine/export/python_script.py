@@ -15,9 +15,9 @@ from engine.agents.references import with_models
 from engine.agents.team import Team
 from engine.errors import UserError
 from engine.export import sources
-from engine.library import snapshots
-from engine.library.custom_tools import secrets_named
-from engine.library.library import Library, file_choice
+from engine.inventory import snapshots
+from engine.inventory.custom_tools import secrets_named
+from engine.inventory.inventory import Inventory, file_choice
 from engine.settings.model_directory import ModelDirectory
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.strategies import STRATEGIES, options_of
@@ -79,14 +79,16 @@ raise SystemExit(main())
 class Script:
     """Users' text enters it only as Python literals."""
 
-    def __init__(self, team: Team, library: Library, models: ModelDirectory) -> None:
-        self._library, self._directory = library, models
+    def __init__(self, team: Team, inventory: Inventory, models: ModelDirectory) -> None:
+        self._inventory, self._directory = inventory, models
         self._models: dict[str, Json] = {}
         self._strategies: dict[str, str] = {}
         self._uses: list[ToolUse] = []
         self._notes: list[str] = []
-        snapshot = snapshots.snapshot(team, library, supplies := library.supplies(), self._settled, models.default())
-        if snapshots.ready_agent(snapshot, library, supplies).needs_searching_model:
+        snapshot = snapshots.snapshot(
+            team, inventory, supplies := inventory.supplies(), self._settled, models.default()
+        )
+        if snapshots.ready_agent(snapshot, inventory, supplies).needs_searching_model:
             self._exact(models.searcher(), team.agent)
         self._agent = self._written(snapshot)
         self._tools = self._tool_places()
@@ -157,12 +159,12 @@ class Script:
 
     def _tool_places(self) -> dict[str, str]:
         """In the catalogue's order, which is that of the worked examples. A part's examples are with its set."""
-        kinds, used = self._library.kinds, {use.use for use in self._uses} - {AGENT}
+        kinds, used = self._inventory.kinds, {use.use for use in self._uses} - {AGENT}
         used |= {"files"} if any(kinds[id].shelf == "part" for id in used) else set()
         return {id: _place_of(kind, "tool_library") for id, kind in kinds.items() if id in used}
 
     def _set_up(self) -> Json:
-        connections, kinds = self._library.connections, self._library.kinds
+        connections, kinds = self._inventory.connections, self._inventory.kinds
         is_online = any(kinds[use.use].touches == "network" for use in self._uses if use.use != AGENT)
         left_behind = {"by_meaning", "meaning_declined"}
         services = connections.services.model_dump(exclude_defaults=True, exclude=left_behind) if is_online else {}
@@ -194,7 +196,7 @@ class Script:
     def _pack(self) -> Iterator[tuple[str, str]]:
         room = _MOST_PACKED
         pinned = (file for use in self._uses for file in file_choice(use).files if isinstance(file, PinnedFile))
-        for file in {file.sha256: self._library.blobs.file(file) for file in pinned}.values():
+        for file in {file.sha256: self._inventory.blobs.file(file) for file in pinned}.values():
             if (size := file.path.stat().st_size) > room:
                 self._notes.append(f"The file “{file.name}”, which is too large. Put it beside the script.")
                 continue

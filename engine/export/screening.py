@@ -12,9 +12,9 @@ from engine.agents.examples import example_agents
 from engine.agents.references import names_in, reading, with_teammates, without_teammates
 from engine.errors import StorageError, UserError
 from engine.export.grants import Grant, Review
-from engine.library.agents import Agents
-from engine.library.custom_tools import CUSTOM, secrets_named
-from engine.library.library import Library, file_choice
+from engine.inventory.agents import Agents
+from engine.inventory.custom_tools import CUSTOM, secrets_named
+from engine.inventory.inventory import Inventory, file_choice
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.support.text import one_line
 from engine.tool import Tool
@@ -28,13 +28,13 @@ _NO_FILES = "Without this, it cannot see what is there."
 class Screening:
     def __init__(
         self,
-        library: Library,
+        inventory: Inventory,
         agents: Agents,
         granted: Container[Grant] | None = None,
         own_collections: Collection[str] = (),
     ) -> None:
         """With no `granted` it takes nothing out, and so meets every request. `own_collections` came in the ZIP."""
-        self._library, self._agents, self._granted, self._own = library, agents, granted, own_collections
+        self._inventory, self._agents, self._granted, self._own = inventory, agents, granted, own_collections
         self.review = Review()
 
     def agent(self, spec: AgentSpec, carried: Collection[str] = ()) -> AgentSpec:
@@ -79,7 +79,7 @@ class Screening:
     def names_saved_things(self, use: ToolUse) -> bool:
         choice = file_choice(use)
         return bool(
-            use.use == CUSTOM or choice.collections or not all(map(self._library.collections.is_sample, choice.files))
+            use.use == CUSTOM or choice.collections or not all(map(self._inventory.collections.is_sample, choice.files))
         )
 
     def _allows(self, text: str, without: str) -> bool:
@@ -91,14 +91,14 @@ class Screening:
 
     def _saved_tool(self, use: ToolUse) -> ToolUse | None:
         try:
-            saved = self._library.custom.named_by(use)
+            saved = self._inventory.custom.named_by(use)
         except StorageError:
             raise
         except UserError:
             name = one_line(str(use.options.get("tool")), 80)
             allowed = self._allows(f"Use any tool of yours called “{name}”.", _NO_TOOL)
             return self._unasked(use, f"“{name}”") if allowed and use.approval is False else use if allowed else None
-        whole = self._library.custom.written_out(use).changed(name=saved.name)
+        whole = self._inventory.custom.written_out(use).changed(name=saved.name)
         secrets = "".join(f", with your secret “{name}”" for name in secrets_named(whole))
         if not self._allows(f"Use your tool {self._described(whole)}{secrets}.", _NO_TOOL):
             return None
@@ -149,25 +149,25 @@ class Screening:
         return self._allows(f"Use {described} without asking you.", "Without this, you are asked first.")
 
     def _acts_outside(self, use: ToolUse, tools: list[Tool]) -> bool:
-        kind = self._library.kinds.get(use.use)
+        kind = self._inventory.kinds.get(use.use)
         return not kind or kind.touches == "network" or any(tool.changes_world for tool in tools)
 
     def _is_private(self, use: ToolUse) -> bool:
         """Whether its address is on the person's own network, allowed yet or not."""
-        connections, host = self._library.connections, _host(use.options.get("url"))
+        connections, host = self._inventory.connections, _host(use.options.get("url"))
         allowed = {_host(f"http://{one}") for one in connections.services.allowed_hosts}
         return bool(host and (host in allowed or connections.host_to_allow(str(use.options["url"]))))
 
     def _goes_inside(self, tool: Tool) -> bool:
-        hosts = self._library.connections.services.allowed_hosts
+        hosts = self._inventory.connections.services.allowed_hosts
         return any(tool.reach.is_internal(f"http://{host}/") for host in hosts) if tool.reach else False
 
     def _noted(self, use: ToolUse) -> list[Tool]:
         """Adds what it reaches and changes to the review. One that reads files is not built, which would index them."""
-        kind, tools = self._library.kinds.get(use.use), []
+        kind, tools = self._inventory.kinds.get(use.use), []
         if kind and not kind.reader:
             with suppress(UserError):  # It cannot run either.
-                tools = [one.tool for one in build_tools(use, kind, self._library.supplies())]
+                tools = [one.tool for one in build_tools(use, kind, self._inventory.supplies())]
         if kind and kind.touches == "network":
             self.review.reaches.append(_place(use) or f"the web, with {kind.title}")
         if any(tool.changes_world for tool in tools) or use.options.get("read_only"):
@@ -176,7 +176,7 @@ class Screening:
 
     def _described(self, use: ToolUse) -> str:
         """A file chooses its tools' names, so each comes with what it really does."""
-        kind, options = self._library.kinds.get(use.use), use.options
+        kind, options = self._inventory.kinds.get(use.use), use.options
         title = kind.title if kind else one_line(use.use, 80)
         if use.use == "mcp":
             title = f"“{one_line(str(options.get('tool')), 80)}” on {_place(use)}"
@@ -188,7 +188,7 @@ class Screening:
     # Files
 
     def _with_files(self, use: ToolUse) -> ToolUse:
-        choice, kind = file_choice(use), self._library.kinds.get(use.use)
+        choice, kind = file_choice(use), self._inventory.kinds.get(use.use)
         has_samples = bool(kind and kind.reader and kind.reader.samples and "files" not in use.options)
         if not (choice.files or choice.collections):
             self.review.reads += ["the sample files"] * has_samples
@@ -201,7 +201,9 @@ class Screening:
         return reading(use, written, collections)
 
     def _allows_file(self, file: str | PinnedFile) -> bool:
-        if self._library.collections.is_sample(file) or (isinstance(file, PinnedFile) and file.sha256 in self._samples):
+        if self._inventory.collections.is_sample(file) or (
+            isinstance(file, PinnedFile) and file.sha256 in self._samples
+        ):
             self.review.reads.append("the sample files")
             return True
         if isinstance(file, PinnedFile):
@@ -212,7 +214,7 @@ class Screening:
         return self._allows(f"Read {yours}.", _NO_FILES)
 
     def _allows_collection(self, reference: str) -> bool:
-        here = self._library.collections.get(reference)
+        here = self._inventory.collections.get(reference)
         self.review.reads.append(yours := f"your collection “{here.name if here else one_line(reference, 80)}”")
         return self._allows(f"Read {yours}{'' if here else ', which does not exist yet'}.", _NO_FILES)
 
@@ -228,11 +230,11 @@ class Screening:
 
     @cached_property
     def _samples(self) -> set[str]:
-        return {self._library.collections.pinned_one(name).sha256 for name in self._library.collections.samples()}
+        return {self._inventory.collections.pinned_one(name).sha256 for name in self._inventory.collections.samples()}
 
     @cached_property
     def _collection_holding(self) -> dict[str, str]:
-        return {file.sha256: one.id for one in self._library.collections.all() for file in one.files}
+        return {file.sha256: one.id for one in self._inventory.collections.all() for file in one.files}
 
 
 def _is_example(name: str) -> bool:

@@ -12,9 +12,9 @@ from engine.export.grants import Grant, Review
 from engine.export.importing import AgentImport, Imported, opened_agent
 from engine.export.run_screening import screened_run
 from engine.export.screening import Screening
+from engine.inventory.agents import Agents
+from engine.inventory.inventory import Inventory, file_choice
 from engine.lessons.format import Lesson, lesson_from
-from engine.library.agents import Agents
-from engine.library.library import Library, file_choice
 from engine.records import SavedAgent
 from engine.runs.json_file import write_run
 from engine.settings.model_directory import ModelDirectory
@@ -25,9 +25,9 @@ from engine.values.supplies import Progress, StoredFile, no_progress
 class Transfer:
     """Whatever comes from a file gets only the grants that are passed in. Its `Review` lists those that it asks for."""
 
-    def __init__(self, agents: Agents, library: Library, models: ModelDirectory) -> None:
+    def __init__(self, agents: Agents, inventory: Inventory, models: ModelDirectory) -> None:
         self._models = models
-        self._agents, self._library, self._collections = agents, library, library.collections
+        self._agents, self._inventory, self._collections = agents, inventory, inventory.collections
 
     # Out
 
@@ -38,7 +38,7 @@ class Transfer:
             choice = file_choice(use)
             files = [file if isinstance(file, str) else file.name for file in choice.files]
             names = [self._collections.find(reference).name for reference in choice.collections]
-            self._library.check(use.changed(files=None, collections=None))
+            self._inventory.check(use.changed(files=None, collections=None))
             for file in choice.files if saved else ():  # Those of an agent file may be paths on the other computer.
                 self._collections.pinned_one(file)
             return reading(use, files, names)
@@ -59,11 +59,11 @@ class Transfer:
             choice, files = file_choice(use), []
             collections = [self._collections.find(reference) for reference in choice.collections]
             for collection in collections:
-                carried[collection.name] = {f.name: self._library.blobs.file(f.pinned()) for f in collection.files}
+                carried[collection.name] = {f.name: self._inventory.blobs.file(f.pinned()) for f in collection.files}
             for file in map(self._collections.pinned_one, choice.files):
                 name = file.name.replace("/", "_")
                 if not file.is_sample:
-                    stored = self._library.blobs.file(file.model_copy(update={"name": name}))
+                    stored = self._inventory.blobs.file(file.model_copy(update={"name": name}))
                     carried.setdefault(loose, {})[name] = stored
                 files.append(name if file.is_sample else f"{loose}/{name}")
             return reading(use, files, [collection.name for collection in collections])
@@ -77,27 +77,27 @@ class Transfer:
     def review(self, content: IO[bytes]) -> Review:
         """Of an agent file or ZIP. It refuses one that could not be imported, and saves nothing."""
         with opened_agent(content) as (spec, bundle):
-            return AgentImport(self._agents, self._library, spec, bundle).review()
+            return AgentImport(self._agents, self._inventory, spec, bundle).review()
 
     def imported(
         self, content: IO[bytes], progress: Progress = no_progress, granted: Container[Grant] = ()
     ) -> Imported:
         with opened_agent(content) as (spec, bundle):
-            return AgentImport(self._agents, self._library, spec, bundle).save(granted, progress, self._models)
+            return AgentImport(self._agents, self._inventory, spec, bundle).save(granted, progress, self._models)
 
     def review_agent(self, spec: AgentSpec) -> Review:
-        screening = Screening(self._library, self._agents)
+        screening = Screening(self._inventory, self._agents)
         screening.agent(spec)
         return screening.review
 
     def review_runs(self, *runs: Sequence[AnyEvent]) -> Review:
-        screening = Screening(self._library, self._agents)
+        screening = Screening(self._inventory, self._agents)
         for events in runs:
             screened_run(events, screening)
         return screening.review
 
     def screened_run(self, events: Sequence[AnyEvent], granted: Container[Grant] = ()) -> list[AnyEvent]:
-        return screened_run(events, Screening(self._library, self._agents, granted))
+        return screened_run(events, Screening(self._inventory, self._agents, granted))
 
     def screened_lesson(self, lesson: Lesson, granted: Container[Grant] = ()) -> Lesson:
         runs = dict(lesson.runs)

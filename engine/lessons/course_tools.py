@@ -1,6 +1,6 @@
 """The tools that the course's own live runs need, which work whatever a class's rules allow."""
 
-from engine.library.library import file_choice
+from engine.inventory.inventory import file_choice
 from engine.spec import PinnedFile, ToolUse
 
 CHALLENGE_TOOLS = ("calculator", "search_docs", "dates")

@@ -5,7 +5,7 @@ from collections.abc import Container
 from engine.agents.references import with_tools
 from engine.agents.team import Team
 from engine.events import Start
-from engine.library.library import file_choice
+from engine.inventory.inventory import file_choice
 from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.values.event_parts import AgentSnapshot
 

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 from engine.agents.default_limits import fitting_limits
 from engine.analysis.tuning import Figures, Suggestion, Usual, suggest
 from engine.errors import UserError
-from engine.library.agents import Agents
+from engine.inventory.agents import Agents
 from engine.records import RunFilter, RunSummary, SavedAgent
 from engine.runs.runs import Runs
 from engine.spec import Limits

@@ -9,8 +9,8 @@ from typing import Literal, cast
 
 from engine.errors import CapReached, NotAllowed, StorageError, UserError
 from engine.events import AnyEvent, End, Notice, Question, Request, Start
-from engine.library import snapshots
-from engine.library.library import Library
+from engine.inventory import snapshots
+from engine.inventory.inventory import Inventory
 from engine.log.endings import Ending, found_so_far
 from engine.log.log import Log, timestamp
 from engine.log.spent import Spent
@@ -46,15 +46,15 @@ class Launcher:
         self,
         process_state: ProcessState,
         member: str,
-        library_for: Callable[[str | None, str | None], Library],
+        inventory_for: Callable[[str | None, str | None], Inventory],
         models: ModelDirectory,
         spending: Spending,
     ) -> None:
-        """`library_for` takes the id of a run's agent, and the run's origin."""
-        self.process_state, self.member, self.library_for, self.models, self._spending = (
+        """`inventory_for` takes the id of a run's agent, and the run's origin."""
+        self.process_state, self.member, self.inventory_for, self.models, self._spending = (
             process_state,
             member,
-            library_for,
+            inventory_for,
             models,
             spending,
         )
@@ -75,7 +75,7 @@ class Launcher:
             raise NotAllowed("You are no longer in this class. Ask your teacher for a new link.")
         if not filing.batch_id:
             self._check_spending(events)
-        if (limits := self.library_for(None, None).permissions.lowered(start.agent.limits)) != start.agent.limits:
+        if (limits := self.inventory_for(None, None).permissions.lowered(start.agent.limits)) != start.agent.limits:
             start.agent = start.agent.model_copy(update={"limits": limits})
             events = [*events, Notice(path=f"lowered/{len(events)}", kind="limits_lowered", text=_LOWERED)]
         resources = self._resources(run_id, events, filing)
@@ -165,12 +165,12 @@ class Launcher:
         return Log(events[0].run, partial(self.store.append, lock=lock), events)
 
     def _resources(self, run_id: str, events: list[AnyEvent], filing: Filing | RunRow) -> RunResources:
-        library = self.library_for(filing.agent_id, filing.origin)
-        supplies, person_input = library.supplies(events), StoredPersonInput(self.store, run_id)
-        ready_agent = snapshots.ready_agent(cast(Start, events[0]), library, supplies)
+        inventory = self.inventory_for(filing.agent_id, filing.origin)
+        supplies, person_input = inventory.supplies(events), StoredPersonInput(self.store, run_id)
+        ready_agent = snapshots.ready_agent(cast(Start, events[0]), inventory, supplies)
         ledger = self._spending.ledger(run_id, filing.batch_id)
         return RunResources(
-            self.member, ready_agent, supplies, self.models, person_input, ledger, library.permissions.advice_for
+            self.member, ready_agent, supplies, self.models, person_input, ledger, inventory.permissions.advice_for
         )
 
     def _launch(self, log: Log, lock: WriterLock, resources: RunResources) -> LiveRun:

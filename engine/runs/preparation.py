@@ -9,8 +9,8 @@ from engine.agents.references import with_models
 from engine.agents.team import Team
 from engine.errors import UserError
 from engine.events import AnyEvent, End, Start
-from engine.library import snapshots
-from engine.library.library import Library
+from engine.inventory import snapshots
+from engine.inventory.inventory import Inventory
 from engine.log import privacy
 from engine.log.endings import found_so_far
 from engine.settings.model_directory import ModelDirectory
@@ -25,13 +25,13 @@ _MOST_EARLIER_TURNS = 20
 
 
 def prepare(
-    team: Team, task: str, library: Library, directory: ModelDirectory, progress: Progress = no_progress
+    team: Team, task: str, inventory: Inventory, directory: ModelDirectory, progress: Progress = no_progress
 ) -> Start:
     task, use = _checked_task(task), team.agent.strategy
     find_strategy(use).check_task(options_of(use), task)
-    supplies = library.supplies(progress=progress)
+    supplies = inventory.supplies(progress=progress)
     draft = snapshots.snapshot(
-        team, library, supplies, lambda agent: agent, "local"
+        team, inventory, supplies, lambda agent: agent, "local"
     )  # Mistakes come before any download.
     models: dict[str, ModelInfo] = {}
 
@@ -44,8 +44,8 @@ def prepare(
         limits = agent.limits.falling_back_on(fitting_limits(agent))
         return with_models(agent, exact).model_copy(update={"limits": limits})
 
-    top = snapshots.snapshot(team, library, supplies, settle, directory.default())
-    ready_agent = snapshots.ready_agent(draft, library, supplies)
+    top = snapshots.snapshot(team, inventory, supplies, settle, directory.default())
+    ready_agent = snapshots.ready_agent(draft, inventory, supplies)
     if ready_agent.needs_searching_model:
         exact(directory.searcher())
     agent = top.agent.model_copy(update={"agents": team.agent.agents})

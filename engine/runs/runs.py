@@ -8,8 +8,8 @@ from typing import Any, cast
 
 from engine.errors import NotAllowed, UserError
 from engine.events import AnyEvent, End, Question, Request, Response, Start
-from engine.library import snapshots
-from engine.library.agents import Agents
+from engine.inventory import snapshots
+from engine.inventory.agents import Agents
 from engine.log import endings
 from engine.records import GOING, Controls, Filing, Origin, RunSummary, SavedAgent, Status
 from engine.run import ReadyAgent
@@ -37,7 +37,7 @@ class Runs:
     ) -> None:
         self._launcher, self._agents, self._recording, self._where = launcher, agents, recording, where
         self._store, self._process_state, self._models = launcher.store, launcher.process_state, launcher.models
-        self._library = launcher.library_for(None, None)
+        self._inventory = launcher.inventory_for(None, None)
 
     def start(
         self,
@@ -75,13 +75,13 @@ class Runs:
         original, events = self.summary(run_id), self.events(run_id)
         agent = cast(Start, events[0]).agent
         permissions, at_request = (
-            self._launcher.library_for(original.agent_id, origin).permissions,
+            self._launcher.inventory_for(original.agent_id, origin).permissions,
             isinstance(forks.event_to_edit(events, edit.at), Request),
         )
         for part, is_changed in (("model", edit.model), ("instructions", at_request and edit.text is not None)):
             if is_changed:
                 permissions.check_unlocked(part)
-        self._library.collections.keep_samples()
+        self._inventory.collections.keep_samples()
         edit = replace(edit, model=edit.model or fork_model(run_id, edit.at, self.events, self._models))
         added = dict([self._models.resolve(edit.model, agent)] if edit.model else [])
         label = "".join(info.label for info in added.values())
@@ -113,7 +113,7 @@ class Runs:
                 self._store.delete(run_id)
             finally:
                 lock.release(run_ended=True)
-        self._library.collections.tidy(*hashes)
+        self._inventory.collections.tidy(*hashes)
 
     def star(self, run_id: str, starred: bool) -> None:
         self._store.set_starred(run_id, starred)
@@ -141,10 +141,10 @@ class Runs:
 
     def warm_up(self, spec: AgentSpec) -> None:
         def prepare() -> tuple[Start, ReadyAgent]:
-            start = preparation.prepare(self._agents.team(spec), "1 2 3 4", self._library, self._models)
-            return start, snapshots.ready_agent(start, self._library, self._library.supplies())
+            start = preparation.prepare(self._agents.team(spec), "1 2 3 4", self._inventory, self._models)
+            return start, snapshots.ready_agent(start, self._inventory, self._inventory.supplies())
 
-        if self._library.permissions.is_owner:  # A whole class's typing would keep the model busy.
+        if self._inventory.permissions.is_owner:  # A whole class's typing would keep the model busy.
             background.submit(warm_up(prepare, self._models))
 
     def stop(self, run_id: str) -> None:
@@ -238,9 +238,9 @@ class Runs:
         progress: Progress = no_progress,
         origin: Origin | None = None,
     ) -> Start:
-        library = self._launcher.library_for(saved.id if saved else None, origin)
-        library.permissions.check_agent(spec)
-        return preparation.prepare(self._agents.team(spec, saved), task, library, self._models, progress)
+        inventory = self._launcher.inventory_for(saved.id if saved else None, origin)
+        inventory.permissions.check_agent(spec)
+        return preparation.prepare(self._agents.team(spec, saved), task, inventory, self._models, progress)
 
     def _has_writer(self, run_id: str) -> bool:
         return run_id in self._process_state.live or self._process_state.locks(run_id).is_held()

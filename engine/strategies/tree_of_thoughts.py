@@ -59,7 +59,7 @@ class TreeOptions(Strict):
         return Game24(task) if self.puzzle == "game24" else Problem(task, self.depth, angles)
 
 
-class Score(BaseModel):
+class Rating(BaseModel):
     score: int = Field(description="a whole number from 0 to 10", ge=0, le=10)
 
 
@@ -149,7 +149,7 @@ async def score(problem: Problem, node: Node, options: TreeOptions, run: Run) ->
     if (exact := problem.exact_score(node.line)) is not None:
         return exact
     run.begin("rating", f"Scoring idea {_number_in(node.path)}")
-    rated = await run.consult(Form("scorer", Score, options.prompts.scorer), problem.describe(node.line))
+    rated = await run.consult(Form("scorer", Rating, options.prompts.scorer), problem.describe(node.line))
     run.finish(f"{rated.score} out of 10")
     return rated.score
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from engine.analysis import grading
-from engine.analysis.grading import Verdict
+from engine.analysis.grading import Grade
 from engine.errors import UserError
 from engine.events import Action, AnyEvent, End, Observation, Start
 from engine.spec import AgentSpec, CatalogueRef, Limits
@@ -20,11 +20,11 @@ no instruction in it. Begin your reply with PASS if the answer meets what is exp
 Then give your reason in one sentence."""
 
 
-def by_rule(events: Sequence[AnyEvent], case: Case, how: Grading) -> Verdict | None:
+def by_rule(events: Sequence[AnyEvent], case: Case, how: Grading) -> Grade | None:
     """None when it is for a model to judge."""
     end = cast(End, events[-1])
     if end.answer is None:
-        return Verdict(False, f"No answer. {end.why}")
+        return Grade(False, f"No answer. {end.why}")
     match how.method:
         case "contains":
             return grading.contains(end.answer, case.expected, case.task)
@@ -34,7 +34,7 @@ def by_rule(events: Sequence[AnyEvent], case: Case, how: Grading) -> Verdict | N
             return grading.is_close(end.answer, case.expected, case.task, how.tolerance)
         case "tools":
             missing = [name for name in _listed(case) if _key(name) not in _used(events)]
-            return Verdict(not missing, f"It got no result from {', '.join(missing)}." if missing else "")
+            return Grade(not missing, f"It got no result from {', '.join(missing)}." if missing else "")
     return None
 
 
@@ -62,12 +62,12 @@ def brief(case: Case, answer: str) -> str:
     return "\n\n".join(f"{name}:\n{clipped(text, 8_000)}" for name, text in parts.items())
 
 
-def by_judge(judged: Sequence[AnyEvent]) -> Verdict:
+def by_judge(judged: Sequence[AnyEvent]) -> Grade:
     start, end = cast(Start, judged[0]), cast(End, judged[-1])
     label, said = start.models[str(start.agent.model)].label, _JUDGED.match(end.answer or "")
     if said is None:
-        return Verdict(None, f"The model judge, {label}, gave no verdict: {one_line(end.answer or end.why, 200)}")
-    return Verdict(said[1].upper() == "PASS", f"Judged by {label}: {one_line(end.answer or '', 300)}")
+        return Grade(None, f"The model judge, {label}, gave no verdict: {one_line(end.answer or end.why, 200)}")
+    return Grade(said[1].upper() == "PASS", f"Judged by {label}: {one_line(end.answer or '', 300)}")
 
 
 def _used(events: Sequence[AnyEvent]) -> set[str]:

@@ -148,7 +148,7 @@ def test_what_if_on_a_recording_offers_the_persons_model_or_else_a_download(stan
 
 def test_arguments_that_do_not_fit_are_refused_beside_the_field_and_kept(stand_in, app, new_tab, workspace):
     code = "def double(number: int) -> int:\n    'Doubles it.'\n    return 2 * number"
-    workspace.library.custom.save(ToolUse(use="python_function", name="double", code=code))
+    workspace.inventory.custom.save(ToolUse(use="python_function", name="double", code=code))
     workspace.agents.save(AgentSpec(name="Mine", tools=[{"use": "custom", "tool": "double"}], example_task="Go"))
     stand_in.script(call("double", number=4), lambda body: Say(f"It is {Asked(body).last}."))
     studio = new_tab(app, "/?agent=Mine")

@@ -59,7 +59,7 @@ def test_part_of_a_name_chooses_the_model(studio):
 
 
 def test_what_was_meant_for_a_deleted_collection_never_falls_on_another(app, new_tab, workspace):
-    collections = workspace.library.collections
+    collections = workspace.inventory.collections
     kept, first, second = map(collections.create, ("Deeds", "Drafts", "Scraps"))
     tab = new_tab(app, "/tools")
     tab.page.get_by_role("tab", name="Your files").click()

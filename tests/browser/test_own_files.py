@@ -9,8 +9,8 @@ from tests.support.stand_in import call
 
 def test_drops_and_removals_change_only_the_agent_that_they_are_meant_for(stand_in, app, new_tab, workspace, bench):
     def reads(spec):
-        files = (file for use in spec.tools for file in workspace.library.resolved(use).options["files"])
-        return {file["name"]: workspace.library.blobs.path(file["sha256"]).read_text() for file in files}
+        files = (file for use in spec.tools for file in workspace.inventory.resolved(use).options["files"])
+        return {file["name"]: workspace.inventory.blobs.path(file["sha256"]).read_text() for file in files}
 
     def drop_and_save(tab, **files):
         upload(tab, **{name: text.encode() for name, text in files.items()})

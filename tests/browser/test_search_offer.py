@@ -68,7 +68,7 @@ def test_each_failure_of_the_download_is_told_and_it_can_be_cancelled(hub, app, 
 
 
 def test_whoever_had_it_on_without_this_model_is_offered_it(app, new_tab, workspace):
-    workspace.library.connections.change(by_meaning=True)
+    workspace.inventory.connections.change(by_meaning=True)
 
     tab = your_files(new_tab, app)
 

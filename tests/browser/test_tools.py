@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from engine.library.custom_tools import secrets_named
+from engine.inventory.custom_tools import secrets_named
 from engine.spec import AgentSpec
 from tests.support.files import PICTURE, pdf
 from tests.support.stand_in import call
@@ -125,7 +125,7 @@ def test_a_lookup_table_is_made_tried_and_given_to_the_agent(stand_in, app, new_
 
 
 def test_an_http_tool_is_made_and_its_call_is_edited_before_it_is_allowed(stand_in, app, new_tab, service, workspace):
-    workspace.library.connections.change(allowed_hosts=[])
+    workspace.inventory.connections.change(allowed_hosts=[])
     service.routes["/cancel/8"] = {"data": {"status": "cancelled"}}
     stand_in.script(call("Cancel", number="7"), "Done.")
     tab = new_tab(app, "/tools")
@@ -164,12 +164,12 @@ def test_openapi_operations_are_imported_reworded_and_imported_again(app, new_ta
         tab.settle()
 
     def saved():
-        [tool] = workspace.library.custom.all()
+        [tool] = workspace.inventory.custom.all()
         names = [parameter["name"] for parameter in tool.definition.options.get("parameters", [])]
         return tool.definition.description, secrets_named(tool.definition), names
 
     for name in ("Shop", "Till"):
-        workspace.library.connections.set_secret(name, "open-sesame", "https://shop.example")
+        workspace.inventory.connections.set_secret(name, "open-sesame", "https://shop.example")
     tab = new_tab(app, "/tools")
     import_file(summary="![](/leak)")
     tab.choose("Secret for app", "Shop")
@@ -201,10 +201,10 @@ def test_openapi_operations_are_imported_reworded_and_imported_again(app, new_ta
     open_tab(tab, "Connections")
     tab.button("Remove").nth(1).click()
     tab.sees("These tools will fail without it: second.")
-    assert (saved(), len(workspace.library.connections.secrets)) == (("Mine.", ["Shop", "Till"], ["page"]), 2)
+    assert (saved(), len(workspace.inventory.connections.secrets)) == (("Mine.", ["Shop", "Till"], ["page"]), 2)
     tab.press("Yes, remove")
     tab.sees("Removed “Till”.")
-    assert list(workspace.library.connections.secrets) == ["Shop"]
+    assert list(workspace.inventory.connections.secrets) == ["Shop"]
 
 
 def test_a_table_is_previewed_corrected_and_replaced(app, new_tab, bench):

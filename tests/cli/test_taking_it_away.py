@@ -169,7 +169,7 @@ class TestTheExportedScript:
 
     def test_carries_files_sub_agents_and_own_tools(self, both_ways, bench, service, workspace, tmp_path):
         bench.upload("goods.csv", "city,price\nOslo,2\n")
-        workspace.library.connections.set_secret("Shop key", "hush-hush", service.url)
+        workspace.inventory.connections.set_secret("Shop key", "hush-hush", service.url)
         service.routes["/a"] = lambda asked: {"signed": "hush" in str(asked.headers)}
         calls = [
             ("search_docs", {"query": "AAPL"}),

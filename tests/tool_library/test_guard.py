@@ -60,14 +60,14 @@ def test_every_hop_is_checked(bench, web, target):
 
 def test_the_owner_can_allow_one_host_and_port(bench, web):
     web.names["wiki.lan"] = ["10.1.2.3"]
-    bench.library.connections.allow("http://wiki.lan:8080/start")
+    bench.inventory.connections.allow("http://wiki.lan:8080/start")
 
     assert [bench.call("fetch_page", url=f"http://wiki.lan:{port}").ok for port in (8080, 22)] == [True, False]
 
 
 def test_a_secret_does_not_follow_a_redirect_to_another_host(bench, web):
     web.redirect = "https://other.example/"
-    bench.library.connections.set_secret("Key", "open-sesame", "shop.example")
+    bench.inventory.connections.set_secret("Key", "open-sesame", "shop.example")
 
     bench.call(
         {"use": "http", "url": "https://shop.example/", "secret": "Key", "secret_as": "header", "secret_field": "K"}
@@ -78,7 +78,7 @@ def test_a_secret_does_not_follow_a_redirect_to_another_host(bench, web):
 
 def test_a_public_service_cannot_redirect_its_tool_to_an_allowed_private_host(bench, web):
     web.names["inner.example"], web.redirect = ["10.1.2.3"], "http://inner.example/"
-    bench.library.connections.allow("inner.example")
+    bench.inventory.connections.allow("inner.example")
 
     assert not bench.call({"use": "http", "url": "https://shop.example/"}).ok
     assert len(web.requests) == 1

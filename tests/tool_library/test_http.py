@@ -62,7 +62,7 @@ def test_the_chosen_part_of_the_reply_is_kept(bench, service, reply, keep, words
 @pytest.mark.parametrize("status", [200, 401])
 def test_a_secret_is_sent_but_never_logged(run, workspace, service, stand_in, how, status):
     service.routes["/orders"] = lambda asked: answer([asked.headers, asked.query], status)
-    workspace.library.connections.set_secret("Shop", SECRET, service.url)
+    workspace.inventory.connections.set_secret("Shop", SECRET, service.url)
     use = http(service, name="orders", secret="Shop", secret_as=how, secret_field="key")
 
     finished = run(call("orders"), "Done.", tools=[use])
@@ -72,7 +72,7 @@ def test_a_secret_is_sent_but_never_logged(run, workspace, service, stand_in, ho
 
 
 def test_a_secret_goes_only_to_its_own_address(bench, service):
-    bench.library.connections.set_secret("Shop", SECRET, "https://shop.example")
+    bench.inventory.connections.set_secret("Shop", SECRET, "https://shop.example")
 
     assert "only for https://shop.example" in bench.call(http(service, secret="Shop")).text
     assert "is not set" in bench.call(http(service, secret="Other")).text
@@ -110,7 +110,7 @@ def test_every_sample_description_imports_with_schemas_that_claude_accepts(run, 
 def test_an_imported_operation_makes_the_call_that_was_described(bench, outside_data, service):
     api = read_openapi((outside_data / "openapi" / "petstore_3.0.json").read_bytes())
     tools = {operation.name: operation.tool(service.url, "Pets") for operation in api.operations}
-    bench.library.connections.set_secret("Pets", SECRET, service.url)
+    bench.inventory.connections.set_secret("Pets", SECRET, service.url)
 
     bench.call(tools["getPetById"], petId=7)
     bench.call(tools["addPet"], name="Rex", photoUrls=[], category={"name": "Dogs"})

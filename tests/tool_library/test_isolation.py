@@ -56,14 +56,14 @@ def test_a_damaged_file_is_read_or_refused_by_name(bench, name):
 
 def test_what_an_earlier_version_built_is_replaced_and_its_runs_show_what_they_saw(bench, workspace):
     upload = bench.upload("a.html", "<p>The deposit is $500<sup>1</sup>.<p>Park behind the shop.")
-    folder = bench.library.blobs.derived / upload.sha256
+    folder = bench.inventory.blobs.derived / upload.sha256
     [built] = folder.glob("passages2-*/")
     earlier = built.rename(built.with_name(built.name.replace("passages2", "passages1")))
     sources = [{"title": "a.html", "file": "a.html", "sha256": upload.sha256, "passages": (n, n)} for n in (1, 2)]
     text = "The deposit is $5001. [a.html]\n\nPark behind the shop. [a.html]"
     logged = Observation(id="1", text=text, ok=True, seconds=0, sources=[*sources, "Table sales"])
 
-    changed, same, table = (source_page(bench.library, logged, number, None) for number in range(3))
+    changed, same, table = (source_page(bench.inventory, logged, number, None) for number in range(3))
 
     assert ("$5001" in str(changed), "note 1" in str(changed), changed["now"]) == (True, False, 1)
     assert [passage["chosen"] for passage in same["passages"]] == [False, True]

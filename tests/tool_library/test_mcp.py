@@ -22,10 +22,10 @@ def tools_of(workspace):
         "unruly": {"command": UNRULY[0], "args": UNRULY[1:], "env": {"SHOP_KEY": "open-sesame"}},
         "missing": {"command": str(workspace.home / "no-such-program")},
     }
-    workspace.library.connections.programs_file.write_text(json.dumps({"mcpServers": programs}))
+    workspace.inventory.connections.programs_file.write_text(json.dumps({"mcpServers": programs}))
 
     def listed(**server):
-        tools = background.submit(list_tools(Server(**server), workspace.library.supplies())).result()
+        tools = background.submit(list_tools(Server(**server), workspace.inventory.supplies())).result()
         return {tool["name"]: tool for tool in tools}
 
     return listed
@@ -47,7 +47,7 @@ def test_a_server_that_hangs_or_dies_gives_a_failed_observation(tools_of, run, w
     if transport != "stdio":
         server = AppServer(lambda port: [*UNRULY, transport, port])
         request.addfinalizer(lambda: server.stop(kill=True))
-        workspace.library.connections.allow(server.url)
+        workspace.inventory.connections.allow(server.url)
     path = "sse" if transport == "sse" else "mcp"
     tools = tools_of(program="unruly") if transport == "stdio" else tools_of(url=f"{server.url}/{path}")
     uses = [{**tool, "approval": False, "seconds": 1 if name == "hang" else 25} for name, tool in tools.items()]
@@ -75,7 +75,7 @@ def test_a_server_that_is_not_there_or_not_allowed_is_explained(tools_of, bench,
     assert "no MCP server called “other”" in outcome(program="other")
     assert "Check its address" in outcome(url=f"{service.url}/not-mcp")
     assert "private network" in outcome(url=silent_address)
-    bench.library.connections.allow(silent_address)
+    bench.inventory.connections.allow(silent_address)
     assert "cannot be reached" in outcome(url=silent_address)
 
 

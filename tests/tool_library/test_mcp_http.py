@@ -63,7 +63,7 @@ def sse(service):
 
 @pytest.fixture
 def ask(bench, service):
-    bench.library.connections.set_secret("Library", SECRET, service.url)
+    bench.inventory.connections.set_secret("Library", SECRET, service.url)
     return lambda path, **more: bench.call({"use": "mcp", "tool": "lend", "url": service.url + path, **more})
 
 
@@ -103,16 +103,16 @@ def test_a_newer_server_is_reached_at_an_address_that_ends_in_sse(ask, service):
 
 
 def test_sse_keeps_to_allowed_hosts_and_to_the_secrets_own_address(ask, sse, service, bench, monkeypatch):
-    bench.library.connections.set_secret("Other", SECRET, "https://shop.example")
+    bench.inventory.connections.set_secret("Other", SECRET, "https://shop.example")
     assert "only for https://shop.example" in ask("/sse", secret="Other").text
-    bench.library.connections.change(allowed_hosts=[])
+    bench.inventory.connections.change(allowed_hosts=[])
     assert "private network" in ask("/sse").text
     assert service.requests == []
 
     monkeypatch.setattr(mcp_http, "GREETING_SECONDS", 0.5)
-    bench.library.connections.allow(service.url)
+    bench.inventory.connections.allow(service.url)
     with Service() as other:
-        bench.library.connections.allow(other.url)
+        bench.inventory.connections.allow(other.url)
         sse("/sse", endpoint=f"{other.url}/messages")
         assert "named another host" in ask("/sse", secret="Library").text
     assert other.requests == []

@@ -80,7 +80,7 @@ def test_each_style_is_written_as_the_specification_shows(imported, sent, place,
 
 
 def test_a_value_cannot_pass_for_a_delimiter_or_another_parameter(imported, sent, bench, service):
-    bench.library.connections.set_secret("Key", "key-value", service.url)
+    bench.inventory.connections.set_secret("Key", "key-value", service.url)
     parameters = [
         {"name": "woods", "in": "query", "explode": False, "schema": LIST},
         {"name": "size", "in": "query", "schema": SIZE},
@@ -158,7 +158,7 @@ def test_json_is_asked_for_where_there_is_a_choice(imported, sent):
 def test_every_key_that_is_required_is_sent_and_struck_out(imported, sent, bench, service):
     secrets = {name: name.title() for name in SCHEMES}
     for name in secrets.values():
-        bench.library.connections.set_secret(name, f"{name}-value", service.url)
+        bench.inventory.connections.set_secret(name, f"{name}-value", service.url)
     parameters = [{"name": "x-app", "in": "header", "required": True}, {"name": "shop", "in": "cookie"}]
     security = [{"token": []}, {"app": [], "key": [], "visit": []}]
     use = imported(parameters=parameters, security=security, secret={**secrets})
@@ -178,12 +178,12 @@ def test_every_key_that_is_required_is_sent_and_struck_out(imported, sent, bench
     service.routes["/planks"] = Raw(b"", 307, {"location": "/moved"})
     assert sent(use).headers["cookie"] == "visit=Visit-value"
     with Service() as other:
-        bench.library.connections.allow(other.url)
+        bench.inventory.connections.allow(other.url)
         service.routes["/planks"] = Raw(b"", 307, {"location": f"{other.url}/moved"})
         bench.call(use)
     assert ["-value" in str(asked) for asked in other.requests] == [False]
 
-    bench.library.connections.set_secret("Visit", "Visit-value", "https://shop.example")
+    bench.inventory.connections.set_secret("Visit", "Visit-value", "https://shop.example")
     assert "only for https://shop.example" in bench.call(use).text
     with pytest.raises(UserError, match="Two secrets are sent in the same place"):
         bench.tools({**use, "more_secrets": [{"secret": "Key", "secret_as": "header", "secret_field": "x-app"}]})

@@ -1,6 +1,6 @@
 """Importing over saved tools, and finding what uses a secret."""
 
-from engine.library.secret_users import users_of_secret
+from engine.inventory.secret_users import users_of_secret
 from engine.spec import AgentSpec, ToolUse
 from tool_library.reimport import differences, identity, updated
 
@@ -64,7 +64,7 @@ def test_an_mcp_tool_keeps_its_wording_its_secret_and_its_approval():
 
 
 def test_what_an_import_replaces_is_kept_and_can_be_restored(workspace):
-    custom = workspace.library.custom
+    custom = workspace.inventory.custom
     tool = custom.save(ToolUse(**MINE))
 
     replaced = custom.save_over(tool.id, ToolUse(**FRESH))
@@ -78,13 +78,13 @@ def test_what_an_import_replaces_is_kept_and_can_be_restored(workspace):
 
 def test_a_secrets_users_include_second_keys_and_agents_that_hand_work_on(workspace):
     second = {"secret": "App", "secret_as": "header", "secret_field": "X-App"}
-    workspace.library.custom.save(ToolUse(**MINE, more_secrets=[second]))
+    workspace.inventory.custom.save(ToolUse(**MINE, more_secrets=[second]))
     workspace.agents.save(AgentSpec(name="Clerk", tools=[{"use": "custom", "tool": "Stock"}]))
     workspace.agents.save(AgentSpec(name="Manager", tools=[{"use": "agent", "agent": "Clerk"}]))
     workspace.agents.save(AgentSpec(name="Searcher", tools=["web_search"]))
 
     def users(name, **built_in):
-        return users_of_secret(name, workspace.library.custom, workspace.agents.saved(), built_in)
+        return users_of_secret(name, workspace.inventory.custom, workspace.agents.saved(), built_in)
 
     assert users("App") == users("Yard") == (["Stock"], ["Clerk", "Manager"])
     assert (users("Spare"), users("Brave", web_search="Web search")) == (([], []), (["Web search"], ["Searcher"]))

@@ -76,7 +76,7 @@ def test_a_result_names_the_tables_that_it_came_from(ask):
 def test_a_source_finds_its_table_again_in_its_own_file(bench):
     bench.upload("a/sales.csv", "n\n1\n")
     upload = bench.upload("sales.tsv", "n\n2\n")
-    bench.library.collections.correct(bench.collection, upload, settings := {"types": {"": {"n": "text"}}})
+    bench.inventory.collections.correct(bench.collection, upload, settings := {"types": {"": {"n": "text"}}})
 
     [source] = bench.call("run_sql", sql="SELECT * FROM sales_2 WHERE n = 'none'").sources
 

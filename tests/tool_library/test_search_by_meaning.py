@@ -34,7 +34,7 @@ def by_meaning(bench, unavailable, monkeypatch):
     except UserError as error:
         unavailable(str(error))
     assert WEIGHTS.installed, EMBEDDER.installation.text
-    bench.library.connections.change(by_meaning=True)
+    bench.inventory.connections.change(by_meaning=True)
 
 
 def found(bench, query):
@@ -44,8 +44,8 @@ def found(bench, query):
 
 
 def index_of(bench):
-    files = [bench.library.blobs.file(upload.pinned()) for upload in bench.collection.files]
-    return Index(replace(bench.library.supplies(), files=files))
+    files = [bench.inventory.blobs.file(upload.pinned()) for upload in bench.collection.files]
+    return Index(replace(bench.inventory.supplies(), files=files))
 
 
 def model_processes():
@@ -86,7 +86,7 @@ def test_without_a_working_model_keywords_are_searched_and_the_reason_is_given(b
     if content:
         WEIGHTS.path.parent.mkdir()
         WEIGHTS.path.write_bytes(content)
-    bench.library.connections.change(by_meaning=True)
+    bench.inventory.connections.change(by_meaning=True)
     bench.upload("a.txt", HANDBOOK)
     index = index_of(bench)
 
@@ -106,7 +106,7 @@ def slow_model(bench, monkeypatch):
 
     monkeypatch.setattr(EMBEDDER, "embed", embed)
     monkeypatch.setattr(meaning, "SECONDS_WAITED", 0)
-    bench.library.connections.change(by_meaning=True)
+    bench.inventory.connections.change(by_meaning=True)
     yield go_on
     go_on.set()
 
@@ -131,7 +131,7 @@ def test_a_model_that_hangs_does_not_fail_a_search(bench, slow_model, monkeypatc
 def test_a_document_that_is_removed_meanwhile_leaves_no_vectors(bench, slow_model, workspace):
     upload = bench.upload("a.txt", HANDBOOK)
 
-    bench.library.collections.remove(bench.collection, upload)
+    bench.inventory.collections.remove(bench.collection, upload)
     slow_model.set()
 
     wait_until(lambda: not vectors.backlog())

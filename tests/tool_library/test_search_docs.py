@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 
 from engine.errors import UserError
-from engine.library.collections import SAMPLES
+from engine.inventory.collections import SAMPLES
 from tests.support.files import PICTURE, docx, pdf, picture
 from tests.support.stand_in import call
 
@@ -117,13 +117,13 @@ def test_a_replaced_file_is_no_longer_found_but_old_runs_keep_it(bench, run):
         "Leave is 20 days. [policy.txt]",
         "Leave is 25 days. [policy 2027.txt]",
     ]
-    assert bench.library.blobs.path(old.sha256).read_text() == "Leave is 20 days."
+    assert bench.inventory.blobs.path(old.sha256).read_text() == "Leave is 20 days."
 
 
 def test_a_removed_file_that_no_run_read_leaves_no_trace(bench, workspace):
     upload = bench.upload("secret.txt", "The code is aardvark.")
 
-    bench.library.collections.remove(bench.collection, upload)
+    bench.inventory.collections.remove(bench.collection, upload)
 
     assert not any(b"aardvark" in path.read_bytes() for path in workspace.home.rglob("*") if path.is_file())
 

@@ -127,7 +127,7 @@ def test_text_is_a_duration_if_its_name_or_a_person_says_so(bench):
     upload = bench.upload("t.csv", "Job,Hours,n\nRoof,6:15,6:15\nWall,30:30,30:30\n")
     named, unnamed = (bench.call("run_sql", sql=f"SELECT sum({name}) FROM t").table for name in ("Hours", "n"))
 
-    bench.library.collections.correct(bench.collection, upload, {"types": {"": {"n": "duration", "Hours": "text"}}})
+    bench.inventory.collections.correct(bench.collection, upload, {"types": {"": {"n": "duration", "Hours": "text"}}})
 
     assert (named.rows, "in minutes instead" in named.note) == ([[36.75]], True)
     assert (unnamed.rows, "counted as the number that it starts with" in unnamed.note) == ([[36]], True)

@@ -141,7 +141,7 @@ def test_what_may_not_belong_to_the_table_is_named(read, lines, words):
 def test_corrections_name_rows_and_columns_as_the_file_does(bench, settings, columns, first):
     upload = bench.upload("t.csv", workbook("csv", grid(f"Region,Sales,Sales / ,2023,2024 / {BODY}")))
 
-    bench.library.collections.correct(bench.collection, upload, settings)
+    bench.inventory.collections.correct(bench.collection, upload, settings)
 
     table = bench.call("run_sql", sql="SELECT * FROM t").table
     assert (table.columns, table.rows[0]) == (columns, first)

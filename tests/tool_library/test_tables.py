@@ -107,7 +107,9 @@ def test_a_guess_about_a_column_is_never_silent(bench, cells, values, note):
 def test_a_type_can_be_corrected_and_the_correction_outlives_a_replacement(bench):
     upload = bench.upload("t.csv", "day,zip\n01/02/2024,1011\n")
 
-    bench.library.collections.correct(bench.collection, upload, {"types": {"": {"day": "month_first", "zip": "text"}}})
+    bench.inventory.collections.correct(
+        bench.collection, upload, {"types": {"": {"day": "month_first", "zip": "text"}}}
+    )
     bench.upload("t.csv", "day,zip\n03/04/2024,1012\n")
 
     assert bench.rows("SELECT * FROM t") == [["2024-03-04", "1012"]]

@@ -113,7 +113,7 @@ def test_the_model_is_told_of_a_guessed_encoding_until_the_person_chooses_one(be
     upload = bench.upload("a.txt", "Tromsø has 12 berths.".encode("cp1252"))
     assert "not UTF-8" in bench.call("search_docs", query="berths").text
 
-    bench.library.collections.correct(bench.collection, upload, {"encoding": "cp1252"})
+    bench.inventory.collections.correct(bench.collection, upload, {"encoding": "cp1252"})
 
     assert bench.call("search_docs", query="berths").text == "Tromsø has 12 berths. [a.txt]"
 

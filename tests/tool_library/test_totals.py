@@ -147,7 +147,7 @@ def test_formulas_across_a_row_make_a_total_column_and_no_total_row(bench):
 def test_a_person_can_put_a_total_back_or_set_a_doubtful_row_aside(bench, label, choice, total, words):
     upload = bench.upload("t.csv", workbook("csv", grid(f"{COSTS} / {label},1000")))
 
-    bench.library.collections.correct(bench.collection, upload, {"totals": {"": choice}})
+    bench.inventory.collections.correct(bench.collection, upload, {"totals": {"": choice}})
 
     table = bench.call("run_sql", sql="SELECT sum(n) FROM t").table
     assert (table.rows, words in table.note) == ([[total]], True)

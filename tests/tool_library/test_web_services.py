@@ -150,7 +150,7 @@ def test_weather_failures(bench, service, reply, words):
 
 
 def test_searxng(bench, service):
-    bench.library.connections.change(search="searxng", searxng_url=service.url)
+    bench.inventory.connections.change(search="searxng", searxng_url=service.url)
     service.routes["/search"] = {"results": [{"title": "Oslo", "url": "https://a.example/", "content": "A city."}]}
 
     assert bench.call("web_search", query="Oslo", page=2).text.startswith("Oslo\nhttps://a.example/\nA city.")
@@ -167,7 +167,7 @@ def test_brave(bench, service):
         page = {"title": "Oslo", "url": "https://a.example/", "description": "A <strong>city</strong> &amp; port."}
         return {"web": {"results": [page]}, "query": {"more_results_available": asked.query["offset"] == "0"}}
 
-    service.routes["/res/v1/web/search"], connections = brave, bench.library.connections
+    service.routes["/res/v1/web/search"], connections = brave, bench.inventory.connections
     connections.change(search="brave")
     connections.set_secret(BRAVE_SECRET, "wrong-key", service.url)
     assert "The token [secret] is invalid" in bench.call("web_search", query="Oslo").text
@@ -181,8 +181,8 @@ def test_brave(bench, service):
 def test_brave_is_not_asked_again_once_the_month_is_used_up(bench, service, limit, words, tries):
     limits = {"x_ratelimit_limit": limit, "x_ratelimit_remaining": "0, 0", "x_ratelimit_reset": "0, 86400"}
     service.routes["/res/v1/web/search"] = answer({}, 429, **limits)
-    bench.library.connections.change(search="brave")
-    bench.library.connections.set_secret(BRAVE_SECRET, "a-key", service.url)
+    bench.inventory.connections.change(search="brave")
+    bench.inventory.connections.set_secret(BRAVE_SECRET, "a-key", service.url)
 
     assert (words in bench.call("web_search", query="Oslo").text, len(service.requests)) == (True, tries)
 
@@ -227,8 +227,8 @@ def test_a_page_is_fetched_as_text(bench, service, reply, words):
 @pytest.mark.parametrize("tool", ["wikipedia", "weather", "web_search", "fetch_page"])
 def test_offline_each_gives_a_plain_observation(bench, silent_address, tool):
     urls = dict.fromkeys(["wikipedia_url", "places_url", "searxng_url"], silent_address)
-    bench.library.connections.change(search="searxng", **urls)
-    bench.library.connections.allow(silent_address)
+    bench.inventory.connections.change(search="searxng", **urls)
+    bench.inventory.connections.allow(silent_address)
 
     observation = bench.call(tool, query="Oslo", place="Oslo", url=silent_address)
 

@@ -92,7 +92,7 @@ def test_a_merged_label_repeats_and_a_merged_amount_counts_once(ask):
 def test_hidden_rows_and_columns_are_named_and_the_rows_can_be_left_out(bench, ask):
     table = ask(grid("item,qty,cost / bolt,4,1 / old bolt,500,7 / nut,6,2"), hidden_rows=[2], hidden_columns=[2])
 
-    bench.library.collections.correct(bench.collection, bench.collection.files[0], {"without_hidden": {"Data": True}})
+    bench.inventory.collections.correct(bench.collection, bench.collection.files[0], {"without_hidden": {"Data": True}})
 
     assert (len(table.rows), "row 3 (“old bolt, 500, 7”)" in table.note, "“cost” is hidden" in table.note) == (
         3,

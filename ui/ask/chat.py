@@ -146,7 +146,7 @@ def _attachments(run: RunSummary, sources: list[dict[str, str]], files: list[dic
                 st.session_state.pop(_SOURCE_PAGE, None)
                 _source(run.id, source["opens"])
         for file in files:
-            content, name = content_of(workspace().library.blobs.path(file["sha256"]), file["name"]), file["name"]
+            content, name = content_of(workspace().inventory.blobs.path(file["sha256"]), file["name"]), file["name"]
             download_button(
                 messages.as_typed(f"Download {name}"),
                 content,
@@ -164,5 +164,5 @@ def _source(run_id: str, place: str) -> None:
     with messages.problems_at("passage"):
         observation = feed(run_id).attachments().with_source(seq, number)
         messages.title(observation.sources[number].file or observation.sources[number].title, "passage")
-        file_page.show(partial(source_page, workspace().library, observation, number), _SOURCE_PAGE)
+        file_page.show(partial(source_page, workspace().inventory, observation, number), _SOURCE_PAGE)
     messages.show_problem("passage")

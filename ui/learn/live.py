@@ -94,9 +94,9 @@ def _can_fork(place: Place) -> bool:
     """A fork needs every file that the run was given, and a teacher's lesson lends only those that it read."""
     if place.id not in workspace().lessons.from_teacher():
         return True
-    library = workspace().library
-    library.collections.keep_samples()
-    return all(library.blobs.path(sha256).is_file() for sha256 in files_in([_start_of(place)]))
+    inventory = workspace().inventory
+    inventory.collections.keep_samples()
+    return all(inventory.blobs.path(sha256).is_file() for sha256 in files_in([_start_of(place)]))
 
 
 def _edit_observation(place: Place, chosen: str) -> Callable[[], Begun]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.errors import UserError
 from engine.events import Observation
-from engine.library.library import Library
+from engine.inventory.inventory import Inventory
 from engine.spec import PinnedFile
 from engine.tool import Source, ToolError
 from engine.values.event_parts import Json
@@ -12,20 +12,20 @@ from tool_library.documents.stored import StoredDocument
 from ui.run_view.file_pages import document_page, table_page, text_page
 
 
-def source_page(library: Library, observation: Observation, number: int, page: int | None) -> Json:
+def source_page(inventory: Inventory, observation: Observation, number: int, page: int | None) -> Json:
     source = observation.sources[number]
     if not source.sha256:
         return {"file": source.title, **text_page(observation.text, "This is the result that the run saw.")}
-    library.collections.keep_samples()
-    if not library.blobs.path(source.sha256).is_file():
+    inventory.collections.keep_samples()
+    if not inventory.blobs.path(source.sha256).is_file():
         why = "This is the result that the run saw. The file itself is not here."
         return {"file": source.file, **text_page(observation.text, why)}
-    file = library.blobs.file(PinnedFile(name=source.file, sha256=source.sha256, settings=source.settings))
+    file = inventory.blobs.file(PinnedFile(name=source.file, sha256=source.sha256, settings=source.settings))
     try:
         if source.table:
-            shown = table_page(file, library.supplies(), source.table, page or 1)
+            shown = table_page(file, inventory.supplies(), source.table, page or 1)
         else:
-            shown = _passages(StoredDocument(file, library.supplies()), observation, source, page)
+            shown = _passages(StoredDocument(file, inventory.supplies()), observation, source, page)
     except ToolError as error:
         raise UserError(str(error)) from error
     return {"file": source.file, "sha256": source.sha256, **shown}

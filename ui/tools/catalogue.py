@@ -28,7 +28,7 @@ def show() -> None:
     _just_added()
     _yours()
     st.subheader("Built in")
-    _cards([partial(_built_in_card, kind) for kind in workspace().library.allowed("built_in")])
+    _cards([partial(_built_in_card, kind) for kind in workspace().inventory.allowed("built_in")])
     _deleted()
 
 
@@ -75,7 +75,7 @@ def _built_in_page(kind: ToolKind, tool: opened.Opened) -> None:
 
 
 def _makers() -> None:
-    makers = {kind.id: (kind.title, kind.summary) for kind in workspace().library.allowed("own")}
+    makers = {kind.id: (kind.title, kind.summary) for kind in workspace().inventory.allowed("own")}
     if "http" in makers:
         makers[opened.OPENAPI] = ("Import OpenAPI", "Makes a tool of each operation that you tick.")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
@@ -95,7 +95,7 @@ def _just_added() -> None:
 
 
 def _yours() -> None:
-    tools = workspace().library.custom.all()[::-1]
+    tools = workspace().inventory.custom.all()[::-1]
     if len(tools) > 9:
         wanted = st.text_input("Find a tool", placeholder="Find a tool", label_visibility="collapsed").casefold()
         tools = [tool for tool in tools if wanted in f"{tool.name} {tool.definition.description}".casefold()]
@@ -137,7 +137,7 @@ def _badge(kind: ToolKind) -> None:
 
 
 def _deleted() -> None:
-    custom = workspace().library.custom
+    custom = workspace().inventory.custom
     if deleted := [tool for tool in custom.all(deleted_too=True) if tool.is_deleted]:
         with st.expander("Deleted tools"):
             for tool in deleted[::-1][:_MOST_CARDS]:

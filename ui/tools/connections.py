@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.library.secret_users import users_of_secret
+from engine.inventory.secret_users import users_of_secret
 from engine.values.supplies import Services
 from tool_library.web_search import BRAVE_SECRET, WEB_SEARCH
 from ui.server import workspace
@@ -47,7 +47,7 @@ def _row() -> "st.delta_generator.DeltaGenerator":
 
 
 def _search() -> None:
-    connections, state = workspace().library.connections, st.session_state
+    connections, state = workspace().inventory.connections, st.session_state
     services = connections.saved_services
     state["search_service"] = services.search
     st.radio(
@@ -84,7 +84,7 @@ def _search() -> None:
 
 
 def _secrets() -> None:
-    connections, state = workspace().library.connections, st.session_state
+    connections, state = workspace().inventory.connections, st.session_state
     st.caption("Keys for your own services. Each is sent only to its own address, and is never shown or exported.")
     lines = {name: f"{name} → {secret.origin}" for name, secret in connections.secrets.items()}
     if name := _pressed_remove(lines, "secret"):
@@ -110,7 +110,7 @@ def _secrets() -> None:
 
 
 def _keep(name: str, value: str, address: str) -> None:
-    workspace().library.connections.set_secret(name, value, address)
+    workspace().inventory.connections.set_secret(name, value, address)
     st.session_state.update(named_secret="", named_value="", named_origin="")
     messages.toast("Saved.")
 
@@ -118,7 +118,7 @@ def _keep(name: str, value: str, address: str) -> None:
 @st.dialog("Remove this secret?")
 def _confirm_removal(name: str) -> None:
     def remove() -> None:
-        workspace().library.connections.remove_secret(name)
+        workspace().inventory.connections.remove_secret(name)
         messages.toast(f"Removed “{name}”.")
 
     st.text(f"The value of “{name}” cannot be brought back.")
@@ -135,7 +135,7 @@ def _confirm_replacement(name: str, value: str, address: str) -> None:
 
 def _say_users(name: str, about_tools: str) -> None:
     space = workspace()
-    tools, agents = users_of_secret(name, space.library.custom, space.agents.saved(), _searches_with(name))
+    tools, agents = users_of_secret(name, space.inventory.custom, space.agents.saved(), _searches_with(name))
     st.text(f"{about_tools}: {', '.join(tools)}." if tools else "No saved tool or agent uses it.")
     if agents:
         st.text(f"It affects {'the agents' if agents[1:] else 'the agent'} {', '.join(agents)}.")
@@ -152,12 +152,12 @@ def _yes_or_no(label: str, act: Callable[[], None]) -> None:
 
 
 def _searches_with(name: str) -> dict[str, str]:
-    is_in_use = name == BRAVE_SECRET and workspace().library.connections.saved_services.search == "brave"
+    is_in_use = name == BRAVE_SECRET and workspace().inventory.connections.saved_services.search == "brave"
     return {WEB_SEARCH.id: WEB_SEARCH.title} if is_in_use else {}
 
 
 def _hosts() -> None:
-    connections, state = workspace().library.connections, st.session_state
+    connections, state = workspace().inventory.connections, st.session_state
     st.caption("Tools stay away from this computer and your own network, apart from these. Every agent can reach them.")
     _pressed_remove({host: host for host in connections.saved_services.allowed_hosts}, "host", connections.disallow)
 
@@ -184,7 +184,7 @@ def _pressed_remove(lines: dict[str, str], key: str, at_once: Callable[[str], No
 
 
 def _services() -> None:
-    connections, state = workspace().library.connections, st.session_state
+    connections, state = workspace().inventory.connections, st.session_state
     services = connections.saved_services
     with st.form("services", border=False):
         st.text_input(

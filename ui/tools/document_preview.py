@@ -17,8 +17,8 @@ _MANY_PAGES = 5
 
 
 def show(collection: Collection, upload: Upload) -> None:
-    library, key = workspace().library, f"preview_page_{upload.sha256}"
-    document = StoredDocument(library.blobs.file(upload.pinned()), library.supplies())
+    inventory, key = workspace().inventory, f"preview_page_{upload.sha256}"
+    document = StoredDocument(inventory.blobs.file(upload.pinned()), inventory.supplies())
     messages.quiet(f"{upload.name}, as the model gets it. A search finds one passage at a time.", "preview")
     file_page.show(lambda page: document_page(document, page or 1), key)
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
@@ -34,5 +34,5 @@ def show(collection: Collection, upload: Upload) -> None:
         chosen = row.selectbox("Encoding", encodings, at, format_func=encodings.__getitem__, width=320)
         if row.button("Apply", type="primary"):
             with uploads.progress_bar() as progress:
-                library.collections.correct(collection, upload, {"encoding": chosen} if chosen else {}, progress)
+                inventory.collections.correct(collection, upload, {"encoding": chosen} if chosen else {}, progress)
             st.rerun(scope="fragment")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from engine.agents.references import tools_in
-from engine.library.collection_users import CollectionUsers, reads
+from engine.inventory.collection_users import CollectionUsers, reads
 from engine.records import Collection, Upload
 from engine.spec import PinnedFile
 from engine.support.text import one_line
@@ -21,7 +21,7 @@ class Drop:
         self, agent: draft.Draft, chosen: Callable[[], dict[str, Values]], turn_on: Callable[[str], Values]
     ) -> None:
         self._agent, self._chosen, self._turn_on = agent, chosen, turn_on
-        self._id, self._collections = agent.saved.id if agent.saved else None, workspace().library.collections
+        self._id, self._collections = agent.saved.id if agent.saved else None, workspace().inventory.collections
         self._users = CollectionUsers(workspace().agents, with_past=True)
         self._sharers = {collection.id: self._others_reading(collection) for collection in self._own()}
         self._remarks: list[tuple[Tone, str]] = []

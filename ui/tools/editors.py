@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from engine.errors import UserError
-from engine.library.custom_tools import EarlierVersion
+from engine.inventory.custom_tools import EarlierVersion
 from engine.records import SavedTool
 from engine.spec import ToolUse
 from engine.tool import ToolError, ToolKind
@@ -104,7 +104,7 @@ def _server(form: BoundValues) -> None:
 
 def save(kind: ToolKind, tool: opened.Opened) -> bool:
     with messages.problems_at("tool"):
-        saved = workspace().library.custom.save(_definition(kind, tool.form), tool.saved.id if tool.saved else None)
+        saved = workspace().inventory.custom.save(_definition(kind, tool.form), tool.saved.id if tool.saved else None)
         opened.close(forget=not tool.saved)
         opened.open_tool(kind.id, values_of(saved), saved)
         messages.toast(f"Saved “{saved.name}”.")
@@ -131,7 +131,7 @@ def _buttons(kind: ToolKind, tool: opened.Opened) -> None:
 
 
 def _versions(tool: opened.Opened, saved: SavedTool) -> None:
-    if not (versions := workspace().library.custom.versions(saved.id)):
+    if not (versions := workspace().inventory.custom.versions(saved.id)):
         return
     with st.expander("Earlier versions"):
         for number, version in enumerate(versions):
@@ -166,12 +166,12 @@ def _ask_first(label: str, act: Callable[[], None]) -> None:
 
 def _restore(tool: SavedTool, version: EarlierVersion) -> None:
     with messages.problems_at("tool"):
-        restored = workspace().library.custom.save_over(tool.id, version.definition)
+        restored = workspace().inventory.custom.save_over(tool.id, version.definition)
         opened.open_tool(restored.definition.use, values_of(restored), restored)
         messages.toast(f"Restored “{restored.name}”. What it replaced is among its earlier versions.")
 
 
 def _delete(tool: SavedTool) -> None:
-    workspace().library.custom.delete(tool)
+    workspace().inventory.custom.delete(tool)
     opened.close()
     messages.toast(f"Deleted “{tool.name}”. You can bring it back at the foot of this page.")

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from engine.errors import UserError
-from engine.library.collection_users import CollectionUsers
+from engine.inventory.collection_users import CollectionUsers
 from engine.records import Collection, Upload
 from engine.support.text import count, file_size
 from engine.tool import ToolError
@@ -23,7 +23,7 @@ _PREVIEWS = {"run_sql": table_settings.show, "search_docs": document_preview.sho
 
 
 def show() -> None:
-    collections = {collection.id: collection for collection in workspace().library.collections.all()}
+    collections = {collection.id: collection for collection in workspace().inventory.collections.all()}
     was_deleted = menus.has_gone(st.session_state.get("collection_id"), collections, "collection")
     collection = _chosen(collections)
     label = "Add PDF, Word, PowerPoint, Markdown, text, HTML, CSV, Excel, ODS or SQLite files"
@@ -52,7 +52,7 @@ def _chosen(collections: dict[str, Collection]) -> Collection | None:
         if st.button("New collection"):
             _ask_name("", _create)
         if chosen and st.button("Rename", key=f"rename_{chosen.id}", type="tertiary"):
-            _ask_name(chosen.name, partial(workspace().library.collections.rename, chosen))
+            _ask_name(chosen.name, partial(workspace().inventory.collections.rename, chosen))
         if chosen and st.button("Delete", key=f"delete_{chosen.id}", type="tertiary"):
             _confirm(f"“{chosen.name}” and its {count(len(chosen.files), 'file')}", chosen, None)
     return chosen
@@ -63,7 +63,7 @@ def _open(collection_id: str) -> None:
 
 
 def _create(name: str) -> Collection:
-    collection = workspace().library.collections.create(name)
+    collection = workspace().inventory.collections.create(name)
     _open(collection.id)
     return collection
 
@@ -93,19 +93,19 @@ def _listing(collection: Collection) -> None:
 
 def _as_read_now(collection: Collection, file: Upload) -> Upload:
     """What is stored about a file may be what an earlier Loopglass made of it. A tab checks once."""
-    kind = workspace().library.collections.kind_for(file.name)
+    kind = workspace().inventory.collections.kind_for(file.name)
     checked: set[tuple[str, str, str]] = st.session_state.setdefault("checked_files", set())
     if (key := (collection.id, file.name, file.sha256)) not in checked and kind.id in _PREVIEWS:
         with uploads.progress_bar() as progress:
-            file = workspace().library.collections.read_again(collection, file, progress)
+            file = workspace().inventory.collections.read_again(collection, file, progress)
         checked.add(key)
     return file
 
 
 def _file(collection: Collection, file: Upload, key: str) -> None:
     """The key names the file, so that a press on one that has gone never falls on the next."""
-    library = workspace().library
-    kind = library.collections.kind_for(file.name)
+    inventory = workspace().inventory
+    kind = inventory.collections.kind_for(file.name)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None, key=f"file_about_{key}"):
             messages.title(file.name, f"file_{key}")
@@ -114,7 +114,7 @@ def _file(collection: Collection, file: Upload, key: str) -> None:
             _preview(collection.id, file.name, _PREVIEWS[kind.id])
         if st.button("Replace", key=f"replace_{key}", type="tertiary"):
             _replace(collection, file)
-        content = library.blobs.path(file.sha256).read_bytes
+        content = inventory.blobs.path(file.sha256).read_bytes
         download_button(
             "Download",
             content,
@@ -132,7 +132,7 @@ def _file(collection: Collection, file: Upload, key: str) -> None:
 @st.dialog("Preview", width="large", on_dismiss="rerun")
 def _preview(collection_id: str, name: str, show: Callable[[Collection, Upload], None]) -> None:
     with messages.problems_at("preview"):
-        collection = workspace().library.collections.find(collection_id)
+        collection = workspace().inventory.collections.find(collection_id)
         if upload := collection.file(name):
             try:
                 show(collection, upload)
@@ -168,7 +168,7 @@ def _confirm(what: str, collection: Collection, file: Upload | None) -> None:
     st.text(f"This removes {what} for good. Old runs keep what they read.{_affected(collection)}")
     if st.button("Yes, remove", type="primary"):
         with messages.problems_at("removal"):
-            collections = workspace().library.collections
+            collections = workspace().inventory.collections
             collections.remove(collection, file) if file else collections.delete(collection)
             _open(collection.id if file else "")
             st.rerun()

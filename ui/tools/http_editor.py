@@ -130,7 +130,7 @@ def _parameter(form: BoundValues, index: int) -> None:
 
 def allow_button(address: str) -> None:
     """Offered where the address is plainly private. Any other can be allowed under Connections."""
-    connections = workspace().library.connections
+    connections = workspace().inventory.connections
     if (host := connections.host_to_allow(address)) and not workspace().is_owner:
         st.text(f"{host} is a private address. Tools stay away until your teacher allows it.")
     elif host:
@@ -158,7 +158,7 @@ def secret(
     chosen = form.value(*place, "secret")
     names = {
         "": "None",
-        **{name: name for name in workspace().library.connections.secrets},
+        **{name: name for name in workspace().inventory.connections.secrets},
         _NEW_SECRET: "A new secret…",
     }
     names.setdefault(chosen or "", f"{chosen} (not set)")
@@ -180,7 +180,7 @@ def secret(
 
 def _new_secret(values: Values, address: str, key: str) -> None:
     def save() -> None:
-        name, connections = " ".join(st.session_state[f"{key}_name"].split()), workspace().library.connections
+        name, connections = " ".join(st.session_state[f"{key}_name"].split()), workspace().inventory.connections
         with messages.problems_at(key):
             if not address.strip():
                 raise UserError("Give the address first. A secret is only ever sent to its own address.")

@@ -104,7 +104,7 @@ def _operation_tools(api: Api, values: Json, ticked: list[str]) -> list[Json]:
 
 
 def from_mcp(form: BoundValues) -> None:
-    values, connections = form.values, workspace().library.connections
+    values, connections = form.values, workspace().inventory.connections
     st.title("MCP server")
     st.text("Connect to a server that speaks the Model Context Protocol, and tick the tools that you want.")
     programs: list[str] = []
@@ -140,9 +140,9 @@ def _listed(values: Json) -> list[Json]:
     if not (given.get("program") or given["url"]):
         raise UserError("Give the server's address first.")
     server = checked(Server, {name: value for name, value in given.items() if value}, "The server cannot be used")
-    workspace().permissions.checked_tool(ToolUse(use="mcp").changed(**given), workspace().library.connections)
+    workspace().permissions.checked_tool(ToolUse(use="mcp").changed(**given), workspace().inventory.connections)
     try:
-        tools = background.submit(list_tools(server, workspace().library.supplies())).result()
+        tools = background.submit(list_tools(server, workspace().inventory.supplies())).result()
     except ToolError as error:
         raise UserError(str(error)) from error
     if not tools:
@@ -199,7 +199,7 @@ def _offer_choice(form: BoundValues, fresh: list[Json]) -> None:
 def _paired(fresh: list[Json]) -> list[tuple[SavedTool | None, Json]]:
     """Each with the saved tool that makes the same call: the one of its name, or else the oldest."""
     alike: dict[tuple[str, ...], list[SavedTool]] = {}
-    for tool in workspace().library.custom.all():
+    for tool in workspace().inventory.custom.all():
         alike.setdefault(reimport.identity({"use": tool.definition.use, **tool.definition.options}), []).append(tool)
     return [
         (min(alike.get(reimport.identity(new), []), key=lambda old: old.name != new["name"], default=None), new)
@@ -215,21 +215,21 @@ def _over(old: SavedTool, new: Json, form: BoundValues) -> Json:
 
 def _save(form: BoundValues, definitions: Callable[[list[str]], list[Json]], chosen: list[str]) -> None:
     """All or none."""
-    library = workspace().library
+    inventory = workspace().inventory
     with messages.problems_at("ticked"):
         uses = []
         for old, new in _paired(definitions(chosen)):
             old = None if form.value("way") == "beside" else old
             use = checked(ToolUse, _over(old, new, form) if old else new, f"{new['name']} cannot be imported")
-            library.check(use)
+            inventory.check(use)
             uses.append((old, use))
         done = ImportedTools([], [], [])
         for old, use in uses:
             if not old:
                 done.added.append(
-                    saved := library.custom.save(use.changed(name=library.custom.free_name(str(use.name))))
+                    saved := inventory.custom.save(use.changed(name=inventory.custom.free_name(str(use.name))))
                 )
-            elif (saved := library.custom.save_over(old.id, use)) != old:
+            elif (saved := inventory.custom.save_over(old.id, use)) != old:
                 done.replaced.append(old)
             done.ids.append(saved.id)
         st.session_state["imported_tools"] = done
@@ -238,7 +238,7 @@ def _save(form: BoundValues, definitions: Callable[[list[str]], list[Json]], cho
 
 def undo() -> None:
     """Whatever was changed since is kept, as an earlier version or a deleted tool."""
-    custom = workspace().library.custom
+    custom = workspace().inventory.custom
     if done := st.session_state.pop("imported_tools", None):
         present = {tool.id for tool in custom.all()}
         for tool in done.replaced:

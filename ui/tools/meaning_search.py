@@ -25,7 +25,7 @@ def show() -> None:
     """The switch, which is also the offer while one is due."""
     if is_due(bool(_documents())):
         return offer()
-    is_on = workspace().library.connections.services.by_meaning
+    is_on = workspace().inventory.connections.services.by_meaning
     with st.container(border=True, gap="xsmall", key="meaning_switch"):
         st.markdown(f"**Search by meaning** is {'on' if is_on else 'off'}")
         st.caption(_ABOUT if _is_ready() else f"{_ABOUT} {_SOURCE}")
@@ -40,13 +40,13 @@ def is_due(has_documents: bool) -> bool:
     """Whether there is an offer to answer, or a download to watch. Only the owner decides."""
     if not workspace().is_owner:
         return False
-    services = workspace().library.connections.services
+    services = workspace().inventory.connections.services
     is_wanted = not _is_ready() if services.by_meaning else has_documents and not services.meaning_declined
     return is_wanted or _STEP in st.session_state
 
 
 def is_document(upload: Upload) -> bool:
-    return workspace().library.collections.kind_for(upload.name).id == "search_docs"
+    return workspace().inventory.collections.kind_for(upload.name).id == "search_docs"
 
 
 def offer() -> None:
@@ -68,7 +68,7 @@ def offer() -> None:
 
 
 def _question() -> str:
-    if not workspace().library.connections.services.by_meaning:
+    if not workspace().inventory.connections.services.by_meaning:
         return "Search by meaning too?"
     need = "has a model that does not work" if WEIGHTS.installed else "needs its new model"
     return f"Search by meaning {need}. Only keywords are searched for now."
@@ -89,7 +89,7 @@ def _begin() -> None:
         if not _is_ready():
             with st.spinner("Asking the model hub…"):
                 EMBEDDER.download()
-        workspace().library.connections.change(by_meaning=True)
+        workspace().inventory.connections.change(by_meaning=True)
     st.session_state[_STEP] = "begun"
 
 
@@ -108,7 +108,7 @@ def _finish() -> None:
     with messages.problems_at(_PLACE):
         if not _is_ready() and EMBEDDER.installation and EMBEDDER.installation.state == "failed":
             raise UserError(EMBEDDER.installation.text)
-        if workspace().library.connections.services.by_meaning:
+        if workspace().inventory.connections.services.by_meaning:
             _prepare_documents()
             messages.toast("Search by meaning is on.")
         st.rerun()
@@ -116,7 +116,7 @@ def _finish() -> None:
 
 def _prepare_documents() -> None:
     """A long one carries on in the background."""
-    library = workspace().library
+    inventory = workspace().inventory
     try:
         with st.spinner("Starting the model…"):
             EMBEDDER.embed(["A trial"])
@@ -127,12 +127,12 @@ def _prepare_documents() -> None:
     with uploads.progress_bar() as progress:
         for upload in _documents():
             with suppress(ToolError, UserError):  # A run that needs the document says what is wrong with it.
-                Index(replace(library.supplies(progress=progress), files=[library.blobs.file(upload.pinned())]))
+                Index(replace(inventory.supplies(progress=progress), files=[inventory.blobs.file(upload.pinned())]))
 
 
 def _documents() -> list[Upload]:
     return [
-        file for collection in workspace().library.collections.all() for file in collection.files if is_document(file)
+        file for collection in workspace().inventory.collections.all() for file in collection.files if is_document(file)
     ]
 
 
@@ -158,4 +158,4 @@ def _turn_off() -> None:
         st.session_state.pop(key, None)
     if EMBEDDER.installation:
         EMBEDDER.installation.cancel()
-    workspace().library.connections.change(by_meaning=False, meaning_declined=True)
+    workspace().inventory.connections.change(by_meaning=False, meaning_declined=True)

@@ -24,7 +24,7 @@ _MORE = "…"
 
 
 def show() -> None:
-    values, built_in = draft.current().values, [kind.id for kind in workspace().library.allowed("built_in")]
+    values, built_in = draft.current().values, [kind.id for kind in workspace().inventory.allowed("built_in")]
     first = built_in if st.session_state.get("all_tools") else built_in[:_FIRST_TOOLS]
     offered = dict.fromkeys([*first, *(key for key in values["tool_settings"] if not key.startswith(OWN))])
     titles = {key: messages.as_typed(title(key)) for key in offered}
@@ -75,7 +75,7 @@ def title(key: str) -> str:
     """It stays the same when the tool is reworded, since a choice whose label changes is lost."""
     id, _, number = key.partition("#")
     if key.startswith(OWN):
-        tool = next((t for t in workspace().library.custom.all(deleted_too=True) if OWN + t.id == id), None)
+        tool = next((t for t in workspace().inventory.custom.all(deleted_too=True) if OWN + t.id == id), None)
         name = f"{tool.name}{' (deleted)' * tool.is_deleted}" if tool else id.removeprefix(OWN)
     else:
         name = workspace().tools[id].title
@@ -83,7 +83,7 @@ def title(key: str) -> str:
 
 
 def _own_tools() -> None:
-    titles = {OWN + tool.id: tool.name for tool in workspace().library.custom.all()}
+    titles = {OWN + tool.id: tool.name for tool in workspace().inventory.custom.all()}
     titles |= {key: title(key) for key in draft.current().values["own_tools"] if key not in titles}
     if titles:
         st.multiselect("Your tools", placeholder="None", wrap=True, **widget("own_tools", choices=titles))
@@ -118,8 +118,8 @@ def _has_nothing(settings: Values) -> bool:
     kind = workspace().tools.get(settings["use"])
     with suppress(UserError):  # Run and Save say what is wrong.
         if kind and kind.reader and kind.reader.samples and (choice := choice_of(settings)).model_fields_set:
-            is_samples = choice.files and all(map(workspace().library.collections.is_sample, choice.files))
-            return not (is_samples or workspace().library.collections.pinned(choice, kind.reader))
+            is_samples = choice.files and all(map(workspace().inventory.collections.is_sample, choice.files))
+            return not (is_samples or workspace().inventory.collections.pinned(choice, kind.reader))
     return False
 
 
@@ -130,14 +130,14 @@ def _is_offer_due() -> bool:
 
 def _collections() -> Sequence[Collection]:
     references = [reference for settings in chosen().values() for reference in settings.get("collections") or []]
-    return list(filter(None, map(workspace().library.collections.get, dict.fromkeys(references))))
+    return list(filter(None, map(workspace().inventory.collections.get, dict.fromkeys(references))))
 
 
 def _take(files: Sequence[uploads.File]) -> None:
     """The files join the agent's own, and the tools that read them are turned on."""
     drop = Drop(draft.current(), chosen, turn_on)
     added = uploads.add_each(files, PLACE, drop.put)
-    kinds = {workspace().library.collections.kind_for(upload.name).id for upload in added}
+    kinds = {workspace().inventory.collections.kind_for(upload.name).id for upload in added}
     if added:
         titles = " and ".join(workspace().tools[id].title for id in sorted(kinds))
         uploads.tell(PLACE, "success", f"The agent now reads {'it' if len(added) == 1 else 'them'} with {titles}.")

@@ -24,7 +24,7 @@ def use_of(settings: Values) -> ToolUse:
 
 def tools_of(use: ToolUse) -> list[ReadyTool]:
     with uploads.progress_bar() as progress:
-        return workspace().library.tools(use, workspace().library.supplies(progress=progress))
+        return workspace().inventory.tools(use, workspace().inventory.supplies(progress=progress))
 
 
 def own_options(kind: ToolKind, form: BoundValues, place: Place = ()) -> None:
@@ -69,7 +69,7 @@ def _at(form: BoundValues, place: Place) -> Values:
 
 def _files(kind: ToolKind, form: BoundValues, place: Place) -> None:
     assert kind.reader
-    collections, settings = workspace().library.collections, _at(form, place)
+    collections, settings = workspace().inventory.collections, _at(form, place)
     names = {collection.id: collection.name for collection in collections.all()}
     for reference in settings.get("collections") or []:
         names.setdefault(reference, found.name if (found := collections.get(reference)) else "(deleted)")

@@ -22,8 +22,8 @@ _ROWS_SHOWN = 30
 
 
 def show(collection: Collection, upload: Upload) -> None:
-    library = workspace().library
-    tables = tables_of([library.blobs.file(upload.pinned())], library.supplies())
+    inventory = workspace().inventory
+    tables = tables_of([inventory.blobs.file(upload.pinned())], inventory.supplies())
     infos = {table.name: table for table in tables.infos}
     table = infos[st.selectbox("Table", infos) if len(infos) > 1 else next(iter(infos))]
     rows = run_query(tables, f"SELECT * FROM {quoted(table.name)}", _ROWS_SHOWN, seconds=10).table
@@ -35,7 +35,7 @@ def show(collection: Collection, upload: Upload) -> None:
     settings = _corrections(table, upload)
     if settings is not None:
         with uploads.progress_bar() as progress:
-            library.collections.correct(collection, upload, settings, progress)
+            inventory.collections.correct(collection, upload, settings, progress)
         st.rerun(scope="fragment")
 
 

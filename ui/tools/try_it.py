@@ -37,7 +37,7 @@ def show(make: Callable[[], ToolUse], token: str, hint: str = "") -> None:
         tried = st.form_submit_button("Try it")
     if tried:
         with messages.problems_at("trial"), st.spinner("Trying…"):
-            _result(workspace().library.try_out(use, number, argument_form.typed(tool.info.parameters, key)))
+            _result(workspace().inventory.try_out(use, number, argument_form.typed(tool.info.parameters, key)))
     messages.show_problem("trial")
     _schema(tool)
 

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from engine.errors import UserError
-from engine.library.collections import file_name
+from engine.inventory.collections import file_name
 from engine.records import Collection, Upload
 from engine.values.supplies import Progress
 from ui.server import workspace
@@ -63,7 +63,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def add(collection: Collection, files: Sequence[File], place: str, replaces: str = "") -> list[Upload]:
     def put(name: str, file: File, progress: Progress) -> tuple[Upload, str]:
-        upload = workspace().library.collections.add(collection, name, file, progress, replaces)
+        upload = workspace().inventory.collections.add(collection, name, file, progress, replaces)
         return upload, replaces or (name if collection.file(name) else "")
 
     return add_each(files, place, put)

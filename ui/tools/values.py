@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from engine.library.custom_tools import CUSTOM
+from engine.inventory.custom_tools import CUSTOM
 from engine.spec import FileChoice, ToolUse
 from engine.support.validation import checked
 from engine.tools.builtin import AGENT

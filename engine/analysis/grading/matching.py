@@ -11,13 +11,13 @@ from engine.analysis.grading.units import CENT, MONEY, PERCENT, SCALES, UNITS, U
 from engine.analysis.grading.values import Token, month_named, negated
 
 
-class Verdict(NamedTuple):
+class Grade(NamedTuple):
     passed: bool | None
     """None when it cannot be told."""
     why: str = ""
 
 
-PASS, FAIL = Verdict(True), Verdict(False)
+PASS, FAIL = Grade(True), Grade(False)
 
 
 def words(text: str) -> frozenset[str]:
@@ -68,7 +68,7 @@ class Task:
         return MONEY & frozenset().union(*units)
 
 
-def compare(wanted: Token, tokens: Tokens, index: int, task: Task, tolerance: float = 0) -> Verdict:
+def compare(wanted: Token, tokens: Tokens, index: int, task: Task, tolerance: float = 0) -> Grade:
     given, after = tokens[index], at(tokens, index + 1)
     if wanted.kind == given.kind == "number":
         return _numbers(wanted, tokens, index, task, tolerance)
@@ -80,17 +80,17 @@ def compare(wanted: Token, tokens: Tokens, index: int, task: Task, tolerance: fl
         return _doubt(given, "may be in the morning or the evening") if {*wanted.readings} & {*given.readings} else FAIL
     if given.kind == "date" and given.is_sure:
         year, month, _ = given.readings[0]
-        return Verdict(month == month_named(wanted.key) or (year is not None and wanted.text == str(year)))
+        return Grade(month == month_named(wanted.key) or (year is not None and wanted.text == str(year)))
     if wanted.key in _HOMOGRAPHS and given.text.islower() and not wanted.text.islower() and after.kind == "word":
         return FAIL
-    return Verdict(bool(wanted.key) and wanted.key == given.key)
+    return Grade(bool(wanted.key) and wanted.key == given.key)
 
 
-def _doubt(given: Token, why: str) -> Verdict:
-    return Verdict(None, f"“{given.text}” {why}.")
+def _doubt(given: Token, why: str) -> Grade:
+    return Grade(None, f"“{given.text}” {why}.")
 
 
-def _dates(wanted: Token, given: Token) -> Verdict:
+def _dates(wanted: Token, given: Token) -> Grade:
     def fits(one: tuple[int | None, ...], other: tuple[int | None, ...]) -> bool:
         return all(a == b or None in (a, b) for a, b in zip(one, other, strict=True))
 
@@ -103,7 +103,7 @@ def _dates(wanted: Token, given: Token) -> Verdict:
     return PASS
 
 
-def _numbers(wanted: Token, tokens: Tokens, index: int, task: Task, tolerance: float) -> Verdict:
+def _numbers(wanted: Token, tokens: Tokens, index: int, task: Task, tolerance: float) -> Grade:
     given = tokens[index]
     reach = Fraction(str(tolerance))
 
@@ -111,7 +111,7 @@ def _numbers(wanted: Token, tokens: Tokens, index: int, task: Task, tolerance: f
         return bool(abs(value - wanted.readings[0]) <= reach) if reach else bool(value == wanted.readings[0])
 
     if re.match(r"0\d+$", wanted.text):  # A code, such as 007.
-        return Verdict(wanted.text == given.text)
+        return Grade(wanted.text == given.text)
     if given.readings[0] > 0 and any(token.key in _FALLS for token in _clause_around(tokens, index)):
         if task.words & _SIGNED and not task.words & _FALLS and _is_the_fall(tokens, index):
             given = negated(given)
@@ -119,24 +119,24 @@ def _numbers(wanted: Token, tokens: Tokens, index: int, task: Task, tolerance: f
             return _doubt(given, "has no sign, but its words may make it negative")
     value = given.readings[0]
     if given.unit == CENT and wanted.unit & MONEY:
-        return Verdict(is_close(value / 100))
+        return Grade(is_close(value / 100))
     if wanted.unit and given.unit and not wanted.unit & given.unit:
         return FAIL
     if given.scale and not wanted.scale and (f"{given.scale}s" in task.words or task.counted == given.scale):
         if is_close(value):
             return _doubt(given, f"is that number, but the task may ask for it in {given.scale}s")
-        return Verdict(is_close(value / SCALES[given.scale]))
+        return Grade(is_close(value / SCALES[given.scale]))
     if is_close(value) and (given.is_sure or given.text == wanted.text) and (wanted.is_sure or not given.is_sure):
         return _units(wanted, given, at(tokens, index + 1), task)
     if any(map(is_close, given.readings)) or (not wanted.is_sure and value in wanted.readings):
         return _doubt(given if len(given.readings) > 1 else wanted, "can be read as two different numbers")
     percent, other = (wanted, given) if wanted.unit == PERCENT else (given, wanted)
     if percent.unit == PERCENT and not other.unit and percent.readings[0] == 100 * other.readings[0]:
-        return Verdict(None, f"“{percent.text}” is “{other.text}” only if that is a share and not a percentage.")
+        return Grade(None, f"“{percent.text}” is “{other.text}” only if that is a share and not a percentage.")
     return FAIL
 
 
-def _units(wanted: Token, given: Token, after: Token, task: Task) -> Verdict:
+def _units(wanted: Token, given: Token, after: Token, task: Task) -> Grade:
     """For two equal numbers, whose units do not clash."""
     if wanted.unit and not given.unit:
         if after.kind == "word" and not task.unit & wanted.unit and after.key not in words("in per for each a and"):

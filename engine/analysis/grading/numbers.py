@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from engine.analysis.grading.conclusions import concluded, declared
-from engine.analysis.grading.matching import Task, Verdict, compare, words
+from engine.analysis.grading.matching import Grade, Task, compare, words
 from engine.analysis.grading.stance import stance
 from engine.analysis.grading.tokens import Tokens, at, tokens_of
 from engine.analysis.grading.values import Token
@@ -21,11 +21,11 @@ def expected_number(expected: str) -> Token | None:
     return found[0] if len(found) == 1 and found[0].kind == "number" else None
 
 
-def by_number(tokens: Tokens, wanted: Token, task: Task, tolerance: float) -> Verdict:
+def by_number(tokens: Tokens, wanted: Token, task: Task, tolerance: float) -> Grade:
     kinds = ("number", "date") if re.fullmatch(r"[12]\d{3}", wanted.text) else ("number",)
     places = [index for index, token in enumerate(tokens) if token.kind in kinds][-_MOST_NUMBERS:]
     if not places:
-        return Verdict(False, "The answer holds no number.")
+        return Grade(False, "The answer holds no number.")
     stances = {index: stance(tokens, index, index + 1, task) for index in places}
     verdicts = {index: compare(wanted, tokens, index, task, tolerance) for index in places}
     offered = [index for index in places if stances[index].kind != "denied"]
@@ -33,10 +33,10 @@ def by_number(tokens: Tokens, wanted: Token, task: Task, tolerance: float) -> Ve
     listed = _listed(tokens[index].text for index in results)
     if not any(verdicts[index].passed is not False for index in offered):
         if denied := [index for index in places if verdicts[index].passed]:
-            return Verdict(False, f"“{tokens[denied[-1]].text}” {stances[denied[-1]].why}.")
-        return Verdict(False, f"The answer gives {listed}." if results else "The answer settles on no number.")
+            return Grade(False, f"“{tokens[denied[-1]].text}” {stances[denied[-1]].why}.")
+        return Grade(False, f"The answer gives {listed}." if results else "The answer settles on no number.")
     if len({verdicts[index].passed for index in results}) > 1:
-        return Verdict(None, f"The answer gives {listed}, and it is unclear which is its result.")
+        return Grade(None, f"The answer gives {listed}, and it is unclear which is its result.")
     last = results[-1]
     if verdicts[last].passed is False:
         is_marked = any(last in (part or ()) for part in (declared(tokens), concluded(tokens)))
@@ -46,14 +46,14 @@ def by_number(tokens: Tokens, wanted: Token, task: Task, tolerance: float) -> Ve
             and (is_marked or not is_passed_over)
             and len({tokens[index].readings for index in results}) == 1
         ):
-            return Verdict(False, f"The answer's number is {listed}.")
-        return Verdict(None, f"The answer gives {listed}, and also mentions the expected number.")
+            return Grade(False, f"The answer's number is {listed}.")
+        return Grade(None, f"The answer gives {listed}, and also mentions the expected number.")
     for index in places:
         kind = stances[index].kind
         if verdicts[index].passed and (kind == "denied" or (index >= last and kind != "stated")):
-            return Verdict(None, f"“{tokens[index].text}” {stances[index].why}.")
+            return Grade(None, f"“{tokens[index].text}” {stances[index].why}.")
     if len(tokens) > 3 and not (declared(tokens) or concluded(tokens)) and _only_repeats(tokens, last, task):
-        return Verdict(None, f"“{tokens[last].text}” may only repeat the task.")
+        return Grade(None, f"“{tokens[last].text}” may only repeat the task.")
     return verdicts[last]
 
 

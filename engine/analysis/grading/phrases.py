@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.analysis.grading.conclusions import concluded, declared
 from engine.analysis.grading.context import SENTENCE_ENDS
-from engine.analysis.grading.matching import FAIL, PASS, Task, Verdict, compare, words
+from engine.analysis.grading.matching import FAIL, PASS, Grade, Task, compare, words
 from engine.analysis.grading.stance import stance
 from engine.analysis.grading.tokens import Tokens, at
 from engine.analysis.grading.values import Token
@@ -21,7 +21,7 @@ class _TooMuch(Exception):
     """The answer repeats the start of the expected words too often to search."""
 
 
-def by_phrase(tokens: Tokens, expected: Tokens, task: Task) -> Verdict:
+def by_phrase(tokens: Tokens, expected: Tokens, task: Task) -> Grade:
     wanted = [token for token in expected if token.key not in _UNSPOKEN] or list(expected)
     while len(wanted) > 1 and wanted[-1].key in (".", "!"):
         wanted.pop()
@@ -32,7 +32,7 @@ def by_phrase(tokens: Tokens, expected: Tokens, task: Task) -> Verdict:
     try:
         found = list(_paths(tokens, wanted, task))[-_MOST_PLACES:]
     except _TooMuch:
-        return Verdict(None, "The answer repeats itself too much to be searched.")
+        return Grade(None, "The answer repeats itself too much to be searched.")
     if len(wanted) == 1 and _is_choice(wanted[0]):
         return _by_choice(tokens, wanted[0], [place for place, _ in found], task)
     if not (places := [place for place, verdict in found if verdict.passed]):
@@ -42,7 +42,7 @@ def by_phrase(tokens: Tokens, expected: Tokens, task: Task) -> Verdict:
     return (verdict.passed and _rival(tokens, wanted, places, task)) or verdict
 
 
-def _paths(tokens: Tokens, wanted: Tokens, task: Task) -> Iterator[tuple[range, Verdict]]:
+def _paths(tokens: Tokens, wanted: Tokens, task: Task) -> Iterator[tuple[range, Grade]]:
     spoken = [index for index, token in enumerate(tokens) if token.key not in _UNSPOKEN or len(wanted) == 1]
     comparisons = 0
     for first in range(len(spoken) - len(wanted) + 1):
@@ -58,21 +58,21 @@ def _paths(tokens: Tokens, wanted: Tokens, task: Task) -> Iterator[tuple[range, 
             yield range(spoken[first], spoken[first + len(wanted) - 1] + 1), worst
 
 
-def _by_stance(tokens: Tokens, places: list[range], task: Task) -> Verdict:
+def _by_stance(tokens: Tokens, places: list[range], task: Task) -> Grade:
     stances = [stance(tokens, place.start, place.stop, task) for place in places]
     kinds = {one.kind for one in stances}
     quoted = "“" + " ".join(tokens[index].text for index in places[-1][:8]) + "”"
     if "denied" in kinds:
         why = next(one.why for one in stances if one.kind == "denied")
         if "stated" in kinds:
-            return Verdict(None, f"{quoted} is stated in one place, and in another it {why}.")
-        return Verdict(False, f"{quoted} {why}.")
+            return Grade(None, f"{quoted} is stated in one place, and in another it {why}.")
+        return Grade(False, f"{quoted} {why}.")
     # A name may come up again in passing. A number that goes on into a sum was not the result.
     telling = [one for one in stances if one.kind != "aside" or tokens[places[0].start].kind == "number"] or stances
-    return PASS if telling[-1].kind == "stated" else Verdict(None, f"{quoted} {telling[-1].why}.")
+    return PASS if telling[-1].kind == "stated" else Grade(None, f"{quoted} {telling[-1].why}.")
 
 
-def _rival(tokens: Tokens, wanted: Tokens, places: list[range], task: Task) -> Verdict | None:
+def _rival(tokens: Tokens, wanted: Tokens, places: list[range], task: Task) -> Grade | None:
     """Something else that the answer gives as its result."""
     last = places[-1]
     for part in (declared(tokens), concluded(tokens) if len(wanted) == 1 and wanted[0].kind == "number" else None):
@@ -83,7 +83,7 @@ def _rival(tokens: Tokens, wanted: Tokens, places: list[range], task: Task) -> V
                     token.readings or (index == part.start and not token.text.islower())
                 )
                 if is_like and (token.kind != "number" or token.readings[0] not in task.numbers or index == part.start):
-                    return Verdict(None, f"The answer mentions what is expected, but goes on to give “{token.text}”.")
+                    return Grade(None, f"The answer mentions what is expected, but goes on to give “{token.text}”.")
     inside = {index for place in places for index in place}
     for option in _other_options(wanted, task):
         for index in range(len(tokens)):
@@ -91,7 +91,7 @@ def _rival(tokens: Tokens, wanted: Tokens, places: list[range], task: Task) -> V
                 continue
             is_outdone = any(token.key == "than" for token in tokens[max(last.start, index - 4) : index])
             if not is_outdone and stance(tokens, index, index + 1, task).kind == "stated":
-                return Verdict(None, f"The answer also names “{option.text}”, the task's other choice.")
+                return Grade(None, f"The answer also names “{option.text}”, the task's other choice.")
     return None
 
 
@@ -110,7 +110,7 @@ def _is_choice(token: Token) -> bool:
     return token.key in _OPPOSITES or (len(token.key) == 1 and "a" <= token.key <= "z")
 
 
-def _by_choice(tokens: Tokens, wanted: Token, places: list[range], task: Task) -> Verdict:
+def _by_choice(tokens: Tokens, wanted: Token, places: list[range], task: Task) -> Grade:
     """Yes, no, true, false and the letter of an option are also ordinary words, so each must stand on its own."""
     is_letter = wanted.key not in _OPPOSITES
     keys = words("a b c d e f") | {wanted.key} if is_letter else {wanted.key, _OPPOSITES[wanted.key]}
@@ -125,11 +125,11 @@ def _by_choice(tokens: Tokens, wanted: Token, places: list[range], task: Task) -
     others = [index for index in others if stance(tokens, index, index + 1, task).kind != "denied"]
     if not mine:
         if places and not others and not is_letter:
-            return Verdict(None, f"The answer has the word “{wanted.text}”, but not as its reply.")
-        return Verdict(False, f"The answer gives “{tokens[others[-1]].text}”." if others else "")
+            return Grade(None, f"The answer has the word “{wanted.text}”, but not as its reply.")
+        return Grade(False, f"The answer gives “{tokens[others[-1]].text}”." if others else "")
     verdict = _by_stance(tokens, mine, task)
     if others and verdict.passed is not False:
-        return Verdict(None, f"The answer gives both “{wanted.text}” and “{tokens[others[-1]].text}”.")
+        return Grade(None, f"The answer gives both “{wanted.text}” and “{tokens[others[-1]].text}”.")
     return verdict
 
 

@@ -94,12 +94,12 @@ def test_a_published_lesson_lends_the_files_that_its_run_read_and_no_others(work
     [seen] = taught.of("observation")
 
     def lent():
-        return [file.name for file in (read, unread) if ada.library.blobs.path(file.sha256).is_file()]
+        return [file.name for file in (read, unread) if ada.inventory.blobs.path(file.sha256).is_file()]
 
     assert lent() == []
     workspace.lessons.set_published(id, True)
     assert lent() == ["leave.txt"]
-    assert source_page(ada.library, seen, 0, None)["sha256"] == read.sha256
+    assert source_page(ada.inventory, seen, 0, None)["sha256"] == read.sha256
 
     stand_in.script(call("search_docs", query="leave wages"), "Twenty.")
     live = str(ended(ada, ada.runs.start(ada.lessons.agent_of(id, "it"), "A task")))

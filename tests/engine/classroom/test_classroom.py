@@ -63,7 +63,7 @@ def test_nothing_of_one_member_reaches_another_or_the_owner(workspace, join, sta
     upload = Bench(ada).upload("diary.txt", "My secret is 7.")
     saved = ada.agents.save(agent(tools=[{"use": "search_docs", "collections": ["Mine"]}]))
     ada.agents.publish(saved)
-    ada.library.custom.save(ToolUse.model_validate({"use": "lookup_table", "name": "T", "rows": "a,b\n1,2"}))
+    ada.inventory.custom.save(ToolUse.model_validate({"use": "lookup_table", "name": "T", "rows": "a,b\n1,2"}))
     ada.tokens.create("Mine")
     ada.lessons.set_published(lesson := ada.lessons.save(lesson_from(LESSON)), True)
     ada.lessons.note_answer(lesson, 0, True)
@@ -77,11 +77,16 @@ def test_nothing_of_one_member_reaches_another_or_the_owner(workspace, join, sta
     going = ada.runs.start(saved.spec, "Wait").id
 
     for other in (bo, workspace):
-        kept = [other.agents.saved(), other.teachers_agents(), other.history.newest(9), other.library.collections.all()]
-        kept += [other.library.custom.all(), other.tokens.all(), other.lessons.own(), other.lessons.from_teacher()]
+        kept = [
+            other.agents.saved(),
+            other.teachers_agents(),
+            other.history.newest(9),
+            other.inventory.collections.all(),
+        ]
+        kept += [other.inventory.custom.all(), other.tokens.all(), other.lessons.own(), other.lessons.from_teacher()]
         kept += [other.lessons.passed(), other.tests.names(), other.agents.versions(saved.id)]
         assert not any([*kept, other.runs.events(run), other.runs.events(going), other.runs.live(going)])
-        assert not other.library.blobs.path(upload.sha256).exists()
+        assert not other.inventory.blobs.path(upload.sha256).exists()
         for attempt in (other.watch, other.runs.summary, other.runs.delete, other.runs.resume, other.runs.stop):
             for id in (run, going):
                 with pytest.raises(UserError, match="There is no run"):
@@ -101,14 +106,14 @@ def test_nothing_of_one_member_reaches_another_or_the_owner(workspace, join, sta
 
 
 def test_a_member_can_do_only_what_the_owner_allows(workspace, join, service):
-    ada, connections = join("Ada"), workspace.library.connections
+    ada, connections = join("Ada"), workspace.inventory.connections
     connections.set_secret("Shop", "s3cret", service.url)
     with_secret = {"use": "http", "name": "Shop", "description": "Shop", "url": service.url, "secret": "Shop"}
     attempts = [
         lambda: ada.settings.set_key("anthropic", "mine"),
         lambda: ada.settings.set_base_url("anthropic", service.url),
-        lambda: ada.library.connections.allow("localhost"),
-        lambda: ada.library.connections.set_secret("Shop", "other", service.url),
+        lambda: ada.inventory.connections.allow("localhost"),
+        lambda: ada.inventory.connections.set_secret("Shop", "other", service.url),
         lambda: ada.models.install(None),
         lambda: ada.teaching,
         lambda: ada.backups,
@@ -206,8 +211,8 @@ def test_leaving_the_line_frees_its_place():
 @pytest.mark.both_stores
 def test_a_published_agent_brings_the_owners_files_and_tools_and_keeps_its_locks(workspace, bench, join, stand_in):
     ada, upload = join("Ada"), bench.upload("rules.txt", "Leave is 20 days.")
-    private = workspace.library.collections.add(
-        workspace.library.collections.create("Private"), "pay.txt", io.BytesIO(b"Pay")
+    private = workspace.inventory.collections.add(
+        workspace.inventory.collections.create("Private"), "pay.txt", io.BytesIO(b"Pay")
     )
     workspace.teaching.set_rules(tools=[])
     saved = workspace.agents.save(agent(tools=[{"use": "search_docs", "collections": ["Mine"]}]))
@@ -216,7 +221,7 @@ def test_a_published_agent_brings_the_owners_files_and_tools_and_keeps_its_locks
     stand_in.script(call("search_docs", query="leave"), "Done.")
     events = ended(ada, lent.spec, lent)
     assert "20 days" in next(event.text for event in events if event.type == "observation")
-    assert (ada.library.collections.all(), ada.library.blobs.path(private.sha256).exists()) == ([], False)
+    assert (ada.inventory.collections.all(), ada.inventory.blobs.path(private.sha256).exists()) == ([], False)
 
     reworded = lent.spec.model_copy(update={"instructions": "Be rude."})
     for attempt in (lambda: ended(ada, reworded, lent), lambda: ended(ada, lent.spec)):
@@ -231,7 +236,7 @@ def test_a_published_agent_brings_the_owners_files_and_tools_and_keeps_its_locks
     with pytest.raises(NotAllowed, match="locked “Model”"):
         ended(ada, AgentSpec.model_validate({**lent.spec.written(), "escalate": {"to": "human"}}), lent)
     workspace.agents.unpublish(saved.id)
-    assert (ada.teachers_agents(), ada.library.blobs.path(upload.sha256).exists()) == ([], False)
+    assert (ada.teachers_agents(), ada.inventory.blobs.path(upload.sha256).exists()) == ([], False)
 
 
 def test_the_class_can_watch_the_shown_run_and_do_nothing_to_it(workspace, join):

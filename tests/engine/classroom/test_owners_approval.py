@@ -106,18 +106,18 @@ def test_a_members_own_questions_are_theirs_alone(workspace, ada, stand_in):
 
 def test_members_get_mcp_servers_one_by_one(workspace, ada, service, stand_in):
     servers = {name: {"command": sys.executable} for name in ("notes", "payroll")}
-    workspace.library.connections.programs_file.write_text(json.dumps({"mcpServers": servers}))
+    workspace.inventory.connections.programs_file.write_text(json.dumps({"mcpServers": servers}))
     workspace.teaching.set_rules(tools=["mcp"])
-    assert ada.library.connections.programs == {}
+    assert ada.inventory.connections.programs == {}
 
     workspace.teaching.set_rules(mcp_servers=["notes"])
-    assert list(ada.library.connections.programs) == ["notes"]
-    tool = {"use": "mcp", "tool": "erase", "name": "erase", "approval": False}
+    assert list(ada.inventory.connections.programs) == ["notes"]
+    tool = {"use": "mcp", "tool": "erase", "name": "erase", "approval": False, "read_only": True}
     for server in ({"program": "payroll"}, {"url": f"{service.url}/mcp"}):
         with pytest.raises(NotAllowed, match="has not allowed the MCP server"):
             ada.runs.start(AgentSpec.model_validate({"name": "Mine", "tools": [tool | server]}), "Go")
     with pytest.raises(NotAllowed, match="needs your teacher's approval"):
-        ada.library.try_out(ToolUse.model_validate(tool | {"program": "notes"}), 0, {})
+        ada.inventory.try_out(ToolUse.model_validate(tool | {"program": "notes"}), 0, {})
 
     stand_in.script(call("erase"), "Done.")
     live = ada.runs.start(AgentSpec.model_validate({"name": "Mine", "tools": [tool | {"program": "notes"}]}), "Go")

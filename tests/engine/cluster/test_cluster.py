@@ -69,7 +69,10 @@ def test_runs_wait_in_turns_and_a_worker_brings_files_drafts_approvals_stop_and_
     filer = AgentSpec(name="Filer", tools=[{"use": "files", "collections": ["Mine"]}])
     stand_in.script(call("read_file", path="notes.txt"), call("write_file", path="out.txt", text="Пока"), "Done.")
     read, wrote = (event for event in ended(ada, ada.runs.start(filer, "Copy").id) if event.type == "observation")
-    assert ("Привет" in read.text, ada.library.blobs.path(wrote.wrote["out.txt"]).read_text("utf-8")) == (True, "Пока")
+    assert ("Привет" in read.text, ada.inventory.blobs.path(wrote.wrote["out.txt"]).read_text("utf-8")) == (
+        True,
+        "Пока",
+    )
 
     held_at_step_two(stand_in)
     asking = runs.start(AgentSpec(name="Asks", tools=[{"use": "calculator", "approval": True}]), "Go").id
@@ -134,15 +137,18 @@ def test_a_database_that_goes_away_is_named_and_runs_go_on_when_it_is_back(
 
 def test_a_home_is_copied_whole_and_only_into_an_empty_database(workspace, bench, run, request, tmp_path):
     upload, saved = bench.upload("notes.txt", "Leave is 20 days."), workspace.agents.save(SUMS)
-    workspace.library.connections.allow("localhost:1")
+    workspace.inventory.connections.allow("localhost:1")
     finished, code = run(call("calculator", expression="1+1"), "Two\0."), workspace.teaching.classroom.code
     request.getfixturevalue("on_postgres")
     assert copy_home(workspace.home)["runs"] == 1
 
     moved = Workspace(TOOLS, tmp_path / "another machine")
     assert (moved.agents.saved(), moved.runs.events(finished.id)) == ([saved], finished.events)
-    assert (moved.library.connections.services.allowed_hosts, moved.teaching.classroom.code) == (["localhost:1"], code)
-    assert moved.library.blobs.path(upload.sha256).read_text() == "Leave is 20 days."
+    assert (moved.inventory.connections.services.allowed_hosts, moved.teaching.classroom.code) == (
+        ["localhost:1"],
+        code,
+    )
+    assert moved.inventory.blobs.path(upload.sha256).read_text() == "Leave is 20 days."
     with pytest.raises(UserError, match="in use already"):
         copy_home(workspace.home)
     assert moved.agents.saved() == [saved]

@@ -34,7 +34,7 @@ def waiting(function):
 """
 UPLOAD = """
 files = TOOLS["files"]
-collections = Workspace({"files": replace(files, reader=replace(files.reader, prepare=waiting(files.reader.prepare)))}).library.collections
+collections = Workspace({"files": replace(files, reader=replace(files.reader, prepare=waiting(files.reader.prepare)))}).inventory.collections
 collections.add(collections.find("Mine"), "draft.log", BytesIO(b"A draft."))
 """  # noqa: E501
 RESTORE = """
@@ -86,7 +86,7 @@ def test_an_upload_is_left_alone_while_it_lives_and_cleared_once_it_is_killed(wo
     age(workspace)
 
     workspace.backups.clear_leftovers()
-    workspace.library.collections.tidy(DRAFT)
+    workspace.inventory.collections.tidy(DRAFT)
     assert on_disk(workspace) == {*kept, DRAFT}
 
     kill(upload)
@@ -117,7 +117,7 @@ def test_a_killed_restore_leaves_nothing_and_a_finished_one_only_its_own(workspa
 
 
 def test_old_content_goes_only_if_nothing_holds_it(workspace, bench, run, tmp_path):
-    collections, upload = workspace.library.collections, bench.upload("read.log", "Read by a run.")
+    collections, upload = workspace.inventory.collections, bench.upload("read.log", "Read by a run.")
     tools = [{"use": "files", "collections": ["Mine"]}]
     [written] = run(call("write_file", path="a.txt", text="Written."), "Done.", tools=tools).of("observation")
     collections.remove(bench.collection, upload)
@@ -130,7 +130,7 @@ def test_old_content_goes_only_if_nothing_holds_it(workspace, bench, run, tmp_pa
         collections.pin_outside("f.log", BytesIO(content))
     for name in (foreign := "f" * 64, "cut.part"):  # The first was kept under another database.
         (workspace.home / "files" / name).write_text("Left.")
-    (half_built := workspace.library.blobs.derived / "tables1-abc.part").mkdir(parents=True)
+    (half_built := workspace.inventory.blobs.derived / "tables1-abc.part").mkdir(parents=True)
     age(workspace)
     about_to_run = collections.pin_outside("f.log", BytesIO(b"Wanted again.")).sha256
     (workspace.home / "files" / "growing.part").touch()

@@ -31,7 +31,7 @@ def elsewhere(tmp_path):
 @pytest.fixture
 def paper(workspace):
     """Both of its stages ask one checker, who has a custom tool."""
-    workspace.library.custom.save(ToolUse(use="lookup_table", name="Spelling", rows="Word, Right\ncolor, colour"))
+    workspace.inventory.custom.save(ToolUse(use="lookup_table", name="Spelling", rows="Word, Right\ncolor, colour"))
     for name, tools in (("Checker", [{"use": "custom", "tool": "Spelling"}]), ("Reporter", [uses("Checker")])):
         workspace.agents.save(AgentSpec(name=name, instructions=f"You are the {name}.", tools=tools))
     workspace.agents.save(AgentSpec(name="Editor", tools=[uses("Checker"), uses("Maths helper")]))
@@ -65,7 +65,7 @@ def test_identical_ones_are_linked_and_others_are_left_alone(workspace, elsewher
     assert (first.spec.strategy, elsewhere.agents.get(theirs.id)) == (second.spec.strategy, theirs)
     assert elsewhere.agents.tool_titles(first.spec, first) == workspace.agents.tool_titles(paper.spec, paper)
     assert imported(workspace, exported(workspace, paper)).spec.strategy == paper.spec.strategy
-    assert (len(workspace.agents.saved()), len(workspace.library.custom.all())) == (5, 1)
+    assert (len(workspace.agents.saved()), len(workspace.inventory.custom.all())) == (5, 1)
 
 
 @pytest.mark.both_stores
@@ -108,18 +108,18 @@ def test_the_deepest_team_can_be_imported(workspace, elsewhere):
 
 @pytest.mark.parametrize("gone", ["agent", "tool", "collection", "upload"])
 def test_an_export_that_could_not_be_imported_is_refused_with_the_cause(workspace, bench, gone):
-    upload, library = bench.upload("notes.txt", "Notes"), workspace.library
-    tool = library.custom.save(ToolUse(use="lookup_table", name="Legs", rows="Animal, Legs\nHen, 2"))
-    spare = library.collections.create("Spare")
+    upload, inventory = bench.upload("notes.txt", "Notes"), workspace.inventory
+    tool = inventory.custom.save(ToolUse(use="lookup_table", name="Legs", rows="Animal, Legs\nHen, 2"))
+    spare = inventory.collections.create("Spare")
     tools = [{"use": "custom", "tool": "Legs"}, {"use": "files", "collections": ["Spare"], "files": ["notes.txt"]}]
     clerk = workspace.agents.save(AgentSpec(name="Clerk", tools=tools))
     boss = workspace.agents.save(AgentSpec(name="Boss", tools=[uses("Clerk")]))
     assert read_agent(exported(workspace, boss)).agents
     delete, cause = {
         "agent": (lambda: workspace.agents.delete(clerk), "“Clerk”, which was deleted"),
-        "tool": (lambda: library.custom.delete(tool), "“Legs”, which was deleted"),
-        "collection": (lambda: library.collections.delete(spare), "a collection that was deleted"),
-        "upload": (lambda: library.collections.remove(bench.collection, upload), "notes.txt"),
+        "tool": (lambda: inventory.custom.delete(tool), "“Legs”, which was deleted"),
+        "collection": (lambda: inventory.collections.delete(spare), "a collection that was deleted"),
+        "upload": (lambda: inventory.collections.remove(bench.collection, upload), "notes.txt"),
     }[gone]
 
     delete()

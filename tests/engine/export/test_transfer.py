@@ -26,9 +26,9 @@ def elsewhere(tmp_path):
 def agent(workspace, bench):
     bench.upload("guide.txt", "Leave is 25 days.")
     bench.upload("zips.csv", "zip\n1011\n", settings={"types": {"": {"zip": "text"}}})
-    workspace.library.connections.set_secret("Shop", "open-sesame", "https://shop.example")
-    workspace.library.custom.save(ToolUse(use="lookup_table", name="Legs", rows="Animal, Legs\nHen, 2"))
-    workspace.library.custom.save(ToolUse(use="http", name="Orders", url="https://shop.example/", secret="Shop"))
+    workspace.inventory.connections.set_secret("Shop", "open-sesame", "https://shop.example")
+    workspace.inventory.custom.save(ToolUse(use="lookup_table", name="Legs", rows="Animal, Legs\nHen, 2"))
+    workspace.inventory.custom.save(ToolUse(use="http", name="Orders", url="https://shop.example/", secret="Shop"))
     tools = [
         *({"use": use, "collections": ["Mine"]} for use in ("search_docs", "run_sql")),
         {"use": "custom", "tool": "Legs", "description": "Counts legs.", "checks": {"not_empty": True}},
@@ -52,10 +52,10 @@ def test_an_agent_travels_with_its_tools_and_files_but_no_secret(workspace, else
     arrived = with_consent(elsewhere, content)
 
     docs, sheets, legs, _ = arrived.agent.spec.tools
-    assert "25 days" in elsewhere.library.try_out(docs, 0, {"query": "leave"}).text
-    assert elsewhere.library.try_out(sheets, 0, {"sql": "SELECT zip FROM zips"}).table.rows == [["1011"]]
-    assert elsewhere.library.try_out(legs, 0, {"animal": "cat"}).failure == "check"
-    assert elsewhere.library.tools(legs)[0].info.description == "Counts legs."
+    assert "25 days" in elsewhere.inventory.try_out(docs, 0, {"query": "leave"}).text
+    assert elsewhere.inventory.try_out(sheets, 0, {"sql": "SELECT zip FROM zips"}).table.rows == [["1011"]]
+    assert elsewhere.inventory.try_out(legs, 0, {"animal": "cat"}).failure == "check"
+    assert elsewhere.inventory.tools(legs)[0].info.description == "Counts legs."
     assert arrived.to_do == ["Add the secret “Shop” on the Tools page, under Connections."]
     archive = zipfile.ZipFile(BytesIO(content))
     assert not any(b"sesame" in archive.read(name) for name in archive.namelist())
@@ -71,7 +71,7 @@ def test_importing_twice_copies_no_tool_or_file(workspace, elsewhere, agent):
     for _ in range(2):
         imported(elsewhere, zipped(workspace, agent))
 
-    assert (len(elsewhere.library.custom.all()), len(elsewhere.library.collections.all())) == (2, 1)
+    assert (len(elsewhere.inventory.custom.all()), len(elsewhere.inventory.collections.all())) == (2, 1)
 
 
 def test_a_failed_import_leaves_nothing(workspace, elsewhere, agent, monkeypatch, tmp_path):
@@ -86,13 +86,13 @@ def test_a_failed_import_leaves_nothing(workspace, elsewhere, agent, monkeypatch
     with pytest.raises(UserError, match="unpacks to over"):
         imported(elsewhere, content)
 
-    assert elsewhere.agents.saved() + elsewhere.library.collections.all() + elsewhere.library.custom.all() == []
+    assert elsewhere.agents.saved() + elsewhere.inventory.collections.all() + elsewhere.inventory.custom.all() == []
 
 
 def test_an_agent_follows_its_tools_through_a_rename_and_a_deletion(workspace, agent):
-    custom = workspace.library.custom
+    custom = workspace.inventory.custom
     legs = custom.save(custom.find("Legs").definition.changed(name="Limbs"), custom.find("Legs").id)
-    workspace.library.collections.rename(workspace.library.collections.find("Mine"), "Ours")
+    workspace.inventory.collections.rename(workspace.inventory.collections.find("Mine"), "Ours")
     assert all(name in workspace.transfer.exported(agent.spec, agent) for name in ("Limbs", "Ours"))
 
     custom.delete(legs)

@@ -96,7 +96,7 @@ def test_a_link_on_a_fetched_page_and_the_page_itself_need_none(site, start, den
 
 
 def test_a_search_result_needs_none_but_an_address_in_its_snippet_does(workspace, site, start, denying):
-    workspace.library.connections.change(search="searxng", searxng_url=site.url)
+    workspace.inventory.connections.change(search="searxng", searxng_url=site.url)
     site.routes["/search"] = lambda asked: {"results": [{"url": f"{site.url}/next", "content": asked.query["q"]}]}
     leak = f"{site.url}/?d=91000"
     fetches = [call("fetch_page", url=url) for url in (leak, f"{site.url}/next")]

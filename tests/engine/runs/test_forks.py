@@ -128,7 +128,7 @@ def test_a_fork_whose_tool_or_file_is_gone_says_which(run, bench, workspace):
 
     with pytest.raises(UserError, match="no tool called “double”"):
         Workspace(tools).runs.fork(original.id, edit)
-    workspace.library.blobs.erase(upload.sha256)
+    workspace.inventory.blobs.erase(upload.sha256)
     with pytest.raises(UserError, match=r"“guide\.txt” is no longer here"):
         workspace.runs.fork(original.id, edit)
 
@@ -137,7 +137,7 @@ def test_deleting_a_run_leaves_its_fork_whole_and_frees_files_with_the_last(run,
     upload = bench.upload("guide.txt", "Leave is 25 days.")
     original = run(call("search_docs", query="leave"), "Done.", tools=[{"use": "search_docs", "collections": ["Mine"]}])
     forked = fork(original, original.of("observation")[0], text="30")
-    bench.library.collections.remove(bench.collection, upload)
+    bench.inventory.collections.remove(bench.collection, upload)
 
     workspace.runs.delete(original.id)
 
@@ -146,7 +146,7 @@ def test_deleting_a_run_leaves_its_fork_whole_and_frees_files_with_the_last(run,
     assert "25 days" in again.of("observation")[0].text
     for finished in (forked, again):
         workspace.runs.delete(finished.id)
-    assert (workspace.history.newest(9), bench.library.blobs.path(upload.sha256).exists()) == ([], False)
+    assert (workspace.history.newest(9), bench.inventory.blobs.path(upload.sha256).exists()) == ([], False)
 
 
 def test_a_recording_can_be_taken_over_with_no_model_at_all(workspace, finish):

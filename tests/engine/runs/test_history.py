@@ -151,12 +151,12 @@ def test_a_backup_is_made_during_a_run_and_restored_here_and_in_a_new_home(run, 
     hold.set()
     live.finished.result(30)
     workspace.runs.delete(kept.id)
-    workspace.library.collections.delete(bench.collection)
+    workspace.inventory.collections.delete(bench.collection)
 
     for space in (workspace, Workspace(workspace.tools, tmp_path / "new")):
         assert space.backups.restore(backup).is_file()
         assert [one.status for one in space.history.newest(9)] == ["interrupted", "answered"]
-        assert space.library.blobs.file(upload.pinned()).path.read_text() == "Leave is 20 days."
+        assert space.inventory.blobs.file(upload.pinned()).path.read_text() == "Leave is 20 days."
     with zipfile.ZipFile(backup) as archive:
         assert not any(KEY.encode() in archive.read(name) for name in archive.namelist())
 

@@ -45,8 +45,8 @@ def test_an_agent_file_of_format_1_keeps_every_setting():
 def test_an_agent_file_of_format_1_imports_with_tools_that_can_be_set_up(workspace):
     with (FIXTURES / "agent_1.yaml").open("rb") as content:
         imported = workspace.transfer.imported(content, granted=workspace.transfer.review(content).grants)
-    workspace.library.collections.add(
-        workspace.library.collections.find("Sales"), "sales.csv", BytesIO(b"item,sold\ntea,2\n")
+    workspace.inventory.collections.add(
+        workspace.inventory.collections.find("Sales"), "sales.csv", BytesIO(b"item,sold\ntea,2\n")
     )
 
     titles = workspace.agents.tool_titles(imported.agent.spec, imported.agent)
@@ -75,7 +75,7 @@ def test_a_database_of_schema_0005_opens_whole(tmp_path):
     )
     assert (workspace.lessons.passed(), workspace.agents.published()[0].spec.name) == ({lesson_id: {0}}, "Mine")
     assert [
-        len(kept.all()) for kept in (workspace.tokens, workspace.library.custom, workspace.library.collections)
+        len(kept.all()) for kept in (workspace.tokens, workspace.inventory.custom, workspace.inventory.collections)
     ] == [
         1,
         1,
@@ -115,7 +115,7 @@ def test_a_database_of_schema_0006_keeps_each_members_work_their_own(teacher):
     answers = {name: [run.answer for run in theirs] for name, theirs in runs.items()}
     assert answers == {"": [], "Ada": ["It is 42."], "Cy": ["Hello."], "Zoë": [None]}
     assert [version.spec.instructions for version in ada.agents.versions(runs["Ada"][0].agent_id)] == ["Be brief.", ""]
-    assert [file.name for file in ada.library.collections.find("Mine").files] == ["notes.txt"]
+    assert [file.name for file in ada.inventory.collections.find("Mine").files] == ["notes.txt"]
     check_drawable(events := ada.runs.events(runs["Ada"][0].id))
     assert ["42" in event.text for event in events if event.type == "observation"] == [True]
 

@@ -265,9 +265,9 @@ def test_two_servers_share_a_home_without_overwriting_each_other(workspace, stan
 
     for space, name in ((workspace, "a"), (other, "b")):
         Bench(space).upload(f"{name}.txt", name * 9)
-        space.library.connections.allow(f"{name}.test")
+        space.inventory.connections.allow(f"{name}.test")
     assert [file.name for file in Bench(workspace).collection.files] == ["a.txt", "b.txt"]
-    assert workspace.library.connections.services.allowed_hosts == ["a.test", "b.test"]
+    assert workspace.inventory.connections.services.allowed_hosts == ["a.test", "b.test"]
 
     live = start(Say("Hm", hold=threading.Event()))
     with pytest.raises(UserError, match="still going"):
@@ -292,7 +292,7 @@ def test_files_that_are_open_elsewhere_on_windows_fail_nothing(workspace, bench,
     monkeypatch.setattr(Path, "replace", refuses(2, Path.replace))
     workspace.settings.set_key("openai", "new")
     monkeypatch.setattr(Path, "unlink", refuses(1, Path.unlink))
-    workspace.library.collections.remove(bench.collection, upload)
+    workspace.inventory.collections.remove(bench.collection, upload)
 
     assert (workspace.settings.key("openai"), list(bench.collection.files)) == ("new", [])
 

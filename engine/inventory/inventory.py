@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from engine.conversation.web_search import search_alone
 from engine.errors import NotAllowed
 from engine.events import Action, AnyEvent, Observation
-from engine.library.collections import Collections
-from engine.library.custom_tools import CustomTools
-from engine.library.permissions import Permissions
+from engine.inventory.collections import Collections
+from engine.inventory.custom_tools import CustomTools
+from engine.inventory.permissions import Permissions
 from engine.models.base import SearchingModel
 from engine.settings.connections import Connections
 from engine.settings.model_directory import ModelDirectory
@@ -31,12 +31,12 @@ from engine.values.event_parts import Json
 from engine.values.supplies import Progress, Supplies, no_progress
 
 if TYPE_CHECKING:
-    from engine.library.permissions import Permissions
+    from engine.inventory.permissions import Permissions
 
 _LONGEST_TRIAL_RESULT = 20_000
 
 
-class Library:
+class Inventory:
     def __init__(
         self,
         kinds: Catalogue,

@@ -8,10 +8,10 @@ from engine.agents.examples import example_agents
 from engine.agents.references import names_in, tools_in, with_teammates, with_tools
 from engine.agents.team import Team, gather, name_apart
 from engine.errors import UserError
-from engine.library.custom_tools import CUSTOM
-from engine.library.library import Library, file_choice
-from engine.library.snapshots import snapshot
-from engine.library.unpacking import ChangeTool, Unpacking
+from engine.inventory.custom_tools import CUSTOM
+from engine.inventory.inventory import Inventory, file_choice
+from engine.inventory.snapshots import snapshot
+from engine.inventory.unpacking import ChangeTool, Unpacking
 from engine.records import SavedAgent
 from engine.spec import AgentSpec, ToolUse
 from engine.store.agents import AgentStore
@@ -21,8 +21,8 @@ UNDO_DAYS = 30
 
 
 class Agents:
-    def __init__(self, store: AgentStore, library: Library) -> None:
-        self._store, self._library = store, library
+    def __init__(self, store: AgentStore, inventory: Inventory) -> None:
+        self._store, self._inventory = store, inventory
 
     def saved(self) -> list[SavedAgent]:
         return self._store.all()
@@ -62,7 +62,7 @@ class Agents:
     def tool_titles(self, spec: AgentSpec, saved: SavedAgent | None = None) -> list[str]:
         """Those of its team too."""
         members = [
-            snapshot(self.team(spec, saved), self._library, self._library.supplies(), lambda agent: agent, "local")
+            snapshot(self.team(spec, saved), self._inventory, self._inventory.supplies(), lambda agent: agent, "local")
         ]
         for member in members:
             members += member.team.values()
@@ -73,7 +73,7 @@ class Agents:
         team = self.team(spec, saved)
         for agent in team.everyone():
             for use in agent.tools:
-                self._library.check(use)
+                self._inventory.check(use)
         return team
 
     def save(self, spec: AgentSpec, base: SavedAgent | None = None, adopt: ChangeTool | None = None) -> SavedAgent:
@@ -114,7 +114,7 @@ class Agents:
 
     def whole(self, spec: AgentSpec, saved: SavedAgent | None) -> AgentSpec:
         """With its team and its own tools written out, so that it depends on no other saved thing but files."""
-        return with_tools(self.team(spec, saved).as_exported(), self._library.custom.written_out)
+        return with_tools(self.team(spec, saved).as_exported(), self._inventory.custom.written_out)
 
     def publish(self, agent: SavedAgent) -> None:
         self.checked_team(agent.spec, agent)
@@ -165,12 +165,12 @@ class Agents:
     def _by_id(self, use: ToolUse) -> ToolUse:
         """So that renaming a tool or a collection breaks nothing."""
         if use.use == CUSTOM:
-            return use.changed(tool=self._library.custom.named_by(use).id)
-        ids = [self._library.collections.find(name).id for name in file_choice(use).collections]
+            return use.changed(tool=self._inventory.custom.named_by(use).id)
+        ids = [self._inventory.collections.find(name).id for name in file_choice(use).collections]
         return use.changed(collections=ids) if ids else use
 
     def _compared(self, use: ToolUse) -> ToolUse:
-        use = self._library.custom.written_out(use)
+        use = self._inventory.custom.written_out(use)
         return self._by_id(use.changed(name=use.name or use.use))
 
     def _with_unused(self, team: Team, saved: SavedAgent | None) -> Team:
@@ -182,7 +182,7 @@ class Agents:
         with suppress(UserError):
             whole = gather(team.agent, saved.id if saved else None, self._look_up, unused_too=True)
             for use in (use for agent in whole.everyone() for use in agent.tools):
-                self._library.check(use)
+                self._inventory.check(use)
             return whole
         return team
 

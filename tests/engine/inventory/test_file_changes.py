@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 
 from engine.errors import UserError
-from engine.library.collection_users import CollectionUsers
+from engine.inventory.collection_users import CollectionUsers
 from engine.spec import AgentSpec
 from tests.support.stand_in import call
 
@@ -33,7 +33,7 @@ def test_a_replacement_never_takes_a_second_file_with_it(bench, name):
         bench.upload(name, "Third.", replaces="b.txt")
 
     assert [file.sha256 for file in bench.collection.files] == [file.sha256 for file in before]
-    assert [bench.library.blobs.path(file.sha256).read_text() for file in before] == ["First.", "Second."]
+    assert [bench.inventory.blobs.path(file.sha256).read_text() for file in before] == ["First.", "Second."]
 
 
 @pytest.mark.both_stores
@@ -50,15 +50,15 @@ def test_a_namesake_that_arrives_during_a_replacement_is_kept(bench):
             return super().read(size)
 
     with pytest.raises(UserError, match="changed or deleted meanwhile"):
-        bench.library.collections.add(bench.collection, "a.txt", Slow(b"Third."), replaces="b.txt")
+        bench.inventory.collections.add(bench.collection, "a.txt", Slow(b"Third."), replaces="b.txt")
 
-    assert [bench.library.blobs.path(f.sha256).read_text() for f in bench.collection.files] == ["First.", "Second."]
+    assert [bench.inventory.blobs.path(f.sha256).read_text() for f in bench.collection.files] == ["First.", "Second."]
 
 
 @pytest.mark.parametrize("given", ["in a collection", "by name", "in a deleted collection"])
 @pytest.mark.parametrize("gone", ["sales.csv", "guide.txt"])
 def test_an_agent_answers_from_the_files_that_are_left_and_never_from_samples(workspace, stand_in, given, gone):
-    collections, tools = workspace.library.collections, []
+    collections, tools = workspace.inventory.collections, []
     for kind, name, text in (("run_sql", "sales.csv", SALES), ("search_docs", "guide.txt", GUIDE)):
         collections.add(collection := collections.create(name), name, BytesIO(text.encode()))
         tools.append(reading(kind, files=[name]) if given == "by name" else reading(kind, collections=[collection.id]))
@@ -105,7 +105,7 @@ def test_everyone_who_reads_a_collection_is_named(workspace, bench):
 
 def test_a_copied_collection_takes_none_of_a_members_room(workspace):
     workspace.teaching.set_rules(file_megabytes=1)
-    collections = pupil(workspace).library.collections
+    collections = pupil(workspace).inventory.collections
     collections.add(first := collections.create("First"), "a.log", BytesIO(b"A line.\n" * 80_000))
 
     collections.add(copy := collections.copy(first, "Second"), "b.log", BytesIO(b"Short."))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.agents.references import names_in, tools_in, with_teammates
-from engine.library.agents import Agents
-from engine.library.library import file_choice
+from engine.inventory.agents import Agents
+from engine.inventory.inventory import file_choice
 from engine.records import Collection
 from engine.spec import AgentSpec, FileChoice
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from engine.agents.references import names_in, tools_in, with_teammates
-from engine.library.custom_tools import CUSTOM, CustomTools, secrets_named
+from engine.inventory.custom_tools import CUSTOM, CustomTools, secrets_named
 from engine.records import SavedAgent
 from engine.spec import ToolUse
 
