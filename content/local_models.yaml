@@ -7,6 +7,15 @@
   memory_gb: 7
   gguf: {repo: Qwen/Qwen3-4B-GGUF, file: Qwen3-4B-Q4_K_M.gguf}
 
+- id: smollm3-3b
+  title: SmolLM3 3B
+  about: Answers from your own files, in English and five other European languages.
+  licence: Apache-2.0
+  memory_gb: 5.5
+  gguf: {repo: ggml-org/SmolLM3-3B-GGUF, file: SmolLM3-Q4_K_M.gguf}
+  convert: {repo: HuggingFaceTB/SmolLM3-3B, quantization: Q4_0, shards: 2, template: chat_template.jinja}
+  system_suffix: /system_override  # Otherwise its template puts the date first, and no prefix outlasts the day.
+
 - id: smollm2-1.7b
   title: SmolLM2 1.7B
   about: Handles short tasks in English on a modest computer.

@@ -64,6 +64,11 @@ NoticeKind = Literal[
     "circling",
     "packet_cut",
     "packet_changed",
+    # Guidance for a small model
+    "looked_first",
+    "read_whole",
+    "choice_narrowed",
+    "unsourced",
     # Models and limits
     "tools_refused",
     "escalated",
@@ -140,6 +145,8 @@ class Request(Event):
     """The limit that lowered `max_tokens`, if one did."""
     replaces: str | None = None
     """In a hand-over, the path of the last request of the conversation that it takes the place of."""
+    response_format: Json | None = Field(default=None, exclude_if=operator.not_)
+    """Set when guidance narrowed this one reply's schema. It takes the place of the opening's."""
 
 
 class Reply(Event):
@@ -346,6 +353,8 @@ class End(Event):
     """The latest useful results, when there is no answer."""
     not_accepted: str | None = None
     """The last attempt, when the reason is `rejected`."""
+    unsourced: list[str] = Field(default=[], exclude_if=operator.not_)
+    """The answer's figures that are in neither the task nor any result."""
 
 
 _LoopEvent = Start | Request | Reply | Thought | Action | Dispatch | Observation | Notice | End

@@ -219,6 +219,8 @@ class AgentSpec(Strict):
     model: ModelName | None = None
     """None is Claude when there is a key, and otherwise the local model."""
     protocol: ProtocolName | Literal["auto"] = "auto"
+    guidance: bool | Literal["auto"] = "auto"
+    """Whether the model gets help with choosing its steps. With "auto", a small one does."""
     effort: Effort | None = None
     reply_tokens: Whole | None = Field(default=None, ge=16, le=1_000_000)
     """The most that one reply may hold. None is the back end's default."""

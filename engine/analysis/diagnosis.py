@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from engine.analysis import figures
 from engine.analysis.findings import Finding, Fix, Kind
 from engine.events import Action, AnyEvent, End, Observation, Reply, Section, SectionEnd, Start, Thought
-from engine.log import narration
+from engine.log import figures, narration
 from engine.log.paths import PathIndex
 from engine.log.spent import Spent
 from engine.strategies import find_strategy

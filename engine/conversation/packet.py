@@ -20,7 +20,10 @@ class Packet:
         self.replaces: str | None = None
         self.added: list[PacketEntry] = []
         """Since the last request."""
+        self.response_format: Json | None = None
+        """For the next request alone, in place of the opening's."""
         self._messages: list[Json] = []
+        self._prefix: list[Json] = []
         self._hash = hashlib.sha256(json.dumps(opening.body).encode())
         start = readable({key: opening.body.get(key) for key in ("system", "tools", "output_config", "messages")})
         self.estimated_tokens = token_estimates.at_most(start) + hidden_tokens
@@ -34,6 +37,8 @@ class Packet:
         for message in messages:
             self.added.append(PacketEntry(part=part, message=message, task_length=task_length))
             self._messages.append(message)
+            if part in ("example", "documents"):
+                self._prefix.append(message)
             self._hash.update(json.dumps(message).encode())
             text = message_text(message)
             self.estimated_tokens += token_estimates.at_most(text) + _TOKENS_ROUND_A_MESSAGE
@@ -41,7 +46,11 @@ class Packet:
                 self.fewest_tokens += token_estimates.at_least(text)
 
     def body(self, max_tokens: int) -> Json:
-        return request_body(self.opening.body, self._messages, max_tokens)
+        return request_body(self.opening.body, self._messages, max_tokens, self.response_format)
+
+    def prefix(self) -> Json:
+        """A request for what is the same whatever the task and the day, which a model may keep."""
+        return request_body(self.opening.body, [*self._prefix, {"role": "user", "content": "?"}], max_tokens=1)
 
     def request(self, path: str, step: int, model: str, max_tokens: int) -> Request:
         return Request(
@@ -55,6 +64,7 @@ class Packet:
             estimated_tokens=self.estimated_tokens,
             hash=self.hash,
             replaces=self.replaces,
+            response_format=self.response_format,
         )
 
     def sent(self, reply: Reply) -> None:

@@ -95,7 +95,8 @@ class SearchingModel(Model, Protocol):
         """What its replies found, with their sources. Raises `ToolError` if it made no search."""
 
 
-def request_body(opening: Json, messages: Sequence[Json], max_tokens: int) -> Json:
+def request_body(opening: Json, messages: Sequence[Json], max_tokens: int, response_format: Json | None = None) -> Json:
     """What is sent, unless the server refuses a part. The packet view calls this too, on what the log holds."""
     cap: Json = {key: max_tokens for key in ("max_tokens", "max_completion_tokens") if key in opening}
-    return {**opening, **cap, "messages": [*opening["messages"], *messages]}
+    narrowed = {"response_format": response_format} if response_format else {}
+    return {**opening, **cap, **narrowed, "messages": [*opening["messages"], *messages]}

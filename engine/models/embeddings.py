@@ -10,7 +10,7 @@ from engine.errors import UserError
 from engine.models.errors import Endpoint
 from engine.models.local import runtime
 from engine.models.local.process import ServerProcess
-from engine.models.local.weights import HubSource, Weights
+from engine.models.local.weights import Original, Weights
 from engine.tool import ToolError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ WEIGHTS = Weights(
     id="granite-embedding-97m-multilingual-r2",
     title="Granite Embedding 97M",
     licence="Apache-2.0",
-    convert=HubSource(repo="ibm-granite/granite-embedding-97m-multilingual-r2", quantization="Q8_0"),
+    convert=Original(repo="ibm-granite/granite-embedding-97m-multilingual-r2", quantization="Q8_0"),
     embeds=True,
 )
 DOWNLOAD_SIZE = 220_000_000

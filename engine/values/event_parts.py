@@ -15,7 +15,7 @@ Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable", "t
 Secrecy = Literal["public", "internal", "private"]
 """`internal` is a page from the owner's own network."""
 
-Part = Literal["example", "earlier", "task", "reply", "result"]
+Part = Literal["example", "documents", "earlier", "task", "reply", "result"]
 
 
 class ToolInfo(BaseModel):
@@ -39,6 +39,7 @@ class ModelInfo(BaseModel):
     always_thinks: bool = False
     scripted: bool = Field(default=False, exclude_if=operator.not_)
     """True in a written example, where no model gave the replies."""
+    is_small: bool = Field(default=False, exclude_if=operator.not_)
 
 
 class AgentSnapshot(BaseModel):

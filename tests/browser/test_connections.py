@@ -55,6 +55,7 @@ def test_connections_are_found_added_used_and_removed(servers, new_tab):
 
     tab.go("Settings")
     section.locator("summary").filter(has_text="Ollama").click()
+    tab.settle()
     section.get_by_role("button", name="Remove connection").first.click()
     tab.press("Remove it")
     expect(section.locator("summary")).to_have_count(1)

@@ -1,9 +1,9 @@
 """The diagnosis as the view shows it, and where each figure in the answer came from."""
 
 from engine.analysis.diagnosis import Diagnosis
-from engine.analysis.figures import FIGURE
 from engine.analysis.findings import TITLES, Finding
 from engine.events import AnyEvent, End, Observation, Response, Start
+from engine.log.figures import FIGURE
 from engine.values.event_parts import Json
 from ui.run_view.patch import Patch, item_id
 

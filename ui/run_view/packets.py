@@ -80,7 +80,9 @@ class Packets:
                 pieces[part].append({"from": speaker, "text": text, "new": is_new})
         reply = self._replies.get(request.path)
         came = dict(reply.content.raw) if reply else {}
-        sent = request_body(opening.body, [entry.message for entry, _ in entries], request.max_tokens)
+        sent = request_body(
+            opening.body, [entry.message for entry, _ in entries], request.max_tokens, request.response_format
+        )
         with suppress(ValidationError):  # A run file can hold anything.
             sent = Dialect.model_validate(came.pop(RECORDED_AS, {})).applied_to(sent)
         return {

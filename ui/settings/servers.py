@@ -44,9 +44,17 @@ def _connection(name: str, server: Server) -> None:
         example = f"{name}:{listed[0] if listed else 'ID'}"
         st.caption(messages.as_typed(f"{state} at {urlsplit(server.url).netloc}. In an agent file, write {example}"))
         providers.show(name)
-        with st.popover("Remove connection", type="tertiary"):
-            st.text("Its key and prices go too. Agents that use it will need another model.")
-            st.button("Remove it", key=f"remove_server_{name}", on_click=_remove, args=[name])
+        if st.button("Remove connection", key=f"remove_server_{name}", type="tertiary"):
+            _confirm_removal(name)
+
+
+@st.dialog("Remove this connection?")
+def _confirm_removal(name: str) -> None:
+    title = workspace().settings.about(name).title
+    st.text(f"The key and prices of {title} go too. Agents that use it will need another model.")
+    if st.button("Remove it", type="primary"):
+        _remove(name)
+        st.rerun()
 
 
 def _look() -> None:

@@ -1,13 +1,14 @@
-"""Convert the safetensors of SmolLM2 or Granite Embedding to GGUF, printing the share that is done.
+"""Convert the safetensors of SmolLM or Granite Embedding to GGUF, printing the share that is done.
 
 A program of its own, so that Cancel can end it and its memory is given back:
-convert.py WEIGHTS CONFIG TOKENIZER TOKENIZER_CONFIG QUANTIZATION OUTPUT
+convert.py QUANTIZATION OUTPUT CONFIG TOKENIZER TEMPLATE WEIGHTS...
 """
 
 import errno
 import json
 import shutil
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,12 @@ import gguf
 from gguf.utility import SafetensorsLocal
 
 Quantization = gguf.GGMLQuantizationType
-ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "modernbert": gguf.MODEL_ARCH.MODERN_BERT}
+ARCHITECTURES = {
+    "llama": gguf.MODEL_ARCH.LLAMA,
+    "smollm3": gguf.MODEL_ARCH.SMOLLM3,
+    "modernbert": gguf.MODEL_ARCH.MODERN_BERT,
+}
+PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
 def describe_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -29,13 +35,14 @@ def describe_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_eos_token_id(config["eos_token_id"])
 
 
-def describe_smollm(writer: gguf.GGUFWriter, config: dict[str, Any], chat_template: str) -> None:
+def describe_smollm(writer: gguf.GGUFWriter, config: dict[str, Any], template: Path) -> None:
+    text = template.read_text(encoding="utf-8")
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(PRE_TOKENIZERS[config["model_type"]])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(chat_template)
+    writer.add_chat_template(json.loads(text)["chat_template"] if template.suffix == ".json" else text)
 
 
 def describe_granite_embedding(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -53,13 +60,14 @@ def describe_granite_embedding(writer: gguf.GGUFWriter, config: dict[str, Any]) 
 
 
 def describe_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict[str, Any]) -> None:
-    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    vocabulary = tokenizer["model"]["vocab"] | special
+    added = tokenizer["added_tokens"]
+    kinds = {t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for t in added}
+    vocabulary = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(vocabulary, key=vocabulary.get)
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
 
 
@@ -68,10 +76,11 @@ def interleave_heads(tensor: Any, heads: int) -> Any:
     return tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
 
 
-def add_tensors(writer: gguf.GGUFWriter, weights: str, config: dict[str, Any], wanted: Quantization) -> None:
+def add_tensors(writer: gguf.GGUFWriter, shards: list[str], config: dict[str, Any], wanted: Quantization) -> None:
     gguf_names = gguf.get_tensor_name_map(ARCHITECTURES[config["model_type"]], config["num_hidden_layers"])
     heads = {"q_proj": "num_attention_heads", "k_proj": "num_key_value_heads"}
-    with SafetensorsLocal(Path(weights)) as source:
+    with ExitStack() as opened:
+        source = dict(item for shard in shards for item in opened.enter_context(SafetensorsLocal(Path(shard))).items())
         for done, (name, stored) in enumerate(source.items(), 1):
             rows = stored.mmap_bytes().reshape(*stored.shape[:-1], -1)
             tensor = gguf.dequantize(rows, getattr(Quantization, stored.dtype))
@@ -87,16 +96,16 @@ def add_tensors(writer: gguf.GGUFWriter, weights: str, config: dict[str, Any], w
 
 
 def main() -> None:
-    weights, *descriptions, quantization, output = sys.argv[1:]
-    config, tokenizer, tokenizer_config = (json.loads(Path(path).read_bytes()) for path in descriptions)
+    quantization, output, config_path, tokenizer_path, template, *shards = sys.argv[1:]
+    config, tokenizer = (json.loads(Path(path).read_bytes()) for path in (config_path, tokenizer_path))
     writer = gguf.GGUFWriter(output, gguf.MODEL_ARCH_NAMES[ARCHITECTURES[config["model_type"]]])
     describe_shape(writer, config)
-    if config["model_type"] == "llama":
-        describe_smollm(writer, config, tokenizer_config["chat_template"])
+    if config["model_type"] in PRE_TOKENIZERS:
+        describe_smollm(writer, config, Path(template))
     else:
         describe_granite_embedding(writer, config)
     describe_tokenizer(writer, tokenizer)
-    add_tensors(writer, weights, config, getattr(Quantization, quantization))
+    add_tensors(writer, shards, config, getattr(Quantization, quantization))
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()

@@ -16,7 +16,6 @@ from engine.models.local import hub, runtime
 from engine.models.local.weights import Weights, check_gguf, suitable
 from engine.support.text import file_size
 
-_FILES_TO_CONVERT = ("model.safetensors", "config.json", "tokenizer.json", "tokenizer_config.json")
 _CONVERTED_SHARE = 0.55  # At most this share of the original's size.
 _SPARE_ROOM = 200_000_000  # Left free, so that the database can still be written.
 
@@ -70,7 +69,7 @@ def _offer_for(weights: Weights) -> Offer:
         if original is None:
             raise
     assert original, "only downloadable weights are offered"
-    files = tuple(hub.look_up(original.repo, name) for name in _FILES_TO_CONVERT)
+    files = tuple(hub.look_up(original.repo, name) for name in original.files)
     return Offer(weights, files, needs_converting=True)
 
 
@@ -152,7 +151,7 @@ class Installation:
         assert self.offer.weights.convert
         output = self.offer.folder / "converted.gguf"
         program = Path(__file__).with_name("convert.py")
-        command = [sys.executable, "-P", program, *places, self.offer.weights.convert.quantization, output]
+        command = [sys.executable, "-P", program, self.offer.weights.convert.quantization, output, *places]
         with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as child:
             assert child.stdout
             try:

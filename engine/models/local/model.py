@@ -7,6 +7,7 @@ from engine.models.local.server import SERVER, WINDOW
 from engine.models.local.weights import Weights
 from engine.models.openai_compatible import OpenAICompatible
 from engine.models.prices import Price, Pricing
+from engine.support.text import paragraphs
 from engine.values.event_parts import Json
 
 
@@ -25,7 +26,9 @@ class LocalModel(OpenAICompatible):
 
     def open(self, system: str, setup: Setup) -> Json:
         # Thinking mode, where a model has one, is too slow without a graphics card.
-        body = super().open(system, replace(setup, effort=None))
+        body = super().open(
+            system if setup.tools else paragraphs(system, self._weights.system_suffix), replace(setup, effort=None)
+        )
         return {"temperature": 0, "return_progress": True, "chat_template_kwargs": {"enable_thinking": False}, **body}
 
     def turn(self) -> AbstractAsyncContextManager[object]:

@@ -23,6 +23,22 @@ class HubSource(BaseModel, frozen=True):
     quantization: str = ""
 
 
+class Original(BaseModel, frozen=True):
+    """The makers' own weights, which are converted on this computer."""
+
+    repo: str
+    quantization: str
+    shards: int = 1
+    template: str = "tokenizer_config.json"
+    """The file that holds the chat template."""
+
+    @property
+    def files(self) -> list[str]:
+        """In the order that the converter takes them."""
+        shards = [f"model-{number:05}-of-{self.shards:05}.safetensors" for number in range(1, self.shards + 1)]
+        return ["config.json", "tokenizer.json", self.template, *(shards if self.shards > 1 else ["model.safetensors"])]
+
+
 class Weights(BaseModel, frozen=True):
     id: str
     """What follows `local:` in an agent file."""
@@ -31,7 +47,9 @@ class Weights(BaseModel, frozen=True):
     licence: str = ""
     memory_gb: float = 0
     gguf: HubSource | None = None
-    convert: HubSource | None = None
+    convert: Original | None = None
+    system_suffix: str = ""
+    """Words that its chat template takes as an order, and removes."""
     embeds: bool = False
     """It turns text into vectors, and does not chat."""
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.analysis.diagnosis import diagnose
-from engine.analysis.figures import origins
+from engine.log.figures import origins
 from tests.support.roles import cast, plan
 from tests.support.stand_in import Say, call
 from tests.support.trajectories import trajectories
