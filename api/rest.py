@@ -22,6 +22,7 @@ from api import rest_schemas
 from api.admission import Busy, admitted
 from engine.errors import CapReached, NotAllowed, StorageError, UserError
 from engine.events import AnyEvent, End
+from engine.log import narration, unsourced
 from engine.records import GOING, OWNER, SavedAgent
 from engine.spec import MAX_TEXT, AgentSpec
 from engine.support.disk_errors import explained
@@ -210,7 +211,8 @@ def _run(space: Workspace, run_id: str) -> rest_schemas.RunStatus:
         for question in runs.questions(run.id)[:1]:
             own = f"{question.text} Answer at /?run={run.id}"
             run.why = "It is waiting for the owner's approval." if question.for_owner else own
-    elif found.status != "running" and isinstance(end := runs.events(run.id)[-1], End):
+    elif found.status != "running" and isinstance(end := unsourced.marked(runs.events(run.id))[-1], End):
+        run.unsourced, run.caution = end.unsourced, narration.no_source(end.unsourced) or None
         totals = end.model_dump(include={"reason", "answer", "steps", "tokens", "cost_usd"})
         return run.model_copy(update={**totals, "why": f"{end.why} {end.advice}".strip() or None})
     return run
@@ -240,8 +242,10 @@ async def _events(space: Workspace, run_id: str, after: int) -> AsyncIterator[di
             news.clear()
             is_going, events = look() if watch.is_here else await run_in_threadpool(look)
             for event in events:
-                after = event.seq
-                yield {"id": str(event.seq), "data": json.dumps(event.model_dump(mode="json"))}
+                after, data = event.seq, event.model_dump(mode="json")
+                if isinstance(event, End):
+                    data["unsourced"] = await run_in_threadpool(lambda: unsourced.in_log(watch.events(0)))
+                yield {"id": str(event.seq), "data": json.dumps(data)}
                 is_going = is_going and not isinstance(event, End)
             if not is_going:
                 return

@@ -31,6 +31,10 @@ class RunStatus(BaseModel, title="Run"):
     status: str = Field(description="running, waiting, interrupted, or the reason for which it ended.")
     reason: str | None = None
     answer: str | None = None
+    unsourced: list[str] = Field(
+        default=[], description="The answer's figures that are in neither the task nor any result."
+    )
+    caution: str | None = Field(default=None, description="A sentence about those figures, to show with the answer.")
     why: str | None = Field(default=None, description="Why there is no answer, or what it is waiting for.")
     steps: int | None = None
     tokens: int | None = None

@@ -12,6 +12,7 @@ from cli.edits import edit_from_text
 from cli.following import follow, printer_for
 from cli.trace import printable
 from engine.errors import UserError
+from engine.log import unsourced
 from engine.runs.runs import Begun, Runs
 from engine.spec import AgentSpec
 from engine.support.text import one_line
@@ -38,7 +39,7 @@ def fork(options: Namespace) -> int:
 def show(options: Namespace) -> int:
     runs, printer = Workspace(TOOLS).runs, printer_for(options)
     status = runs.summary(options.run).status
-    for event in runs.events(options.run):
+    for event in unsourced.marked(runs.events(options.run)):
         printer.print(event)
     if status == "interrupted":
         print(f"This run was interrupted. Carry it on with: loopglass resume {options.run}", file=sys.stderr)

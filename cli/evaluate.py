@@ -13,6 +13,7 @@ from cli.arguments import changed, find_agent, model_named, typed
 from cli.download import with_download
 from cli.trace import printable
 from engine.errors import UserError
+from engine.log import narration
 from engine.runs.launcher import Queued
 from engine.support.text import money, one_line
 from engine.support.validation import checked
@@ -102,11 +103,12 @@ def _show_new(batch: Batch, shown: set[int], as_json: bool) -> None:
 
 def _in_words(number: int, case: Case, cell: Cell) -> str:
     task = f"{number}. {one_line(case.task, 70)}"
+    caution = f"\n      {narration.no_source(cell.unsourced)}" if cell.unsourced else ""
     if cell.passed:
-        return f"pass  {task}"
+        return f"pass  {task}{caution}"
     expected, answer = one_line(case.expected, 60), one_line(cell.answer, 80)
     label = "NOT GRADED" if cell.is_not_graded else "FAIL"
-    return f"{label}  {task}\n      Expected “{expected}”, got “{answer}”. {cell.why}"
+    return f"{label}  {task}\n      Expected “{expected}”, got “{answer}”. {cell.why}{caution}"
 
 
 def _totals(batch: Batch, dollars: float, as_json: bool) -> int:

@@ -1,5 +1,6 @@
 """A run as it appears in a terminal."""
 
+import json
 import re
 import sys
 from typing import Protocol
@@ -15,7 +16,6 @@ from engine.events import (
     Pruning,
     Question,
     Reply,
-    Request,
     Response,
     Section,
     SectionEnd,
@@ -24,7 +24,7 @@ from engine.events import (
     Verdict,
 )
 from engine.log import narration
-from engine.log.paths import PathIndex
+from engine.log.paths import PathIndex, first_look_of, is_guided_call
 from engine.support.text import one_line
 
 _COLOURS = {"Thought": "medium_purple1", "Action": "dark_orange", "Observation": "dark_cyan", "Failed": "red"}
@@ -43,8 +43,13 @@ class Printer(Protocol):
 
 class JsonLines:
     def print(self, event: AnyEvent) -> None:
+        line = event.model_dump_json()
+        if isinstance(event, End):  # The log leaves an empty list out.
+            line = json.dumps(
+                json.loads(line) | {"unsourced": event.unsourced}, ensure_ascii=False, separators=(",", ":")
+            )
         # Escaped, because some readers split lines at these too.
-        line = re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", event.model_dump_json())
+        line = re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line)
         sys.stdout.write(f"{line}\n")
         sys.stdout.flush()
 
@@ -71,7 +76,9 @@ class Trace:
         self._paths.note(event)
         step = self._paths.step_of(event.path)
         if step and not isinstance(event, Section | SectionEnd):
-            self._head(step)
+            self._head(step.path, f"Step {step.step}")
+        elif first_look := first_look_of(event.path):
+            self._head(first_look, narration.FIRST_LOOK)
         match event:
             case Start():
                 self._start = event
@@ -88,6 +95,8 @@ class Trace:
                     self._with_thought.add(step.path)
                     self._row("", narration.NO_THOUGHT, "dim")
                 self._row("Action", f"{narration.tool_title(self._start, event)}: {narration.arguments(event)}")
+                if is_guided_call(event):
+                    self._row("", f"[{narration.GUIDED_CALL}]", "italic")
                 self._mark(event)
             case Observation():
                 self._row("Observation" if event.ok else "Failed", event.text)
@@ -97,7 +106,7 @@ class Trace:
                         "", " · ".join(dict.fromkeys(source.url or source.title for source in event.sources)), "dim"
                     )
             case Notice():
-                self._row("Notice", event.text, "dim")
+                self._row("Guidance" if narration.is_guidance(event) else "Notice", event.text, "dim")
             case End():
                 self._ending(event)
             case _:
@@ -107,11 +116,11 @@ class Trace:
         if altered := narration.alteration(event):
             self._row("", f"[{altered}]", "italic")
 
-    def _head(self, step: Request) -> None:
+    def _head(self, path: str, name: str) -> None:
         """Branches take turns, so a step is named again whenever the trace comes back to it."""
-        if self._heading != step.path:
-            self._heading = step.path
-            self._line(f"\nStep {step.step}", "bold", "".join(f" · {t}" for t in self._paths.titles(step.path)), "dim")
+        if self._heading != path:
+            self._heading = path
+            self._line(f"\n{name}", "bold", "".join(f" · {title}" for title in self._paths.titles(path)), "dim")
 
     def _strategy_event(self, event: AnyEvent) -> None:
         match event:
@@ -140,7 +149,7 @@ class Trace:
             from rich.cells import set_cell_size
 
             thought, answer, read = drafts[0]
-            text = f"{thought} {answer}"[-400:].strip() or f"Reading what it was sent… {read}"
+            text = f"{thought} {answer}"[-400:].strip() or read or "Reading what it was sent…"
             room = self._console.width - 16
             tail = set_cell_size(printable(one_line(text, 400))[-room:], room)
             self._console.print(f"{'':14}{tail}", style="dim", end="\r")
@@ -154,6 +163,8 @@ class Trace:
     def _ending(self, end: End) -> None:
         if end.answer is not None:
             self._line("\nAnswer", "bold green", f"\n{end.answer}")
+            if end.unsourced:
+                print(printable(narration.no_source(end.unsourced)), file=sys.stderr)
         else:
             self._line(f"\nNo answer: {narration.ending_words(end)}", "bold red", f"\n{end.why}")
             if end.not_accepted:

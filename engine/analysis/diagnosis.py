@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from engine.analysis.findings import Finding, Fix, Kind
 from engine.events import Action, AnyEvent, End, Observation, Reply, Section, SectionEnd, Start, Thought
-from engine.log import figures, narration
-from engine.log.paths import PathIndex
+from engine.log import figures, narration, unsourced
+from engine.log.paths import PathIndex, is_guided_call
 from engine.log.spent import Spent
 from engine.strategies import find_strategy
 from engine.support import token_estimates
@@ -58,6 +58,7 @@ class Diagnosis:
         self._events: list[AnyEvent] = []
         self._threads: dict[str, _Thread] = {}
         self._actions: dict[str, Action] = {}
+        self._used: set[str] = set()
         self._tools = {tool.name for member in start.everyone() for tool in member.tools}
 
     def note(self, event: AnyEvent) -> None:
@@ -71,7 +72,13 @@ class Diagnosis:
                 self._check_limits(event)
             case Thought():
                 self._thread(event.path).thought = event.text
+            case Action() if is_guided_call(event):  # The model is not to blame for it.
+                self._actions[event.path] = event
+            case Observation() if is_guided_call(event):
+                if event.ok and not event.is_empty:
+                    self._used.add(self._actions[event.path].tool)
             case Action():
+                self._used.add(event.tool)
                 self._actions[event.path] = event
                 self._check_tool(event)
                 self._check_drift(event)
@@ -128,9 +135,10 @@ class Diagnosis:
                 self._report("ignored", text, [failed.path for failed, _ in thread.problems], key=place)
 
     def _check_figures(self, answer: str) -> None:
-        self.origins = figures.origins(answer, self._events)
-        if unsourced := [figure for figure, origin in self.origins.items() if origin is None]:
-            listed = one_line(" and ".join(unsourced), 80)
+        missing, origins = unsourced.in_log(self._events), figures.origins(answer, self._events)
+        self.origins = {figure: origin for figure, origin in origins.items() if origin} | dict.fromkeys(missing)
+        if missing:
+            listed = one_line(" and ".join(missing), 80)
             text = f"The answer has {listed}, which neither the task nor any Observation holds."
             text += " It came from the model alone, so check it."
             self._report("unsourced", text, self._last_step, advise=self._has_tools)
@@ -179,7 +187,7 @@ class Diagnosis:
                 self._report("limit", text, self._last_step, key=name, fix=fix)
 
     def _check_unused(self) -> None:
-        start, used = self._start, {action.tool for action in self._actions.values()}
+        start, used = self._start, self._used
         needed = {tool.entry for tool in start.tools if tool.name in used}
         unused = {t.entry: t.title for t in reversed(start.tools) if t.entry is not None and t.entry not in needed}
         if not (unused and self._has_tools):

@@ -16,6 +16,7 @@ from typing import Any, cast
 
 from engine.errors import UserError
 from engine.events import AnyEvent, End, Question, Response, Start
+from engine.log import narration
 from engine.log.log import Log, timestamp
 from engine.models.base import Model
 from engine.models.errors import Endpoint
@@ -50,13 +51,17 @@ def main(agent: Json, models: Json, setup: Json, scratch: Path, beside: Path) ->
     if end.answer is None:
         print(f"No answer. {end.why} {end.advice}", file=sys.stderr)
     elif not options.json:
-        print(end.answer)
+        print(end.answer, flush=True)
+        if end.unsourced:
+            print(narration.no_source(end.unsourced), file=sys.stderr)
     return int(end.answer is None)
 
 
 async def _run(assembly: "_Assembly", agent: Json, models: Json, options: argparse.Namespace) -> End:
     def show(event: AnyEvent, earlier: Sequence[AnyEvent]) -> None:
-        if options.json:
+        if options.json and isinstance(event, End):  # The log leaves an empty list out.
+            print(json.dumps(event.model_dump(mode="json") | {"unsourced": event.unsourced}), flush=True)
+        elif options.json:
             print(event.model_dump_json(), flush=True)
 
     ready_agent, log = assembly.ready_agent(agent), Log("script", show)

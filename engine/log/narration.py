@@ -1,14 +1,14 @@
 """How a run's events are put into words, for the browser and the terminal alike."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from engine.events import Action, End, Observation, Plan, Pruning, Question, Reply, Response, Start, Verdict
+from engine.events import Action, End, Notice, Observation, Plan, Pruning, Question, Reply, Response, Start, Verdict
 from engine.log.endings import SHARED_CAP
 from engine.records import RECORDED, Status
 from engine.spec import Fault
-from engine.support.text import count, duration, money
+from engine.support.text import count, duration, money, one_line
 from engine.values.event_parts import Json, Subtask
 
 STATUS_WORDS: dict[Status, str] = {
@@ -27,6 +27,11 @@ STATUS_WORDS: dict[Status, str] = {
     "error": "Failed",
 }
 
+_MOST_FIGURES_NAMED = 5
+_GUIDANCE_KINDS = ("looked_first", "read_whole", "choice_narrowed", "unsourced")
+
+FIRST_LOOK = "First look"
+GUIDED_CALL = "Chosen by Loopglass, not by the model"
 NO_THOUGHT = "No thought was given for this step."
 FAULT_TITLES: dict[Fault, str] = {
     "fail": "Fails",
@@ -40,6 +45,22 @@ FAULT_TITLES: dict[Fault, str] = {
 
 def ending_words(end: End) -> str:
     return "Out of budget" if end.setting == SHARED_CAP else STATUS_WORDS[end.reason]
+
+
+def no_source(figures: Sequence[str]) -> str:
+    """What goes with an answer wherever it is shown. It is empty if every figure has a source."""
+    if not figures:
+        return ""
+    named = [one_line(figure, 40) for figure in figures[:_MOST_FIGURES_NAMED]]
+    if more := len(figures) - len(named):
+        named.append(count(more, "other figure"))
+    *others, last = named
+    subject, them = (f"{', '.join(others)} and {last} are", "them") if others else (f"{last} is", "it")
+    return f"No source: {subject} in neither the task nor any result. Check {them} before you rely on {them}."
+
+
+def is_guidance(notice: Notice) -> bool:
+    return notice.kind in _GUIDANCE_KINDS
 
 
 def always_thinks(label: str) -> str:

@@ -1,8 +1,22 @@
 """How the paths in a log nest: which step and which sections an event belongs to."""
 
+import re
 from collections.abc import Iterator
 
 from engine.events import AnyEvent, Request, Section
+
+_FIRST_LOOK = re.compile(r"((?:.*/)?first_look)/(?:\w+|call/\d+(?:/[\w-]+)?)")
+
+
+def first_look_of(path: str) -> str | None:
+    """The path of the first look that holds this one. That is what guidance does before a conversation's first step."""
+    found = _FIRST_LOOK.fullmatch(path)
+    return found[1] if found else None
+
+
+def is_guided_call(event: AnyEvent) -> bool:
+    """Whether this Action, its Observation or a question about it is of a call that the model did not choose."""
+    return event.type != "notice" and first_look_of(event.path) is not None
 
 
 class PathIndex:

@@ -27,7 +27,7 @@ from engine.events import (
     Start,
 )
 from engine.log import narration
-from engine.log.paths import PathIndex
+from engine.log.paths import PathIndex, first_look_of
 from engine.spec import MAX_TEXT
 from engine.strategies import plans
 from engine.support.model_id import ModelId
@@ -120,6 +120,7 @@ def _changed(events: Sequence[AnyEvent], old: Editable, edit: Edit, model_label:
     for event in events[: old.seq]:
         places.note(event)
     step = f"step {request.step}" if (request := places.step_of(old.path)) else ""
+    step = "the first look" if first_look_of(old.path) else step
     match old:
         case Observation() if edit.text is not None:
             text = well_formed(edit.text) if edit.text.strip() else "The tool ran and returned nothing."

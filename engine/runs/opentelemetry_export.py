@@ -13,6 +13,7 @@ from queue import Full, Queue
 from typing import Any, cast
 
 from engine.events import Action, AnyEvent, End, Observation, Reply, Request, Section, SectionEnd, Start
+from engine.log.paths import is_guided_call
 from engine.support.model_id import ModelId
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
@@ -99,6 +100,8 @@ class _Spans:
             case Action():
                 about = {"tool.name": event.tool, "tool.call.id": event.id, "tool.type": "function"}
                 self._begin(event, "execute_tool", event.tool, about, {"tool.call.arguments": json.dumps(event.args)})
+                if is_guided_call(event):
+                    self._open[event.path].set_attribute("loopglass.guidance", True)
             case Reply():
                 usage = {"usage.input_tokens": event.input_tokens, "usage.output_tokens": event.output_tokens}
                 about = {**usage, "response.finish_reasons": [event.stop_reason or "stop"]}
@@ -110,8 +113,16 @@ class _Spans:
             case End():
                 for path in list(self._open)[:0:-1]:
                     self._end(event, path, {}, {}, event.reason)
+                self._mark_unsourced(event.unsourced)
                 content = {"output.messages": _said("assistant", event.answer or "")}
                 self._end(event, "", {}, content, None if event.reason == "answered" else event.reason)
+
+    def _mark_unsourced(self, figures: list[str]) -> None:
+        """The figures are part of the answer, so they are sent only with content."""
+        span = self._open[""]
+        span.set_attribute("loopglass.unsourced.count", len(figures))
+        if figures and self._with_content:
+            span.set_attribute("loopglass.unsourced.figures", figures)
 
     def _begin(
         self, event: AnyEvent, operation: str, name: str, about: dict[str, Any], content: dict[str, Any]

@@ -9,7 +9,7 @@ from engine.conversation import escalation
 from engine.conversation.scope import Scope
 from engine.errors import CapReached, StorageError, UserError
 from engine.events import AnyEvent, End, Notice, Reply
-from engine.log import endings
+from engine.log import endings, unsourced
 from engine.log.endings import SHARED_CAP, Ending, Rejected
 from engine.log.spent import Spent
 from engine.support.disk_errors import explained
@@ -70,7 +70,7 @@ def _end(scope: Scope, outcome: str | Ending, advice_for: Callable[[Ending], str
     spent = Spent.in_log(scope.log.events)
     end = End(reason="answered", answer=None, steps=spent.steps, tokens=spent.tokens, cost_usd=spent.cost_usd)
     if isinstance(outcome, str):
-        end.answer = outcome
+        end.answer, end.unsourced = outcome, unsourced.in_answer(outcome, scope.log.events)
     else:
         end.reason, end.why, end.advice, end.setting = outcome.reason, outcome.why, advice_for(outcome), outcome.setting
         end.found = endings.found_so_far(scope.log.events)

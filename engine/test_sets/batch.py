@@ -43,6 +43,7 @@ class Cell(BaseModel):
     """None until it has been graded, and also if it could not be. Then `why` gives the reason."""
     why: str = ""
     answer: str = ""
+    unsourced: list[str] = []
     cost_usd: float | None = 0
     tokens: int = 0
     seconds: float = 0

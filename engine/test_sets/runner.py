@@ -98,7 +98,7 @@ class BatchRunner:
             verdict = verdicts.by_judge(
                 await self._attended(self._runs.start_like(cast(Start, plan.judge), brief, filing))
             )
-        figures = end.model_dump(include={"cost_usd", "tokens"})
+        figures = end.model_dump(include={"cost_usd", "tokens", "unsourced"})
         return Cell(
             run_id=end.run,
             passed=verdict.passed,

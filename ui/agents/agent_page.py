@@ -37,6 +37,8 @@ while run["status"] == "running":
     time.sleep(0.5)
     run = call("/runs/" + run["id"])
 print(run["answer"] or sys.exit(run["why"]))
+if run["unsourced"]:
+    print(run["caution"], file=sys.stderr)
 """
 _CURL = """\
 curl {api}/runs -H "Authorization: Bearer $LOOPGLASS_API_TOKEN" \\

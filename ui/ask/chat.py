@@ -121,6 +121,8 @@ def _reply(run: RunSummary) -> None:
     else:
         ending = patches[-1]["state"]["ending"]
         st.html(f'<div class="answer-text">{ending["html"]}</div>')
+        if ending["caution"]:
+            st.warning(messages.as_typed(ending["caution"]))
         _attachments(run, ending["sources"], ending["files"])
     for notice in workspace().runs.events(run.id):
         if isinstance(notice, Notice) and notice.kind in ("turns_left_out", "turn_shortened"):

@@ -9,7 +9,7 @@ import streamlit as st
 from engine.analysis import comparison
 from engine.analysis.comparison import LETTERS, Lane
 from engine.events import AnyEvent
-from engine.log import narration
+from engine.log import narration, unsourced
 from engine.records import GOING, RunSummary
 from engine.support.text import duration, one_line
 from ui import components
@@ -30,7 +30,7 @@ _MEASURES: dict[str, Callable[[Lane], tuple[float, str]]] = {
 
 
 def show(runs: Sequence[RunSummary], on_request: Callable[[Any], None]) -> None:
-    logs = [workspace().runs.events(run.id) for run in runs]
+    logs = [unsourced.marked(workspace().runs.events(run.id)) for run in runs]
     lanes = comparison.lanes(logs, [run.agent_version for run in runs])
     waiting = list(map(questions.oldest, runs))
     with st.container(gap="xsmall"):
@@ -66,6 +66,9 @@ def _figures(lanes: Sequence[Lane]) -> None:
     st.subheader("Results")
     rows = [[lane.name, _outcome(lane), *(measure(lane)[1] for measure in _MEASURES.values())] for lane in lanes]
     preview.table(["Lane", "Answer", *_MEASURES], rows)
+    for lane in lanes:  # Under the table, whose cells cut long text short.
+        if lane.end and lane.end.unsourced:
+            st.warning(messages.as_typed(f"{lane.name[0]} · {narration.no_source(lane.end.unsourced)}"))
     charts.side_by_side(
         *(
             charts.bars(title, [(lane.name[0], *measure(lane)) for lane in lanes])

@@ -19,6 +19,7 @@ def show() -> None:
     _part("tools", picker.show, picker.inputs)
     _part("strategy", strategy_form.show, strategy_form.inputs)
     _part("model", model_picker.show, lambda: draft.shared_values("model"))
+    parts.part("guidance", options_form.guidance, lambda: (_locks(), draft.values("guidance")))
     _part("limits", limits_form.show, lambda: draft.values(*draft.BEHIND_LIMITS, "instructions"))
     parts.part("more", _rest, _rest_inputs)
 

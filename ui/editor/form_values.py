@@ -14,6 +14,7 @@ Values = dict[str, Any]
 
 _TEXTS = ("name", "description", "instructions", "example_task")
 _PLAIN = (*_TEXTS, "protocol", "effort", "reply_tokens", "ask_me", "tell_steps_left")
+_GUIDANCE = {"auto": "auto", "on": True, "off": False}
 _SUBJECT = "The agent needs a change"
 
 
@@ -24,6 +25,7 @@ def values_of(spec: AgentSpec, default_model: str) -> Values:
     tools = {key: use for key, use in tool_values.keyed(spec.tools).items() if use.use != AGENT}
     return {
         **{name: getattr(spec, name) for name in _PLAIN},
+        "guidance": next(name for name, value in _GUIDANCE.items() if value == spec.guidance),
         "model": spec.model or default_model,
         "strategy": spec.strategy.use,
         "options": options,
@@ -60,6 +62,7 @@ def settings_of(values: Values, base: AgentSpec, default_model: str) -> Values:
         **{name: values[name] for name in _PLAIN},
         **{name: getattr(base, name) if values[name] == opened[name] else value for name, value in edited.items()},
         "agents": base.agents,
+        "guidance": _GUIDANCE[values["guidance"]],
         "model": None if base.model is None and values["model"] == default_model else values["model"],
         "strategy": {"use": strategy, **values["options"][strategy]},
         "tools": [*_tools(values, base), *helpers],

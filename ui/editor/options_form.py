@@ -16,6 +16,25 @@ _PROTOCOLS = {
     "json": "Replies held to a form (JSON)",
     "text": "Thought and Action lines (text)",
 }
+_GUIDANCE_HELP = (
+    "Small models get help from Loopglass: it looks in the documents first, stops repeated calls and sends back "
+    "figures that have no source. Each help shows in the timeline. Turn it off to see what the bare model does. "
+    "Auto helps only small models, and On helps any."
+)
+
+
+def guidance() -> None:
+    """It stands beside the model, but is locked with the other options."""
+    is_locked = draft.current().is_locked("options")
+    st.container(key="guidance").radio(
+        "Guidance",
+        ["auto", "on", "off"],
+        format_func=str.capitalize,
+        horizontal=True,
+        disabled=is_locked,
+        help=f"{_GUIDANCE_HELP} Your teacher has locked this." if is_locked else _GUIDANCE_HELP,
+        **widget("guidance"),
+    )
 
 
 def show() -> None:

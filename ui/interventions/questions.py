@@ -5,6 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from engine.events import Question, Response
+from engine.log import narration
+from engine.log.paths import is_guided_call
 from engine.records import RunSummary
 from ui.interventions import be_the_model, plan_form
 from ui.server import workspace
@@ -40,6 +42,8 @@ def show(question: Question, does: str = "") -> None:
     with st.container(border=True, key="question", gap="xsmall"):
         text, _, addresses = question.text.partition("\n") if question.call else (question.text, "", "")
         messages.title(f"Step {question.step.request.step} is yours." if question.step else text, "question")
+        if is_guided_call(question):
+            messages.quiet(f"{narration.GUIDED_CALL}.", "chooser")
         if addresses:
             st.code(addresses, language=None, wrap_lines=True)
         problems = messages.field_problems(_PLACE)
@@ -148,7 +152,8 @@ def _look_at_call(question: Question, key: str, problems: dict[str, str]) -> Non
 def _play(question: Question, key: str, problems: dict[str, str]) -> None:
     assert question.call
     asked = ", ".join(f"{name}: {value}" for name, value in question.call.args.items())
-    messages.quiet(f"The agent gave you {asked or 'no arguments'}", "call")
+    who = "Loopglass" if is_guided_call(question) else "The agent"
+    messages.quiet(f"{who} gave you {asked or 'no arguments'}", "call")
     with st.form(f"{key}_form", border=False), st.container(horizontal=True, gap="xsmall"):
         st.text_input("Your result", key=key, placeholder="Your result", label_visibility="collapsed")
         for label, failed in (("Send", False), ("Send as an error", True)):

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from engine.errors import UserError
-from engine.events import AnyEvent, Request, Start
+from engine.events import AnyEvent, End, Request, Start
+from engine.log import unsourced
 from engine.values.event_parts import Json
 from ui.run_view.findings import Findings
 from ui.run_view.graphs import graph_for
@@ -26,10 +27,14 @@ class Drawing:
         self.patches: list[Json] = []
         self.packets, self.attachments = Packets(), Attachments()
         self._drawers: list[Any] = []
+        self._events: list[AnyEvent] = []
         for event in events:
             self.add(event)
 
     def add(self, event: AnyEvent) -> None:
+        self._events.append(event)
+        if isinstance(event, End):
+            event = unsourced.marked(self._events)[-1]
         if isinstance(event, Start):
             self._drawers = [Timeline(event), graph_for(event), Progress(event), self.packets, self.attachments]
             self._drawers += [Findings(event), Beats(event), Code(event)]

@@ -18,6 +18,7 @@ from ui.run_view.patch import Patch, item_id
 PARTS = {
     "instructions": "Instructions",
     "tools": "Tools",
+    "documents": "Documents",
     "task": "Task",
     "history": "History",
     "result": "Last result",
@@ -29,6 +30,8 @@ _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 def _pieces(entry: PacketEntry, is_new: bool) -> list[tuple[str, str]]:
     """The entry's text, and the part that it counts as. A hand-over is the task, and then history."""
     text = message_text(entry.message)
+    if entry.part == "documents":
+        return [("documents", text)]
     if entry.part == "task":
         cut = entry.task_length or len(text)
         return [(part, piece.strip()) for part, piece in (("task", text[:cut]), ("history", text[cut:])) if piece]
@@ -125,5 +128,6 @@ class Packets:
             "cached": reply.cached_tokens if reply else 0,
             "parts": {part: round(total * sizes[part] / sizes.total()) for part in PARTS},
             "saved": round(total * self._saved[request.path] / sizes.total()),
+            "narrowed": bool(request.response_format),
             "new": newest or (_HANDED_OVER if request.replaces else "All of it, since a conversation starts here."),
         }

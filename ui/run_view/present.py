@@ -8,7 +8,7 @@ from typing import Any
 from engine import events
 from engine.events import AnyEvent, Start
 from engine.log import narration
-from engine.log.paths import PathIndex
+from engine.log.paths import PathIndex, is_guided_call
 from engine.strategies import find_strategy
 from engine.support.text import count, one_line
 from engine.tool import TOOL_FAILED
@@ -30,6 +30,8 @@ class Beats:
         self._paths.note(event)
         if told := self._told(event):
             phase, lead, text = told
+            if isinstance(event, events.Action | events.Observation) and is_guided_call(event):
+                phase = "guidance"  # It is no part of the model's loop, and nothing for a room to guess.
             step = self._paths.step_of(event.path)
             patch.state["beat"] = {"phase": phase, "lead": lead, "text": plain(text), "step": step and step.step}
             if not self._start.tools or not find_strategy(self._start.agent.strategy).uses_tools:
@@ -38,6 +40,8 @@ class Beats:
                 patch.state["beat"]["tone"] = "failed"
             if isinstance(event, events.Action | events.Observation) and (mark := narration.alteration(event)):
                 patch.state["beat"]["aside"] = mark.replace(" by you", " by hand")
+            if isinstance(event, events.End) and event.unsourced:
+                patch.state["beat"]["caution"] = narration.no_source(event.unsourced)
 
     def _told(self, event: AnyEvent) -> tuple[str, str, str] | None:
         match event:
@@ -48,7 +52,8 @@ class Beats:
             case events.Action():
                 tool = self._tools[event.path] = one_line(narration.tool_title(self._start, event), 30)
                 given = ", ".join(_words(list(event.args.values())))
-                return "action", f"It asks {tool}{':' if given else '.'}", given
+                who = "Loopglass, not the model," if is_guided_call(event) else "It"
+                return "action", f"{who} asks {tool}{':' if given else '.'}", given
             case events.Observation():
                 lead = f"{self._tools[event.path]} {'gives back' if event.ok else 'fails'}:"
                 return "observation", lead, _result(event)
@@ -68,6 +73,8 @@ class Beats:
             case events.Pruning():
                 lead = f"Of {count(len(event.scores), 'idea')}, it keeps:"
                 return "observation", lead, "; ".join(self._ideas[path] for path in event.kept)
+            case events.Notice() if narration.is_guidance(event):
+                return "guidance", "Loopglass helps the model:", event.text
             case events.Notice() if event.kind in _TOLD_NOTICES:
                 return "notice", "Along the way:", event.text
             case events.Question() if not event.step and not event.is_pause:

@@ -2,7 +2,7 @@
 
 from engine.events import Action, AnyEvent, End, Observation, Question, Request, Response, Section, Start, Thought
 from engine.log import narration
-from engine.log.paths import PathIndex
+from engine.log.paths import PathIndex, is_guided_call
 from engine.log.spent import Spent
 from engine.spec import Limits
 from engine.support.text import duration, money
@@ -56,6 +56,15 @@ class Progress:
             case Thought():
                 caption = "The model has decided what to do."
                 now("thought", thinking, caption, item_id("thought", event.path))
+            case Action() if is_guided_call(event):
+                tool = self._tools[event.id] = narration.tool_title(self._start, event)
+                caption = f"Loopglass is using {tool} for the model, which did not ask for it."
+                now("guidance", f"Loopglass is using {tool}", caption, item_id("action", event.path))
+            case Observation() if is_guided_call(event):
+                caption = (
+                    f"{self._tools[event.id]} {'gave a result' if event.ok else 'failed'}. The model is asked next."
+                )
+                now("guidance", "Loopglass has looked", caption, item_id("observation", event.path))
             case Action():
                 tool = self._tools[event.id] = narration.tool_title(self._start, event)
                 now("action", f"Using {tool}", f"The agent is using {tool}.", item_id("action", event.path))

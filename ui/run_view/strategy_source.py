@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.events import AnyEvent, Start
-from engine.log.paths import PathIndex
+from engine.log.paths import PathIndex, first_look_of
 from engine.spec import CatalogueRef
 from engine.strategies import find_strategy
 from ui.run_view.patch import Patch
@@ -21,7 +21,8 @@ class Code:
         if isinstance(event, Start):
             patch.state["code"] = {"file": self._file, "text": self._source}
         kinds = [getattr(holder, "kind", "") for holder in self._paths.around(event.path)]
-        names = [event.path.partition("/")[0], *reversed(kinds), event.type]
+        # A first look happens inside the call that asks the model.
+        names = [event.path.partition("/")[0], *reversed(kinds), "request" if first_look_of(event.path) else event.type]
         line = next((self._lines[name] for name in names if name in self._lines), self._lit)
         if line != self._lit:
             self._lit = patch.state["line"] = line

@@ -3,7 +3,7 @@
 from engine import events
 from engine.events import AnyEvent, End, Request, Section, Start
 from engine.log import narration, privacy
-from engine.log.paths import PathIndex
+from engine.log.paths import PathIndex, first_look_of, is_guided_call
 from engine.support.text import duration, one_line
 from engine.values.event_parts import Json
 from ui.run_view.markdown import to_html, unmarked
@@ -41,6 +41,9 @@ class Timeline:
     def apply(self, event: AnyEvent, patch: Patch) -> None:
         self._patch, self._path = patch, event.path
         self._known |= privacy.known_addresses([event])
+        if (first_look := first_look_of(event.path)) and item_id("step", first_look) not in self._holders:
+            heading = self._add("step", path=first_look, label=narration.FIRST_LOOK, meta="before the model is asked")
+            self._holders[item_id("step", first_look)] = heading
         self._apply_loop(event)
         self._apply_strategy(event)
         self._paths.note(event)
@@ -66,7 +69,10 @@ class Timeline:
                     self._with_thought.add(step.path)
                     self._add("thought", path=step.path, label="Thought", text=narration.NO_THOUGHT, absent=True)
                 title = narration.tool_title(self._start, event)
-                self._add("action", label="Action", title=title, code=narration.arguments(event), **_editing(event))
+                row = self._add(
+                    "action", label="Action", title=title, code=narration.arguments(event), **_editing(event)
+                )
+                row |= {"chooser": narration.GUIDED_CALL} if is_guided_call(event) else {}
                 self._last_in_call[event.path] = item_id("action", event.path)
             case events.Observation():
                 failed = not event.ok and narration.failure_word(event)
@@ -82,6 +88,8 @@ class Timeline:
                     **extras(event),
                     **_editing(event),
                 )
+            case events.Notice() if narration.is_guidance(event):
+                self._add("notice", "guidance", label="Guidance", text=event.text, told=event.told)
             case events.Notice():
                 self._add("notice", label=_NOTICE_LABELS.get(event.kind, "Notice"), text=event.text)
             case events.Question() if event.step or (event.call and event.call.why != "approval"):
@@ -146,10 +154,12 @@ class Timeline:
         path = path or self._path
         holder = next(self._paths.around(path), None)
         parent = holder and item_id("step" if isinstance(holder, Request) else "section", holder.path)
+        if first_look := first_look_of(path):
+            parent = item_id("step", first_look)
         row = self._patch.rows[item_id(kind, path)] = {"kind": style or kind, "parent": parent, **fields}
         # Calls of one step run together, so what belongs to a call is put under it rather than at the end.
         call = path if path in self._last_in_call else path.rpartition("/")[0]
-        if call in self._last_in_call and isinstance(holder, Request):
+        if call in self._last_in_call and (first_look or isinstance(holder, Request)):
             row["under"], self._last_in_call[call] = self._last_in_call[call], item_id(kind, path)
         return row
 
@@ -169,7 +179,8 @@ def _editing(event: events.Action | events.Observation) -> Json:
 
 def _ending(end: End, known: set[str]) -> Json:
     if end.answer is not None:
-        return {"answered": True, "title": "Answer", "html": to_html(end.answer, known), "text": end.answer}
+        answer = {"answered": True, "title": "Answer", "html": to_html(end.answer, known), "text": end.answer}
+        return answer | {"caution": narration.no_source(end.unsourced)}
     return {
         "title": f"No answer: {narration.ending_words(end).lower()}",
         "why": end.why,

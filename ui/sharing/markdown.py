@@ -6,8 +6,8 @@ from typing import cast
 
 from engine import events
 from engine.events import AnyEvent, Start
-from engine.log import narration
-from engine.log.paths import PathIndex
+from engine.log import narration, unsourced
+from engine.log.paths import PathIndex, first_look_of, is_guided_call
 from engine.strategies import find_strategy
 from ui.widgets.messages import as_typed
 
@@ -19,15 +19,21 @@ def run_markdown(log: Sequence[AnyEvent]) -> str:
     models = ", ".join(model.label for model in start.models.values())
     blocks = [f"# {_line(start.agent.name)}", _line(narration.origin(start))]
     blocks.append(_line(f"{find_strategy(start.agent.strategy).title} · {models} · {start.today}"))
+    first_looks: set[str] = set()
     for event in log:
         places.note(event)
         if isinstance(event, events.Request):
             blocks.append(f"## {_line(' · '.join([*places.titles(event.path), f'Step {event.step}']))}")
+        elif (first_look := first_look_of(event.path)) and first_look not in first_looks:
+            first_looks.add(first_look)
+            blocks.append(f"## {_line(' · '.join([*places.titles(event.path), narration.FIRST_LOOK]))}")
         elif isinstance(event, events.Idea):
             ideas[event.path] = event.text
         elif isinstance(event, events.End):
             blocks += ["## Result", _line(narration.totals(start, event))]
         blocks += [f"**{_line(label)}**\n\n{_fenced(text)}" for label, text in _said(start, event, ideas) if text]
+    if caution := narration.no_source(unsourced.in_log(log)):
+        blocks.append(f"> {_line(caution)}")
     if not isinstance(log[-1], events.End):
         blocks.append(UNFINISHED)
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -39,6 +45,8 @@ def _said(start: Start, event: AnyEvent, ideas: dict[str, str]) -> Iterator[tupl
             yield from (("Instructions", event.agent.instructions), ("Task", event.task))
         case events.Question() if event.step:
             return
+        case events.Notice() if narration.is_guidance(event):
+            yield "Guidance", event.text
         case events.Thought() | events.Idea() | events.Notice() | events.Question() | events.Response():
             yield event.type.capitalize(), event.text
         case events.Action():
@@ -58,7 +66,8 @@ def _said(start: Start, event: AnyEvent, ideas: dict[str, str]) -> Iterator[tupl
 
 
 def _marked(label: str, event: events.Action | events.Observation) -> str:
-    return " · ".join(filter(None, (label, narration.alteration(event))))
+    chooser = narration.GUIDED_CALL if isinstance(event, events.Action) and is_guided_call(event) else ""
+    return " · ".join(filter(None, (label, chooser, narration.alteration(event))))
 
 
 def _lines(marked: list[tuple[str, str]]) -> str:

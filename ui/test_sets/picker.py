@@ -6,6 +6,7 @@ from typing import cast
 import streamlit as st
 
 from engine.events import AnyEvent, End, Start
+from engine.log import narration, unsourced
 from engine.test_sets.cases import case
 from ui.server import workspace
 from ui.widgets import menus, messages
@@ -42,6 +43,8 @@ def add_run(events: Sequence[AnyEvent]) -> None:
         expected = st.text_area(
             "Expected", answer, height=68, help="Keep only the words that any right answer must hold."
         )
+        if caution := narration.no_source(unsourced.in_log(events)):
+            st.warning(messages.as_typed(caution))
         if st.form_submit_button("Add the case"):
             with messages.problems_at("as_case"):
                 new = case(cast(Start, events[0]).task, expected or "")

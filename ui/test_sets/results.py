@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 import streamlit as st
 
+from engine.log import narration
 from engine.support.text import count, duration, money, one_line
 from engine.test_sets.batch import Batch, Cell
 from engine.test_sets.cases import METHODS
@@ -200,9 +201,6 @@ def _cell(repeats: dict[int, Cell]) -> clickable.Html:
             clickable.button(label, f"open {number}", f"tag {look}") if cell.run_id else clickable.tag(label, look)
         )
     told = min(repeats.values(), key=lambda cell: (bool(cell.passed), not cell.why), default=Cell())
-    return clickable.block(
-        *marks,
-        below=" ".join(
-            filter(None, (told.answer and f"“{one_line(unmarked(told.answer), 90)}”", one_line(told.why, 200)))
-        ),
-    )
+    answer = told.answer and f"“{one_line(unmarked(told.answer), 90)}”"
+    below = answer, one_line(told.why, 200), narration.no_source(told.unsourced)
+    return clickable.block(*marks, below=" ".join(filter(None, below)))

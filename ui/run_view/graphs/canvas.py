@@ -113,5 +113,9 @@ class Canvas(ABC):
     def ending(self, end: End, x: float, y: float) -> None:
         if end.answer is None:
             self.node(ENDING, f"✕ {narration.ending_words(end)}", "failed", x, y)
+        elif end.unsourced:
+            self.node(ENDING, "", "unsourced", x, y)
+            mark = label(f"! No source: {', '.join(end.unsourced)}", lines=1)
+            self.change(ENDING, label=f"{label(unmarked(end.answer))}\n{mark}")
         else:
             self.node(ENDING, f"✓ {unmarked(end.answer)}", "answer", x, y)

@@ -4,11 +4,13 @@ import re
 
 from engine.events import Action, AnyEvent, End, Notice, NoticeKind, Observation, Reply, Request, Start, Thought
 from engine.log import narration
+from engine.log.paths import first_look_of
 from ui.run_view.graphs.canvas import COLUMN, ENDING, ROW, TASK, THINKING, Canvas, label
 from ui.run_view.patch import item_id
 
 _CALL_ROW = 54
 _OWN_PATH = re.compile(r"(step/\d+)(?:/call/\d+)?")
+_FIRST_LOOK = item_id("step", "first_look")
 _MARKERS: dict[NoticeKind, str] = {
     "escalated": "stronger model",
     "downgraded": "cheaper model",
@@ -16,6 +18,8 @@ _MARKERS: dict[NoticeKind, str] = {
     "summarized": "summarised",
     "compacted": "summarised",
     "forked": "what if",
+    "choice_narrowed": "guidance",
+    "unsourced": "guidance",
 }
 
 
@@ -32,6 +36,12 @@ class LoopGraph(Canvas):
                 self.frame(0, 2 * COLUMN, bottom=4 * ROW)  # A run of three steps fits whole.
                 self.node(TASK, "Task", "task", 0, self._next_row())
                 self._gather(TASK)
+            case _ if first_look_of(event.path) == "first_look":
+                if _FIRST_LOOK not in self.nodes:  # It stands where a Thought would, since it chose the call.
+                    self.frame(0, 2 * COLUMN, bottom=5 * ROW)
+                    self.node(_FIRST_LOOK, "◆ Loopglass looks first", "guidance", 0, self._next_row())
+                    self._gather(_FIRST_LOOK)
+                self._draw_step(event, _FIRST_LOOK)
             case Notice() if "/agent/" not in event.path:
                 self._marker = _MARKERS.get(event.kind, self._marker)
             case End():

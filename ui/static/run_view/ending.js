@@ -34,7 +34,9 @@ export function drawEnding(card, ending, onFollowUp) {
   if (ending.notAccepted)
     body.append(subheading("Last attempt (not accepted)"), element("p", "text", ending.notAccepted));
   const below = [attachments(ending, "Sources"), ending.answered && onFollowUp && followUpForm(onFollowUp)];
-  card.replaceChildren(heading, body, ...present(below));
+  // Outside the part that scrolls, so that a long answer cannot hide it.
+  const caution = ending.caution && element("p", "caution", ending.caution);
+  card.replaceChildren(heading, body, ...present([caution, ...below]));
 }
 
 /**

@@ -14,6 +14,8 @@ const GROUPS = {
   action: { colour: "action", radius: 1 },
   observation: { colour: "observation", radius: 10 },
   answer: { colour: "answer", radius: 10, bold: true },
+  guidance: { colour: "guidance", radius: 7 },
+  unsourced: { colour: "caution", radius: 10, bold: true },
   failed: { colour: "failed", radius: 10 },
   waiting: { colour: "muted", radius: 7, dashed: true },
   working: { colour: "action", radius: 3, bold: true },

@@ -2,6 +2,9 @@
 
 import { find, setText } from "../dom.js";
 
+/** @type {Record<string, string>} */
+const IN_PLACE_OF_STEP = { answer: "✓ Answered", guidance: "◆ Guidance" };
+
 let drawn = 0;
 
 /** @param {HTMLElement} holder */
@@ -29,5 +32,5 @@ export function addLoop(holder) {
  */
 export function lightLoop(holder, { phase, step }) {
   holder.dataset.phase = phase;
-  setText(find(holder, ".count", SVGElement), phase === "answer" ? "✓ Answered" : step ? `Step ${step}` : "");
+  setText(find(holder, ".count", SVGElement), IN_PLACE_OF_STEP[phase] ?? (step ? `Step ${step}` : ""));
 }

@@ -79,6 +79,8 @@ export class PacketPanel {
     showOnly(touched, (drawn) => bars.has(String(this.#drawnFrom.get(drawn)?.step)));
     keepEndDrawn(this.bars);
     fixed(this.panel, ".legend .saved")[0].hidden = ![...bars.values()].some((bar) => bar.saved);
+    const hasDocuments = [...bars.values()].some((bar) => bar.parts.documents);
+    for (const part of fixed(this.panel, ".legend .documents, details.documents")) part.hidden = !hasDocuments;
     const scale = String(fullScale([...bars.values()]));
     if (this.bars.style.getPropertyValue("--largest") !== scale) this.bars.style.setProperty("--largest", scale);
   }
@@ -90,6 +92,7 @@ export class PacketPanel {
     this.#bars.get(String(this.#bar?.step))?.classList.remove("chosen");
     this.#bar = bar;
     this.news.hidden = !bar;
+    fixed(this.panel, ".narrowed")[0].hidden = !bar?.narrowed;
     if (!sameStep || !bar) this.#details = null;
     if (!bar) return this.#drawDetails();
     const drawn = this.#bars.get(String(bar.step));

@@ -41,6 +41,15 @@ export function drawRow(row) {
   }
   if (row.kind === "observation" && content) footer.append(copyButton(content));
   if (row.kind === "observation" && row.seq) footer.append(whatIf(row));
+  const told = row.told && Object.assign(element("pre", "told", row.told), { hidden: true, tabIndex: 0 });
+  if (told) {
+    /** @param {HTMLElement} pressed */
+    const toggle = (pressed) => {
+      told.hidden = !told.hidden;
+      pressed.ariaExpanded = String(!told.hidden);
+    };
+    footer.append(Object.assign(button("What the model was told", "link", toggle), { ariaExpanded: "false" }));
+  }
   const mark =
     row.mark &&
     element("div", "mark", element("b", "", row.mark), row.was && element("span", "", `It was: ${row.was}`));
@@ -51,8 +60,11 @@ export function drawRow(row) {
     text,
     table,
     attachments(row),
+    row.chooser && element("div", "chooser", row.chooser),
+    row.caution && element("p", "caution", row.caution),
     mark,
     footer.firstChild && footer,
+    told,
   );
   const drawn = element(
     "div",

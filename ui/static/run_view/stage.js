@@ -52,7 +52,8 @@ export class Stage {
   lead = element("p", "lead");
   sentence = element("p", "sentence");
   aside = element("p", "aside");
-  words = element("div", "words", this.lead, this.sentence, this.aside);
+  caution = element("p", "caution");
+  words = element("div", "words", this.lead, this.sentence, this.aside, this.caution);
   notes = element("p", "notes");
   origin = element("p", "origin");
   back = button("‹ Back", "", () => this.#byHand(-1));
@@ -202,6 +203,7 @@ export class Stage {
     setText(this.lead, shown.lead);
     setText(this.sentence, shown.text);
     setText(this.aside, shown.aside ?? "");
+    setText(this.caution, shown.caution ?? "");
     setText(this.origin, beat.about ?? "");
     setText(this.notes, beat.notes ?? "");
     this.sentence.classList.toggle("long", shown.text.length > 100);

@@ -97,7 +97,7 @@ export class Timeline {
       this.#drafts.set(id, draft);
       if (step.lastChild !== draft) step.append(draft);
       const [thoughtRow, answerRow] = findAll(draft, ".row");
-      setText(find(thoughtRow, ".text"), thought || `Reading what it was sent… ${read}`);
+      setText(find(thoughtRow, ".text"), thought || read || "Reading what it was sent…");
       setText(find(answerRow, ".text"), answer);
       thoughtRow.classList.toggle("absent", !thought);
       thoughtRow.classList.toggle("writing", !answer);
@@ -153,7 +153,7 @@ export class Timeline {
       const parts = [
         element("b", "", row.label),
         element("span", "model", row.text),
-        whatIf(row),
+        row.seq && whatIf(row),
         element("span", "meta"),
       ];
       step = element("section", "step", element("header", "", ...parts));

@@ -54,6 +54,12 @@ export interface Row extends Attachments {
   failed?: string | false;
   mark?: string;
   was?: string;
+  /** Set for an Action that the model did not choose. */
+  chooser?: string;
+  /** What guidance added to the packet. */
+  told?: string | null;
+  /** For an earlier answer, as in `Ending`. */
+  caution?: string;
   table?: Table;
 }
 
@@ -62,6 +68,8 @@ export interface Ending extends Attachments {
   answered?: boolean;
   html?: string;
   text?: string;
+  /** Says which figures have no source. */
+  caution?: string;
   /** A figure's row is null if nothing in the run holds it. */
   figures?: { pattern: string; rows: Record<string, string | null> };
   why?: string;
@@ -102,6 +110,8 @@ export interface Bar {
   parts: Record<string, number>;
   saved: number;
   new: string;
+  /** Guidance narrowed the reply's schema. */
+  narrowed: boolean;
   unsent?: boolean;
 }
 
@@ -136,6 +146,7 @@ export interface Beat {
   step?: number | null;
   tone?: string;
   aside?: string;
+  caution?: string;
   /** Shown without the loop. */
   alone?: boolean;
   /** Only the talk has these. */
@@ -181,7 +192,7 @@ export interface Update {
 }
 
 /** What each step has written so far, by the step's id. */
-export type Drafts = Record<string, [thought: string, answer: string, shareRead: string]>;
+export type Drafts = Record<string, [thought: string, answer: string, progress: string]>;
 
 /** The last update, which is empty until one comes. `heardAt` is by `performance.now()`. */
 export type Latest = Partial<Update> & { heardAt?: number };
