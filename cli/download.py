@@ -34,7 +34,8 @@ def _download(weights: Weights | None, agreed: bool) -> None:
 
     offered = offer(weights)
     what = f"{offered.weights.title} ({file_size(offered.size)})"
-    print(f"Downloading {what}." if agreed else f"Download {what} to run on this computer? [y/N]", file=sys.stderr)
+    said = [f"Downloading {what}." if agreed else f"Download {what}?", offered.prospects, "" if agreed else "[y/N]"]
+    print(*filter(None, said), file=sys.stderr)
     if not agreed and sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise UserError("Nothing was downloaded. Choose another model with --model.")
     installation = Installation(offered)

@@ -16,6 +16,7 @@ from engine.inventory.agents import Agents
 from engine.inventory.inventory import Inventory
 from engine.inventory.permissions import Permissions
 from engine.lessons.lessons import Lessons
+from engine.models.local.prompt_caches import KEEP_DAYS
 from engine.records import OWNER, SavedAgent
 from engine.runs.history import History
 from engine.runs.inbox import Inbox
@@ -79,6 +80,8 @@ class Workspace:
         self.tests = CaseSets(case_sets, self.runs, launcher, where)
         self.inbox = Inbox(self.process_state, member, lambda id: (self if id == member else self.of(id)).runs)
         self.tokens = Tokens(database, member)
+        if self.is_owner:
+            self.models.prompt_caches.trim()  # The command line does no maintenance.
 
     # The owner's alone
 
@@ -111,6 +114,7 @@ class Workspace:
     def run_maintenance(self) -> None:
         """What the owner has asked to have done unattended."""
         self.backups.clear_leftovers()
+        self.models.prompt_caches.trim(min(KEEP_DAYS, self.settings.preferences.keep_days or KEEP_DAYS))
         for space in (self, *(self.of(member.id) for member in self.teaching.members())):
             if days := self.settings.preferences.keep_days:
                 space.runs.delete(*space.history.expired(days))

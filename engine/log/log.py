@@ -23,7 +23,7 @@ class StreamingReply:
     thinking: str = ""
     text: str = ""
     read: str = ""
-    """How much of the packet the model has read, as in "40%", where its server says."""
+    """What the model is doing before it writes, as in "Reading what it was sent… 40%", where its server says."""
 
 
 class Log:

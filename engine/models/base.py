@@ -1,7 +1,7 @@
 """What the engine asks of a back end."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
@@ -83,6 +83,12 @@ class Model(Protocol):
     def turn(self) -> AbstractAsyncContextManager[object]:
         """Entered once the model is loaded and free. The wait is not run time."""
 
+    async def read_prefix(self, body: Json, *, continuing: bool = False) -> None:
+        """Get ready, within a turn, for a request that starts as `body` does. The wait is not run time.
+
+        `continuing` says that the conversation has had a reply before, so the model may still hold more of it.
+        """
+
     async def complete(self, body: Json, on_text: OnText) -> Received:
         """Raises `Ending` when it is hopeless, and `RetryableError` when another try may work."""
 
@@ -93,6 +99,14 @@ class SearchingModel(Model, Protocol):
 
     def search_result(self, replies: Sequence[Completion]) -> Result:
         """What its replies found, with their sources. Raises `ToolError` if it made no search."""
+
+
+@runtime_checkable
+class ReportsWaits(Protocol):
+    """A model that can say how `turn` and `read_prefix` are getting on."""
+
+    def watched_by(self, watcher: Callable[[str], None]) -> AbstractContextManager[None]:
+        """`watcher` is given words to show, which are empty when there is nothing more to say."""
 
 
 def request_body(opening: Json, messages: Sequence[Json], max_tokens: int, response_format: Json | None = None) -> Json:

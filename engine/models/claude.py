@@ -79,6 +79,9 @@ class Claude:
     def turn(self) -> AbstractAsyncContextManager[object]:
         return nullcontext()
 
+    async def read_prefix(self, body: Json, *, continuing: bool = False) -> None:
+        """The server keeps its own cache."""
+
     async def complete(self, body: Json, on_text: OnText) -> Received:
         message = _Message(on_text)
         with _explained(self._service, self._name, message):

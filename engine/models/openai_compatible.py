@@ -110,6 +110,9 @@ class OpenAICompatible:
         if size := self._server_window.size:  # As characters, that is about a quarter of the window.
             self.longest_result = min(self.longest_result, size)
 
+    async def read_prefix(self, body: Json, *, continuing: bool = False) -> None:
+        """The server keeps its own cache."""
+
     async def complete(self, body: Json, on_text: OnText) -> Received:
         with transport.explained(self._service):
             room = await self._server_window.room_for_reply(body)

@@ -11,7 +11,6 @@ from engine.events import Start
 from engine.log.endings import Ending
 from engine.models.errors import RetryableError
 from engine.models.local.server import SERVER
-from engine.protocols.base import user
 from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory
 from engine.strategies import find_strategy
@@ -29,7 +28,6 @@ async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: Mo
         packet = opening_packet(
             agent, "", start.today, RequestSetup.of(agent, Role(), model, info.protocol, ready_agent.toolbox)
         )
-        packet.add("task", [user("?")])
         async with model.turn():
             if find_strategy(agent.strategy).warms_up:
-                await model.complete(packet.body(max_tokens=1), lambda kind, text: None)
+                await model.read_prefix(packet.prefix())

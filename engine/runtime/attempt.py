@@ -1,13 +1,14 @@
 """One try at a logged request: streaming it, and pricing the reply, or what was lost of it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Literal
 
 from engine.events import Reply, Request
 from engine.log.endings import ToolsRefused, WindowFull
 from engine.log.log import Log, StreamingReply
-from engine.models.base import Model, Received, Usage
+from engine.models.base import Model, Received, ReportsWaits, Usage
 from engine.models.messages import readable
 from engine.support import token_estimates
 from engine.support.model_id import ModelId
@@ -25,6 +26,25 @@ class ModelCall:
     @property
     def has_begun(self) -> bool:
         return bool(self._draft.thinking or self._draft.text)
+
+    @contextmanager
+    def showing_waits(self) -> Iterator[None]:
+        """While the model gets ready, what it says of that stands where the reply will be."""
+
+        def show(status: str) -> None:
+            self._draft.read = status
+            if status:
+                self._log.drafts[self.request.path] = self._draft
+            else:
+                self._log.drafts.pop(self.request.path, None)
+            self._log.announce()
+
+        try:
+            with self._model.watched_by(show) if isinstance(self._model, ReportsWaits) else nullcontext():
+                yield
+        finally:
+            if self._draft.read:
+                show("")
 
     async def send(self, body: Json) -> Reply:
         began, request = time.monotonic(), self.request
@@ -58,7 +78,7 @@ class ModelCall:
         draft = self._log.drafts[self.request.path] = self._draft
 
         def on_text(kind: Literal["thinking", "text", "read"], text: str) -> None:
-            setattr(draft, kind, text if kind == "read" else getattr(draft, kind) + text)
+            setattr(draft, kind, f"Reading what it was sent… {text}" if kind == "read" else getattr(draft, kind) + text)
             self._log.announce()
 
         try:

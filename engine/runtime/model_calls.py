@@ -134,11 +134,13 @@ class ModelCaller:
                 request = packet.request(path, spent.steps + 1, model.id, longest)
                 request.cut_by = room.cut_by
                 spent.count(log.add(request))
+            call = ModelCall(log, model, request, setup.protocol.preview)
             with log.clock.while_("waiting"):
                 if self._in_line:
                     await held.enter_async_context(self._in_line(model))
-                await held.enter_async_context(model.turn())
-            call = ModelCall(log, model, request, setup.protocol.preview)
+                with call.showing_waits():
+                    await held.enter_async_context(model.turn())
+                    await model.read_prefix(packet.prefix(), continuing=packet.last_path is not None)
             try:
                 with log.clock.while_("working"):
                     reply = await call.send(packet.body(min(longest, request.max_tokens)))

@@ -7,6 +7,7 @@ from engine.errors import UserError
 from engine.models.base import Model, Usage
 from engine.models.errors import Endpoint
 from engine.models.local import weights as local
+from engine.models.local.prompt_caches import PromptCaches
 from engine.models.prices import Price, Pricing
 from engine.models.traits import always_thinks, plain_name, takes_no_tools
 from engine.settings.servers import KINDS, is_ollama_cloud
@@ -42,6 +43,7 @@ class NeedsDownload(UserError):
 class ModelDirectory:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.prompt_caches = PromptCaches(settings.secrets_file.with_name("prompt-caches"))
         self.installation: Installation | None = None
         """The latest download. It goes on when its page is closed."""
 
@@ -62,6 +64,7 @@ class ModelDirectory:
             weights.remove()
         except OSError as error:
             raise UserError(f"{weights.title} cannot be removed ({error.strerror}). Restart and try again.") from error
+        self.prompt_caches.drop(weights)
         with self.settings.changing() as preferences:
             if preferences.local_model == weights.id:
                 preferences.local_model = ""
@@ -229,7 +232,7 @@ class ModelDirectory:
         if provider is None:
             from engine.models.local.model import LocalModel
 
-            return LocalModel(local.find(name) if only_to_replay else self.weights(model))
+            return LocalModel(local.find(name) if only_to_replay else self.weights(model), self.prompt_caches)
         url = self.settings.base_url(parsed.back_end)
         service = Endpoint(name, url, "none") if only_to_replay else self._service_for(model)
         pricing = self._pricing(model)

@@ -5,7 +5,9 @@ from contextlib import suppress
 import streamlit as st
 
 from engine.errors import UserError
+from engine.models.local import speed
 from engine.models.local import weights as local
+from engine.models.local.prompt_caches import KEEP_DAYS
 from engine.support.text import file_size
 from ui.server import workspace
 from ui.settings import model_download
@@ -19,6 +21,7 @@ def show() -> None:
         default = workspace().models.weights("local")
     for weights in dict.fromkeys([*local.catalogue(), *local.installed(), *([default] if default else [])]):
         _row(weights, is_default=weights == default)
+    _better_model()
     with st.container():
         model_download.show("settings", "Download", when_installed=lambda: messages.toast("The model is ready."))
     with st.form("other_model", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -30,19 +33,58 @@ def show() -> None:
         )
         st.form_submit_button("Use it", on_click=lambda: _make_default(st.session_state["other_model_name"]))
     messages.show_problem("local")
+    _prompt_caches()
+
+
+def _better_model() -> None:
+    """The hub is asked only at a press, so that opening Settings contacts nobody."""
+    better = local.better_than_installed()
+    if better or not local.best_installed():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if better:
+                names = " or ".join(weights.title for weights in better)
+                st.markdown(f"**A better model fits this computer:** {names}.")
+            else:
+                st.markdown("Loopglass can choose the best of these that fits this computer and can be downloaded.")
+            asked = {"place": "settings", "as_default": bool(better), "among": better}
+            st.button("Find the best", on_click=model_download.ask_for, args=[None], kwargs=asked)
+
+
+def _prompt_caches() -> None:
+    caches = workspace().models.prompt_caches
+    if size := caches.size:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None):
+                st.text("Prompt caches")
+                messages.quiet(
+                    f"{file_size(size)} of instructions and documents that a model has read, kept so that agents "
+                    f"start quickly. Each is deleted after {KEEP_DAYS} days without use.",
+                    "prompt_caches",
+                )
+            st.button("Clear", key="clear_prompt_caches", on_click=caches.drop)
+
+
+def _state(weights: local.Weights) -> str:
+    if weights.failed_to_load:
+        return "It would not load on this computer."
+    if weights.installed:
+        size = weights.path.stat().st_size
+        return f"{file_size(size)} on disk. {speed.step_time(weights, size)}"
+    size, memory = weights.likely_size, f"Needs {weights.memory_gb:g} GB of memory"
+    original = file_size(int(weights.parameters * local.ORIGINAL_BYTES_A_PARAMETER))
+    download = f"A download of about {file_size(size)}" + f" ({original} if it must be converted)" * bool(
+        weights.convert
+    )
+    if weights not in local.suitable():
+        return f"{download}. {memory}, which is more than this computer has."
+    return f"{download}. {memory}. {speed.step_time(weights, size)}"
 
 
 def _row(weights: local.Weights, is_default: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.text(weights.title)
-            if weights.failed_to_load:
-                state = "It would not load on this computer."
-            elif weights.installed:
-                state = f"{file_size(weights.path.stat().st_size)} on disk."
-            else:
-                state = f"Needs {weights.memory_gb:g} GB of memory."
-            messages.quiet(f"{weights.about} {state}".strip(), weights.id)
+            messages.quiet(f"{weights.about} {_state(weights)}".strip(), weights.id)
         if is_default:
             st.badge("Default", color="green")
         elif weights.installed:

@@ -1,6 +1,6 @@
 """Offering a local model, and showing its download."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,8 @@ class _Wish:
     """The page that asked, and alone shows the offer."""
     as_default: bool
     open_choice: bool
+    among: Sequence[Weights] = ()
+    """What the best is chosen from, if not from all that fit."""
     offer: "Offer | None" = None
     installation: "Installation | None" = None
     problem: str = ""
@@ -34,8 +36,8 @@ class _Wish:
         self.weights, self.offer, self.problem = weights, None, ""
 
 
-def ask_for(weights: Weights | None, place: str, as_default: bool = False) -> None:
-    st.session_state[_KEY] = _Wish(weights, place, as_default, open_choice=weights is None)
+def ask_for(weights: Weights | None, place: str, as_default: bool = False, among: Sequence[Weights] = ()) -> None:
+    st.session_state[_KEY] = _Wish(weights, place, as_default, weights is None and not among, among)
 
 
 def dismiss() -> None:
@@ -53,8 +55,8 @@ def show(place: str, accept_label: str, when_installed: Callable[[], None]) -> N
     elif requested and requested.place == place:
         finished, requested.installation = requested.installation, None
         if finished and finished.state == "done":
-            if requested.as_default and finished.offer.weights == requested.weights:
-                workspace().models.set_default_local(requested.weights)
+            if requested.as_default and finished.offer.weights in (requested.weights, *requested.among):
+                workspace().models.set_default_local(finished.offer.weights)
             dismiss()
             when_installed()
             st.rerun()
@@ -70,7 +72,7 @@ def _offer(requested: _Wish, accept_label: str) -> None:
     if not (requested.offer or requested.problem):
         try:
             with st.spinner("Asking the model hub what there is to download…"):
-                requested.offer = offer(requested.weights)
+                requested.offer = offer(requested.weights, requested.among)
         except UserError as error:
             requested.problem = str(error)
     if requested.problem:
@@ -102,8 +104,9 @@ def _describe(offer: "Offer") -> str:
     sentences = [
         weights.about,
         "It comes once from Hugging Face, then runs on this computer: free, offline and with no key.",
-        "It takes much less room once it is prepared." if offer.needs_converting else "",
+        offer.prospects,
         f"Licence: {weights.licence}." if weights.licence else "",
+        "" if offer.fits_on_disk else f"It needs {file_size(offer.room_needed)} free, which is more than the disk has.",
         f"{file_size(fetched)} is here already, and the download carries on from there." if fetched else "",
     ]
     return " ".join(filter(None, sentences))

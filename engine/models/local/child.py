@@ -53,7 +53,15 @@ def set_up_for_embedding(params: xllamacpp.CommonParams) -> None:
     params.n_batch = params.n_ubatch = params.n_ctx  # A text is read in one piece.
 
 
+def build_of(params: xllamacpp.CommonParams) -> str:
+    """All that a saved prefix depends on, beside the weights."""
+    devices = [device["name"] for device in xllamacpp.get_device_info()]
+    layout = [params.n_ctx, params.flash_attn_type, params.cache_type_k, params.cache_type_v, params.n_parallel]
+    return json.dumps([xllamacpp.__version__, *devices, *map(int, layout)])
+
+
 def main() -> None:
+    os.umask(0o077)  # The prefixes that it saves hold instructions and documents.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     settings = json.loads(sys.stdin.readline())
     threading.Thread(target=exit_with_parent, daemon=True).start()
@@ -77,10 +85,14 @@ def main() -> None:
         set_up_for_embedding(params)
     else:
         set_up_for_chat(params)
+    if settings["caches"]:
+        with suppress(UnicodeError):  # Nothing is saved, then.
+            params.slot_save_path = settings["caches"] + os.sep
     params.verbosity = 1
+    about = {"build": build_of(params), "parking_room": params.cache_ram_mib * 2**20}
     server = xllamacpp.Server(params)
     fills_cores = cores == os.cpu_count() and not has_graphics_card()
-    print(json.dumps({"address": server.listening_address, "fills_cores": fills_cores}), flush=True)
+    print(json.dumps({"address": server.listening_address, "fills_cores": fills_cores, **about}), flush=True)
     threading.Event().wait()
 
 

@@ -82,7 +82,20 @@ def download(file: HubFile, target: Path) -> Iterator[int]:
             raise UserError(
                 "The download was interrupted. Check your connection and try again: it carries on where it stopped."
             ) from error
-    if not _is_intact(file, target):
+
+
+def check(file: HubFile, target: Path) -> Iterator[int]:
+    """Yields how much has been checked, since gigabytes take a while. Closing the iterator cancels."""
+    if re.fullmatch(r"[0-9a-f]{64}", file.version):
+        digest = hashlib.sha256()
+        with target.open("rb") as content:
+            while piece := content.read(2**22):
+                digest.update(piece)
+                yield content.tell()
+        is_intact = digest.hexdigest() == file.version
+    else:
+        is_intact = file.size in (0, target.stat().st_size)
+    if not is_intact:
         target.unlink()
         raise UserError("The downloaded file was damaged, so it was removed. Try the download again.")
 
@@ -96,13 +109,6 @@ def _fetch_from(have: int, file: HubFile, target: Path) -> Iterator[int]:
             for chunk in response.iter_bytes():
                 output.write(chunk)
                 yield output.tell()
-
-
-def _is_intact(file: HubFile, target: Path) -> bool:
-    if not re.fullmatch(r"[0-9a-f]{64}", file.version):
-        return file.size in (0, target.stat().st_size)
-    with target.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest() == file.version
 
 
 def _ask(method: str, url: str, subject: str) -> httpx2.Response:

@@ -5,18 +5,19 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock, Timeout
 
 from engine.errors import UserError
-from engine.models.local import hub, runtime
-from engine.models.local.weights import Weights, check_gguf, suitable
+from engine.models.local import hub, runtime, speed
+from engine.models.local.weights import ORIGINAL_BYTES_A_PARAMETER, Weights, bytes_a_parameter, check_gguf, suitable
 from engine.support.text import file_size
 
-_CONVERTED_SHARE = 0.55  # At most this share of the original's size.
 _SPARE_ROOM = 200_000_000  # Left free, so that the database can still be written.
 
 
@@ -31,6 +32,19 @@ class Offer:
         return sum(file.size for file in self.files)
 
     @property
+    def size_on_disk(self) -> int:
+        """Once it is installed. For weights that are converted, this is an estimate."""
+        if not (self.needs_converting and self.weights.convert):
+            return self.size
+        return int(self.size / ORIGINAL_BYTES_A_PARAMETER * bytes_a_parameter(self.weights.convert.quantization))
+
+    @property
+    def prospects(self) -> str:
+        """What a person should know beside the download's size, in sentences."""
+        kept = f"Once it is prepared, it takes about {file_size(self.size_on_disk)} of disk." * self.needs_converting
+        return f"{kept} {speed.step_time(self.weights, self.size_on_disk)}".strip()
+
+    @property
     def folder(self) -> Path:
         """Work in progress. Only a finished, checked file is moved out of here."""
         return self.weights.path.with_suffix(".partial")
@@ -42,20 +56,39 @@ class Offer:
 
     @property
     def room_needed(self) -> int:
-        converted = int(self.size * _CONVERTED_SHARE) if self.needs_converting else 0
+        converted = self.size_on_disk if self.needs_converting else 0
         return self.size - self.already_fetched + converted + _SPARE_ROOM
 
+    @property
+    def leftovers(self) -> list[Path]:
+        """Of an unfinished conversion, or of files that the hub has since replaced."""
+        wanted = {file.place_in(self.folder) for file in self.files}
+        return [path for path in self.folder.glob("*") if path not in wanted]
 
-def offer(weights: Weights | None) -> Offer:
-    """What it takes to get these weights. With none named, the best that fit and that the hub serves."""
+    @property
+    def fits_on_disk(self) -> bool:
+        try:
+            free = shutil.disk_usage(next(filter(Path.exists, self.folder.parents))).free
+            return free + sum(path.stat().st_size for path in self.leftovers) >= self.room_needed
+        except OSError:  # The installation says what is wrong with the folder.
+            return True
+
+
+def offer(weights: Weights | None, among: Sequence[Weights] = ()) -> Offer:
+    """What it takes to get these weights. With none named, the best that the hub serves and there is room for."""
     if problem := runtime.problem():  # Said before a download that would be of no use.
         raise UserError(" ".join(problem if weights and weights.embeds else (*problem, runtime.USE_A_SERVER)))
     refusal = hub.NotServed("No model in the list loads on this computer. Choose another in Settings.")
-    for candidate in [weights] if weights else suitable():
+    too_large = []
+    for candidate in [weights] if weights else among or suitable():
         try:
-            return _offer_for(candidate)
+            if (found := _offer_for(candidate)).fits_on_disk:
+                return found
+            too_large.append(found)
         except hub.NotServed as error:
             refusal = error
+    if too_large:  # Its installation says how much room to make.
+        return min(too_large, key=lambda found: found.room_needed)
     raise refusal
 
 
@@ -86,12 +119,15 @@ class Installation:
         self.share = 0.0
         self.text = "Starting the download"
         self._retry = "try again" if accepted.weights.embeds else "try again, or choose a smaller model"
+        self._converter: subprocess.Popen[bytes] | None = None
         self._thread = threading.Thread(target=self._work, name="model download", daemon=True)
         self._thread.start()
 
     def cancel(self) -> None:
         if self.state == "working":
             self.state = "cancelled"
+            if self._converter:  # One large tensor can keep it silent for many seconds.
+                self._converter.kill()
 
     def wait(self, seconds: float | None = None) -> bool:
         self._thread.join(seconds)
@@ -125,6 +161,8 @@ class Installation:
     def _install(self) -> None:
         folder = self.offer.folder
         folder.mkdir(exist_ok=True)
+        for leftover in self.offer.leftovers:
+            leftover.unlink()
         free = shutil.disk_usage(folder).free
         if free < self.offer.room_needed:
             raise UserError(f"The disk has only {file_size(free)} free. {self._make_room()}")
@@ -145,6 +183,10 @@ class Installation:
                 done = before + size
                 self._report(done / max(total, done), f"Downloaded {file_size(done)} of {file_size(total)}")
             before += file.size
+            for checked in hub.check(file, place):
+                self._report(
+                    before / max(total, 1), f"Checking what has arrived: {checked / max(file.size, checked):.0%}"
+                )
         return places
 
     def _convert(self, places: list[Path]) -> Path:
@@ -154,9 +196,10 @@ class Installation:
         command = [sys.executable, "-P", program, self.offer.weights.convert.quantization, output, *places]
         with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as child:
             assert child.stdout
+            self._converter = child
             try:
-                for line in child.stdout:
-                    self._report(float(line), "Downloaded. Preparing the model for this computer")
+                for share in chain([0], map(float, child.stdout)):
+                    self._report(share, "Downloaded. Preparing the model for this computer")
             except _Cancelled:
                 child.kill()
                 raise

@@ -17,9 +17,9 @@ _BRIEF_WAITS = {"GOMP_SPINCOUNT": "1000"}
 
 
 class ServerProcess:
-    def __init__(self, weights: Weights, window: int) -> None:
-        self.weights, self._window = weights, window
-        self.fills_cores = False
+    def __init__(self, weights: Weights, window: int, caches: Path | None = None) -> None:
+        self.weights, self._window, self._caches_folder = weights, window, caches
+        self.fills_cores, self.build, self.parking_room = False, "", 0
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as the process.
         command = [sys.executable, "-P", str(Path(__file__).with_name("child.py"))]
         self.process = subprocess.Popen(
@@ -36,13 +36,18 @@ class ServerProcess:
         assert self.process.stdin and self.process.stdout
         key = secrets.token_urlsafe(24)
         settings = {"path": str(self.weights.path), "key": key, "window": self._window, "embeds": self.weights.embeds}
+        settings["caches"] = str(self._caches_folder or "")
         with suppress(OSError):  # It has died already, and its last words say why.
             self.process.stdin.write(json.dumps(settings).encode() + b"\n")
             self.process.stdin.flush()
         for line in self.process.stdout:
             if line.startswith(b'{"address"'):
                 said = json.loads(line)
-                self.fills_cores = said["fills_cores"]
+                self.fills_cores, self.build, self.parking_room = (
+                    said["fills_cores"],
+                    said["build"],
+                    said["parking_room"],
+                )
                 return Endpoint("The local model", f"{said['address']}/v1", key)
         return None
 

@@ -16,6 +16,15 @@ _HUB_NAME = re.compile(
     rf"(?P<repo>{_PIECE}/{_PIECE})(?:/(?P<file>(?:{_PIECE}/)*{_PIECE}\.gguf)|:(?P<quantization>\w+))?", re.ASCII
 )
 
+_BYTES_A_PARAMETER = {"Q4": 0.62, "Q5": 0.74, "Q6": 0.84, "Q8": 1.07}  # With the tensors that are kept finer.
+ORIGINAL_BYTES_A_PARAMETER = 2
+
+
+def bytes_a_parameter(quantization: str) -> float:
+    """Roughly, for a quantization or a file that is named after one."""
+    sizes = (size for name, size in _BYTES_A_PARAMETER.items() if name in quantization.upper())
+    return next(sizes, ORIGINAL_BYTES_A_PARAMETER)
+
 
 class HubSource(BaseModel, frozen=True):
     repo: str
@@ -56,6 +65,17 @@ class Weights(BaseModel, frozen=True):
     @property
     def downloadable(self) -> bool:
         return bool(self.gguf or self.convert)
+
+    @property
+    def parameters(self) -> float:
+        """As its title gives them, such as 3B or 360M. Otherwise 0."""
+        found = re.search(r"(?<![\w.])(\d+(?:\.\d+)?)([BM])(?![a-z\d])", self.title.replace("_", "-"), re.I)
+        return float(found[1]) * (1e9 if found[2].upper() == "B" else 1e6) if found else 0
+
+    @property
+    def likely_size(self) -> int:
+        """On disk, for an entry of the catalogue, without asking the hub."""
+        return int(self.parameters * bytes_a_parameter(self.gguf.file if self.gguf else ""))
 
     @property
     def path(self) -> Path:
@@ -113,6 +133,14 @@ def suitable() -> list[Weights]:
     memory_gb = psutil.virtual_memory().total / 2**30
     working = [weights for weights in catalogue() if not weights.failed_to_load]
     return [weights for weights in working if weights.memory_gb <= memory_gb] or working[-1:]
+
+
+def better_than_installed() -> list[Weights]:
+    """The entries that fit this computer, and are above the best that is here. None if no entry is here."""
+    best = best_installed()
+    if best not in catalogue():
+        return []
+    return [weights for weights in suitable() if catalogue().index(weights) < catalogue().index(best)]
 
 
 def is_path(name: str) -> bool:
