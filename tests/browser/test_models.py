@@ -17,6 +17,7 @@ from tests.support.app_server import wait_until
 from tests.support.files import imported
 from tests.support.hub import SMOL, WEIGHTS
 from tests.support.stand_in import KEY
+from tests.support.tiny_model import turn_with_it
 
 
 def test_test_connection_finds_a_server_that_ignores_tools_and_keeps_a_working_key(
@@ -49,6 +50,7 @@ def test_the_first_run_offers_the_download_which_can_be_cancelled_and_resumed(hu
     tab = new_tab(app)
     tab.press("Run")
     tab.sees("Download SmolLM2 1.7B (4 MB)?")
+    tab.sees("a step on this computer")
     expect(tab.button("Qwen3 4B")).to_be_visible()
     tab.press("Download and run")
     tab.sees("Downloaded 2 MB of 4 MB")
@@ -59,6 +61,13 @@ def test_the_first_run_offers_the_download_which_can_be_cancelled_and_resumed(hu
     expect(tab.ending).to_contain_text("SmolLM2 1.7B would not load")
     assert hub.ranges[1] > 0
 
+    weights.find("smollm2-360m").path.write_bytes(WEIGHTS)
+    weights.find("smollm2-1.7b").remove()
+    tab.go("Settings")
+    tab.sees(re.compile("[Bb]etter models? fits? this computer"))
+    tab.press("Find the best")
+    tab.sees("Download SmolLM2 1.7B (4 MB)?")
+
 
 def pauses_for_a_click(tab, app):
     assert tab.status.inner_text() not in ("Answered", "Step limit"), "it never paused"
@@ -67,9 +76,16 @@ def pauses_for_a_click(tab, app):
     return any(child.status() == psutil.STATUS_STOPPED for child in psutil.Process(app.process.pid).children())
 
 
+@pytest.fixture
+def tiny():
+    with turn_with_it():
+        yield weights.find("smollm2-360m")
+
+
 @pytest.mark.real_model
-def test_a_real_model_uses_a_tool_and_answers_in_an_exported_script(app, new_tab, workspace, unavailable, tmp_path):
-    tiny = weights.find("smollm2-360m")
+def test_a_real_model_uses_a_tool_and_answers_in_an_exported_script(
+    tiny, app, new_tab, workspace, unavailable, tmp_path
+):
     downloaded = tiny.installed
     if not downloaded:
         try:

@@ -42,8 +42,8 @@ def _better_model() -> None:
     if better or not local.best_installed():
         with st.container(horizontal=True, vertical_alignment="center"):
             if better:
-                names = " or ".join(weights.title for weights in better)
-                st.markdown(f"**A better model fits this computer:** {names}.")
+                subject = "Better models fit" if better[1:] else "A better model fits"
+                st.markdown(f"**{subject} this computer:** {', '.join(weights.title for weights in better)}.")
             else:
                 st.markdown("Loopglass can choose the best of these that fits this computer and can be downloaded.")
             asked = {"place": "settings", "as_default": bool(better), "among": better}
@@ -84,7 +84,7 @@ def _row(weights: local.Weights, is_default: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.text(weights.title)
-            messages.quiet(f"{weights.about} {_state(weights)}".strip(), weights.id)
+            messages.quiet(f"{weights.about}\n{_state(weights)}".strip(), weights.id)
         if is_default:
             st.badge("Default", color="green")
         elif weights.installed:

@@ -47,7 +47,7 @@ class Slot:
         wanted = _Held(cache_name(self._weights, self._build, rendered["prompt"]), body["messages"][0])
         if self._held.prefix == wanted.prefix:
             return
-        file = self._caches and await asyncio.to_thread(self._caches.find, wanted.prefix)
+        file = await asyncio.to_thread(self._caches.find, wanted.prefix) if self._caches else None
         if file or (continuing and self._parked_with(wanted.prefix)):
             await self._park()
         if continuing and (parked := self._parked_with(wanted.prefix)):

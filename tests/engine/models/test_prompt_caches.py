@@ -17,6 +17,7 @@ from engine.protocols.base import assistant, user
 from engine.spec import AgentSpec
 from engine.support import background
 from engine.workspace import Workspace
+from tests.support.tiny_model import turn_with_it
 
 TINY, OTHER = weights.find("smollm2-360m"), weights.find("smollm2-1.7b")
 DAY = 24 * 60 * 60
@@ -87,17 +88,17 @@ def test_they_go_with_age_with_the_build_and_with_the_model_and_are_in_no_backup
 
 @pytest.fixture
 def restart(unavailable):
-    if not TINY.installed:
-        try:
-            install.Installation(install.offer(TINY)).wait()
-        except UserError as error:
-            unavailable(str(error))
-
     async def unload():
         SERVER.unload()
 
-    yield lambda: background.submit(unload()).result()
-    background.submit(unload()).result()
+    with turn_with_it():
+        if not TINY.installed:
+            try:
+                install.Installation(install.offer(TINY)).wait()
+            except UserError as error:
+                unavailable(str(error))
+        yield lambda: background.submit(unload()).result()
+        background.submit(unload()).result()
 
 
 def rules(subject, number):
@@ -105,7 +106,7 @@ def rules(subject, number):
 
 
 @pytest.mark.real_model
-def test_a_real_model_reads_a_prefix_once(workspace, caches, restart):
+def test_a_real_model_reads_a_prefix_once(workspace, caches, restart, monkeypatch):
     agent = AgentSpec(name="Bare", model=f"local:{TINY.id}", strategy="direct", instructions=rules("Box", 22))
 
     def run(stop_at):
@@ -159,3 +160,6 @@ def test_a_real_model_reads_a_prefix_once(workspace, caches, restart):
     for file in caches.folder.iterdir():
         file.write_bytes(file.read_bytes()[:-1000] + bytes(1000))
     assert ask("Cup", user("Hello"))[1]
+    shutil.rmtree(caches.folder)  # So that the server's own writing fails.
+    monkeypatch.setattr(type(caches), "place_for", lambda *_: caches.folder / "new.part")
+    assert (ask("Pot", user("Hello"))[1], ask("Pot", user("Hi"))[1], caches.size) == (True, False, 0)
