@@ -3,7 +3,7 @@ Agent: A model in a loop with tools. It keeps going until it can answer or meets
 Chain of thought: Having a model write its reasoning out before it answers, with no tools.
 Critic: A model call whose only job is to judge an answer.
 Escalation: Starting on a cheap model, and moving to a stronger one when it struggles.
-First look: A search of the documents that Loopglass makes for a small model, before its first step.
+First look: Loopglass looking in the files for a small model, before the model's first step.
 Guidance: Help that Loopglass gives a small model, such as looking in the documents first or stopping a repeated call.
 Limit: The most steps, tokens, money or time that one run may use.
 Model: A program that reads text and writes what is likely to come next. It can do nothing else.

@@ -63,6 +63,16 @@ def test_a_run_that_does_not_list_them_is_marked_all_the_same(run):
         assert run_markdown(log).replace("\\", "").count(CAUTION) == 1
 
 
+def test_an_earlier_answer_keeps_its_mark_in_a_follow_up(run, workspace, finish, stand_in):
+    first = run(ADD, GUESS)
+    stand_in.script("Yes, 1,000.")
+
+    second = finish(workspace.runs.start(first.events[0].agent, "Sure?", None, first.id))
+
+    assert Drawing(second.events).patches[0]["rows"]["earlier:1/answer"]["caution"] == CAUTION
+    assert second.end.unsourced == ["1,000"]
+
+
 def test_the_command_line_marks_it(stand_in, tmp_path):
     def given(*arguments, answer=GUESS):
         stand_in.script(ADD, answer)

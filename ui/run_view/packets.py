@@ -23,6 +23,7 @@ PARTS = {
     "history": "History",
     "result": "Last result",
 }
+_DOCUMENTS = ("documents", "found")
 _HANDED_OVER = "All of it. A written hand-over replaces the older packet."
 _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 
@@ -30,7 +31,7 @@ _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 def _pieces(entry: PacketEntry, is_new: bool) -> list[tuple[str, str]]:
     """The entry's text, and the part that it counts as. A hand-over is the task, and then history."""
     text = message_text(entry.message)
-    if entry.part == "documents":
+    if entry.part in _DOCUMENTS:
         return [("documents", text)]
     if entry.part == "task":
         cut = entry.task_length or len(text)
@@ -79,6 +80,8 @@ class Packets:
         for entry, is_new in entries:
             speaker = _SPEAKERS.get(entry.message["role"], "Result" if entry.part == "result" else "")
             speaker = f"Worked example · {speaker or 'sent to the model'}" if entry.part == "example" else speaker
+            if entry.part in _DOCUMENTS and entry.message["role"] == "assistant":
+                speaker = "Written by Loopglass, as if by the model"
             for part, text in _pieces(entry, is_new):
                 pieces[part].append({"from": speaker, "text": text, "new": is_new})
         reply = self._replies.get(request.path)

@@ -52,6 +52,7 @@ class Beats:
             case events.Action():
                 tool = self._tools[event.path] = one_line(narration.tool_title(self._start, event), 30)
                 given = ", ".join(_words(list(event.args.values())))
+                given = "Everything in the files." if given == "*" and is_guided_call(event) else given
                 who = "Loopglass, not the model," if is_guided_call(event) else "It"
                 return "action", f"{who} asks {tool}{':' if given else '.'}", given
             case events.Observation():

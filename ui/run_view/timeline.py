@@ -53,7 +53,8 @@ class Timeline:
             case Start():
                 for number, turn in enumerate(event.earlier, 1):
                     self._add("earlier", "task", f"{number}/task", label="Earlier", text=turn.task)
-                    self._add("earlier", "task", f"{number}/answer", label="Its answer", text=turn.answer)
+                    answer = self._add("earlier", "task", f"{number}/answer", label="Its answer", text=turn.answer)
+                    answer["caution"] = narration.no_source(turn.unsourced)
                 self._add("task", label="Follow-up" if event.earlier else "Task", text=event.task)
             case Request():
                 several = len(self._start.models) > 1

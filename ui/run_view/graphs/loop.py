@@ -8,7 +8,7 @@ from engine.log.paths import first_look_of
 from ui.run_view.graphs.canvas import COLUMN, ENDING, ROW, TASK, THINKING, Canvas, label
 from ui.run_view.patch import item_id
 
-_CALL_ROW = 54
+_CALL_ROW, _MARKER_ROOM = 54, 26
 _OWN_PATH = re.compile(r"(step/\d+)(?:/call/\d+)?")
 _FIRST_LOOK = item_id("step", "first_look")
 _MARKERS: dict[NoticeKind, str] = {
@@ -44,6 +44,8 @@ class LoopGraph(Canvas):
                 self._draw_step(event, _FIRST_LOOK)
             case Notice() if "/agent/" not in event.path:
                 self._marker = _MARKERS.get(event.kind, self._marker)
+                if event.kind == "unsourced" and event.told:  # The next edge runs straight down, and is short.
+                    self._y += _MARKER_ROOM
             case End():
                 self._close_last_step(event)
                 self.ending(event, 0, self._next_row())
