@@ -1,6 +1,6 @@
 """How many short tasks the local model gets right, with all three tools on offer.
 
-python -m benchmarks.local_accuracy benchmarks/tasks/tuning.jsonl [--model local:smollm2-1.7b] [--strategy react ...]
+python -m benchmarks.local_accuracy benchmarks/tasks/tuning.jsonl [--model local:smollm3-3b] [--strategy react ...]
 
 A task passes when the run is answered, the answer holds every expected value, and each tool that the
 task needs gave a result. A right answer from the model's own head is a miss.
@@ -17,10 +17,11 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-from engine.events import Action, End, Observation, Reply, Request, Section, SectionEnd, Thought, Verdict
+from engine.events import Action, End, Notice, Observation, Reply, Request, Section, SectionEnd, Thought, Verdict
 from engine.log import narration
 from engine.runtime import attempt
 from engine.spec import AgentSpec
+from engine.support.text import one_line
 from engine.workspace import Workspace
 from tool_library import TOOLS
 
@@ -49,8 +50,8 @@ def passed(case, events):
 def show_steps(events):
     for event in events:
         match event:
-            case Thought() | Observation() | SectionEnd():
-                print(f"      {event.type}: {event.text}")
+            case Thought() | Observation() | SectionEnd() | Notice():
+                print(f"      {event.type}: {one_line(event.text, 500)}")
             case Section():
                 print(f"    {event.title}: {event.text}")
             case Verdict():
@@ -64,7 +65,8 @@ def show_steps(events):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("tasks", type=Path)
-    parser.add_argument("--model", default="local:smollm2-1.7b")
+    parser.add_argument("--model", default="local:smollm3-3b")
+    parser.add_argument("--no-guidance", action="store_true", help="the bare model")
     parser.add_argument("--protocol", default="auto")
     parser.add_argument("--strategy", nargs="+", default=["react"])
     parser.add_argument("--home", type=Path, help="keep the runs here, for a later call to reuse")
@@ -83,6 +85,7 @@ def main():
                 instructions="Look facts up in the documents. Use a tool for every sum and every date.",
                 model=options.model,
                 protocol=options.protocol,
+                guidance=False if options.no_guidance else "auto",
                 strategy=strategy,
                 limits={"seconds": 3600},  # So that a slow or busy computer gets the same answers.
                 tools=["calculator", "search_docs", "dates"],
@@ -95,15 +98,19 @@ def reusing_replies(workspace):
     runs, known, send = workspace.runs, {}, attempt.ModelCall.send
     for run in workspace.history.newest(10_000):
         events = runs.events(run.id)
-        hashes = {event.path: event.hash for event in events if isinstance(event, Request)}
+        hashes = {event.path: _key(event) for event in events if isinstance(event, Request)}
         known |= {hashes[event.path]: event for event in events if isinstance(event, Reply)}
 
     async def send_unless_known(call, body):
-        if (request := call.request).hash in known:
-            return known[request.hash].model_copy(update={"path": request.path, "step": request.step})
+        if _key(request := call.request) in known:
+            return known[_key(request)].model_copy(update={"path": request.path, "step": request.step})
         return await send(call, body)
 
     return mock.patch.object(attempt.ModelCall, "send", send_unless_known)
+
+
+def _key(request):
+    return request.model, request.hash, json.dumps(request.response_format)
 
 
 def score(runs, agent, cases, show_all):

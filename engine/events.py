@@ -67,6 +67,7 @@ NoticeKind = Literal[
     # Guidance for a small model
     "looked_first",
     "read_whole",
+    "pointed_out",
     "choice_narrowed",
     "unsourced",
     # Models and limits

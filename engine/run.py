@@ -92,7 +92,7 @@ class Run:
         return shape.model_validate(self.agent.strategy.options)
 
     def conversation(self, task: str) -> Conversation:
-        return Conversation(self.scope, task)
+        return Conversation(self.scope, task, self._act_in)
 
     async def consult(self, form: Form[Shape], question: str) -> Shape:
         """Have the model fill in a form. A reply that cannot be used is sent back twice at most."""
@@ -100,7 +100,7 @@ class Run:
 
     async def act(self, calls: list[Call]) -> list[Observation]:
         """Run the calls at the same time."""
-        return await self._tools.make(self.scope, calls, lambda scope, *job: self._at(scope).delegate(*job))
+        return await self._act_in(self.scope, calls)
 
     async def delegate(self, teammate: str, task: str) -> str:
         """Another agent does the task here, with its own instructions, tools, strategy and memory."""
@@ -154,6 +154,9 @@ class Run:
     def findings(self) -> list[str]:
         """The latest results that were found at this place."""
         return endings.found_so_far([event for event in self.scope.log.events if event.path.startswith(self.path)])
+
+    async def _act_in(self, scope: Scope, calls: list[Call]) -> list[Observation]:
+        return await self._tools.make(scope, calls, lambda scope, *job: self._at(scope).delegate(*job))
 
     def _at(self, scope: Scope) -> "Run":
         return replace(self, scope=scope)

@@ -22,6 +22,8 @@ from engine.values.supplies import no_progress as no_progress
 
 Json = dict[str, Any]
 TOOL_FAILED = "The tool failed: "
+LONGEST_WHOLE = 8_000
+"""The most that a tool's `whole` call may give, in bytes of UTF-8. That is some 2,000 tokens in any language."""
 
 
 class ToolError(Exception):
@@ -96,6 +98,12 @@ class Example:
     steps: Sequence[ExampleStep]
     last_thought: str
     answer: str
+    given: str = ""
+    """What stands before the task, as a document would."""
+    known: str = ""
+    """The part of that which the task needs."""
+    is_found: bool = True
+    """False when the answer is that the files do not say."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +127,14 @@ class Tool:
     """It has nothing to look in, so no example teaches it."""
     reach: Reach | None = None
     """Without one, it is judged by what its kind touches."""
+    first_look: Callable[[str], Json | None] | None = None
+    """Gives the arguments of a call that is worth making on a task before a small model's first step, if one is."""
+    whole: Json | None = None
+    """The arguments of a call that gives all that it holds, where that is short. It takes the first look's place."""
+    hint: Callable[[str], str] | None = None
+    """Gives a line that helps a small model to use it on a task, or nothing."""
+    computes: bool = False
+    """Its result is only as good as the figures that it is given, so a small model has to have a source for them."""
 
 
 @dataclass(frozen=True)

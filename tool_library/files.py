@@ -157,25 +157,6 @@ FILES = ToolKind(
             "I found the time, so I can answer.",
             "It opens at 7.",
         ),
-        Example(
-            "Read harbour-notes.txt and save the time of high tide in high.txt.",
-            [
-                ExampleStep(
-                    "I need to read harbour-notes.txt.",
-                    "read_file",
-                    "harbour-notes.txt",
-                    "Harbour notes, 2 May\nWritten by the clerk.\n\nHigh tide is at 10:25.\nThe crane is broken.\n",
-                ),
-                ExampleStep(
-                    "I found 10:25. I need to write high.txt.",
-                    "write_file",
-                    {"path": "high.txt", "text": "High tide is at 10:25."},
-                    "Wrote high.txt (22 characters).",
-                ),
-            ],
-            "The file is written, so I can answer.",
-            "High tide is at 10:25, and I saved that in high.txt.",
-        ),
     ],
 )
 

@@ -1,11 +1,14 @@
 """Questions about spreadsheets, in SQL."""
 
+from functools import partial
+
 from pydantic import Field
 
 from engine.tool import (
     Arguments,
     Example,
     ExampleStep,
+    Json,
     Options,
     Reach,
     Reader,
@@ -19,6 +22,7 @@ from engine.tool import (
 )
 from tool_library.tables.catalogue import described
 from tool_library.tables.load import SUFFIXES, tables_of
+from tool_library.tables.mentions import conditions_for, query_for_named_row
 from tool_library.tables.query import run_query
 
 _NO_TABLES = "There are no spreadsheets or tables to query. Use another tool, or say that you do not have the data."
@@ -38,12 +42,19 @@ def _build(options: Settings, supplies: Supplies) -> Tool:
         return Tool(_NO_TABLES, Query, lambda _: Result(_NO_TABLES, is_empty=True), reach=Reach(), is_empty=True)
     tables = described(tables_of(supplies.files, supplies).infos)
     return Tool(
-        f"Runs one read-only SQLite query. Sample values are in brackets.\n{tables}",
+        f"Runs one read-only SQLite query on the spreadsheets. Sample values are in brackets.\n{tables}",
         Query,
         lambda call: run_query(tables_of(supplies.files, supplies), call.sql, options.rows, options.seconds),
         seconds=options.seconds + 5,
         reach=Reach(private="description"),  # It holds sample values.
+        first_look=partial(_named_row, supplies),
+        hint=lambda task: conditions_for(tables_of(supplies.files, supplies), task),
     )
+
+
+def _named_row(supplies: Supplies, task: str) -> Json | None:
+    query = query_for_named_row(tables_of(supplies.files, supplies), task)
+    return {"sql": query} if query else None
 
 
 def _prepare(file: StoredFile, supplies: Supplies) -> Report:
@@ -53,10 +64,6 @@ def _prepare(file: StoredFile, supplies: Supplies) -> Report:
         return Report(f"Table {tables[0].name}: {sizes}", tables[0].notes)
     notes = [f"{table.name}: {note}" for table in tables for note in table.notes]
     return Report(f"{count(len(tables), 'table')}, {count(sum(table.rows for table in tables), 'row')}", notes)
-
-
-def _example(task: str, thought: str, sql: str, result: str, answer: str) -> Example:
-    return Example(task, [ExampleStep(thought, "run_sql", sql, result)], "The query gave it, so I can answer.", answer)
 
 
 RUN_SQL = ToolKind(
@@ -69,26 +76,20 @@ RUN_SQL = ToolKind(
     touches="files",
     reader=Reader(_prepare, SUFFIXES, samples=["sample-shop.sqlite"]),
     examples=[
-        _example(
-            "How many boats are from Tessel?",
-            "I need to count rows of the table boats.",
-            "SELECT COUNT(*) FROM boats WHERE port = 'Tessel'",
-            "COUNT(*)\n14",
-            "14 boats are from Tessel.",
-        ),
-        _example(
-            "How many boats are there for each kind?",
-            "I need to count rows for each kind in the table boats.",
-            "SELECT kind, COUNT(*) FROM boats GROUP BY kind ORDER BY 2 DESC",
-            "kind | COUNT(*)\nyacht | 21\nferry | 8\ntug | 3",
-            "There are 21 yachts, 8 ferries and 3 tugs.",
-        ),
-        _example(
-            "What is the total fee for each port?",
-            "I need to add up fee for each port in the table boats.",
-            "SELECT port, SUM(fee) FROM boats GROUP BY port ORDER BY 2 DESC",
-            "port | SUM(fee)\nTessel | 910\nOrl | 245",
-            "Tessel has 910 and Orl has 245.",
-        ),
+        Example(
+            "What did the levy bring in?",
+            [
+                ExampleStep(
+                    "Count the rows of boats whose kind is Yacht, times 6.",
+                    "run_sql",
+                    "SELECT 6 * COUNT(*) FROM boats WHERE kind = 'Yacht'",
+                    "84",
+                )
+            ],
+            "Answer.",
+            "It brought in 84.",
+            given="Each yacht pays a levy of 6.\nTable boats: name, kind ('Yacht', 'Tug')",
+            known="The levy is 6 for each yacht.",
+        )
     ],
 )

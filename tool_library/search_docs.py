@@ -1,6 +1,7 @@
 """Search documents, list their headings, and read their pages."""
 
 from dataclasses import replace
+from functools import partial
 
 from pydantic import Field
 
@@ -25,44 +26,13 @@ from tool_library.documents.read import SUFFIXES
 from tool_library.documents.stored import StoredDocument
 from tool_library.search.index import Index
 from tool_library.search.results import cited, nothing_found, without_other_rows
+from tool_library.search.sentences import closest_sentences
+from tool_library.search.whole import in_full
 
-# Each line of these is a fact that stands alone. A few bare ones serve a small model best.
-FACT_SHEETS = tuple(
-    f"sample-{name}.md" for name in ("cafe-menu", "handbook", "nobel-physics", "planets", "share-prices")
-)
-
+_SAMPLES = [f"sample-{name}.md" for name in ("cafe-menu", "handbook", "nobel-physics", "planets", "share-prices")]
 _NO_DOCUMENTS = "There are no documents to search. Use another tool, or say that you do not have the information."
-
-_WITH_SEVERAL_PASSAGES = [
-    Example(
-        "How many guests can I bring on board?",
-        [
-            ExampleStep(
-                "I need to look up guests.",
-                "search_docs",
-                "guests on board",
-                "Part 2: Boats: A boat is 9 metres long. Up to 6 guests may come on board. [rules.pdf, page 2]\n\n"
-                "Part 4: Club: Guests pay 3 euros at the door, and leave by 22:00. [rules.pdf, page 5]",
-            )
-        ],
-        "The first passage says up to 6 guests, so I can answer.",
-        "You can bring up to 6 guests.",
-    ),
-    Example(
-        "When are fees due?",
-        [
-            ExampleStep(
-                "I need to look up fees.",
-                "search_docs",
-                "fees due",
-                "Part 4: Club: The fee is 90 euros a year. [rules.pdf, page 5]\n\n"
-                "Part 5: Paying: Fees are due on 1 May. Late payers lose their key. [rules.pdf, page 6]",
-            )
-        ],
-        "The second passage says 1 May, so I can answer.",
-        "Fees are due on 1 May.",
-    ),
-]
+_EVERYTHING = "*"
+_CLOSE_TO_BEST = 0.3  # Weak matches cost tokens and lead small models astray.
 
 
 class Settings(Options):
@@ -90,22 +60,30 @@ def _build(options: Settings, supplies: Supplies) -> list[Tool]:
         return [
             Tool(_NO_DOCUMENTS, Search, lambda _: Result(_NO_DOCUMENTS, is_empty=True), reach=Reach(), is_empty=True)
         ]
-    facts = all(file.is_sample and file.name in FACT_SHEETS for file in supplies.files)
-    index = Index(supplies, by_meaning=not facts)
+    index = Index(supplies)
     documents = index.documents
-    topics = one_line("; ".join(d.facts["title"] if facts else _topic(d) for d in documents[:40]), 600)
+    topics, whole = one_line("; ".join(map(_topic, documents[:40])), 600), in_full(documents)
 
     def search(call: Search) -> Result:
-        # Weak matches cost tokens and lead small models astray.
-        hits = index.search(call.query, *((min(options.passages, 3), 0.8) if facts else (options.passages, 0.3)))
+        if whole and call.query == _EVERYTHING:
+            return whole
+        hits = index.search(call.query, options.passages, _CLOSE_TO_BEST)
         if not hits:
             return Result(nothing_found(documents, topics, index.note), is_empty=True)
         hits = without_other_rows(hits, call.query)
-        text = "\n".join(hit.passage.text for hit in hits) if facts else cited(hits, documents, call.query, index.note)
-        return Result(text, [hit.document.source(hit.passage, hit.passage) for hit in hits])
+        sources = [hit.document.source(hit.passage, hit.passage) for hit in hits]
+        return Result(cited(hits, documents, call.query, index.note), sources)
 
-    description = f"Searches {'sample ' * facts}documents by keywords. They cover: {topics}."
-    tools = [Tool(description, Search, search, examples=() if facts else _WITH_SEVERAL_PASSAGES)]
+    tools = [
+        Tool(
+            f"Searches documents by keywords. They cover: {topics}.",
+            Search,
+            search,
+            first_look=lambda task: {"query": task},
+            whole={"query": _EVERYTHING} if whole else None,
+            hint=partial(_hint, whole.text) if whole else None,
+        )
+    ]
     if options.browse and any(document.pages > 1 or document.facts["headings"] > 1 for document in documents):
         tools += [
             Tool(
@@ -124,6 +102,11 @@ def _build(options: Settings, supplies: Supplies) -> list[Tool]:
             ),
         ]
     return tools
+
+
+def _hint(text: str, task: str) -> str:
+    sentences = closest_sentences(task, text)
+    return "\n- ".join(["These parts of the documents may matter:", *sentences]) if sentences else ""
 
 
 def _topic(document: StoredDocument) -> str:
@@ -145,77 +128,13 @@ SEARCH_DOCS = ToolKind(
     build=_build,
     options=Settings,
     touches="files",
-    reader=Reader(_prepare, SUFFIXES, samples=FACT_SHEETS),
+    reader=Reader(_prepare, SUFFIXES, samples=_SAMPLES),
     examples=[
         Example(
-            "How much larger is Lake Orl than Lake Esk?",
-            [
-                ExampleStep("I need to look up both lakes.", "search_docs", "Orl Esk area", "Esk: 18 ha.\nOrl: 61 ha."),
-                ExampleStep("I found 61 and 18. I need to calculate 61 - 18.", "calculator", "61 - 18", "43"),
-            ],
-            "The result is 43, so I can answer.",
-            "It is 43 ha larger.",
-        ),
-        Example(
-            "What would 4 weeks at a mooring cost?",
-            [
-                ExampleStep("I need to look up moorings.", "search_docs", "mooring", "A mooring is 85 euros a week."),
-                ExampleStep("I found 85. I need to calculate 4 * 85.", "calculator", "4 * 85", "340"),
-            ],
-            "The result is 340, so I can answer.",
-            "They would cost 340 euros.",
-        ),
-        Example(
-            "Where was Jan Varn born?",
-            [
-                ExampleStep(
-                    "I need to look up Jan Varn.",
-                    "search_docs",
-                    "Jan Varn born",
-                    "Jan Varn was born on 1762-08-30 in Tessel and died on 1820-01-05.",
-                )
-            ],
-            "I found the place, Tessel, so I can answer.",
-            "In Tessel.",
-        ),
-        Example(
-            "How much does a ferry ticket cost?",
-            [
-                ExampleStep(
-                    "I need to look up the ferry.", "search_docs", "ferry ticket", "It is 7.20 and lasts 2 days."
-                )
-            ],
-            "I found the cost, 7.20, so I can answer.",
-            "A ferry ticket costs 7.20.",
-        ),
-        Example(
-            "By what percent did the toll change over the last year?",
-            [
-                ExampleStep(
-                    "I need to look up the toll.", "search_docs", "toll", "It is 92 today and was 81 a year ago."
-                ),
-                ExampleStep(
-                    "I found 92 and 81. I need to calculate the percent change.",
-                    "calculator",
-                    "(92 - 81) / 81 * 100",
-                    "13.58024691",
-                ),
-            ],
-            "The result is 13.58024691, so I can answer.",
-            "The toll rose by 13.6%.",
-        ),
-        Example(
-            "Summarise chapter 7.",
-            [
-                ExampleStep(
-                    "I need to read chapter 7.",
-                    "read_pages",
-                    "Chapter 7",
-                    "# Chapter 7: Locks\nBoats wait on the left.\nA lock opens from 8 to 18 and costs 4 euros.",
-                )
-            ],
-            "I have read it, so I can answer.",
-            "Chapter 7 is about locks. Boats wait on the left, and a lock opens from 8 to 18 and costs 4 euros.",
-        ),
+            "How deep is the harbour?",
+            [ExampleStep("Search for it.", "search_docs", "harbour depth", "The harbour is dredged to 4 metres.")],
+            "Answer.",
+            "It is 4 metres deep.",
+        )
     ],
 )

@@ -1,6 +1,6 @@
 """How often an ordinary agent is right on a small firm's own PDF, Word and Excel files.
 
-python -m benchmarks.own_files tuning|held_out [--model local:smollm2-1.7b]
+python -m benchmarks.own_files tuning|held_out [--model local:smollm3-3b] [--no-guidance]
 python -m benchmarks.own_files tuning|held_out --check
 
 The firms and their customers are fiction, and a language model wrote both sets. Tune on the first. Score the second
@@ -20,9 +20,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.local_accuracy import show_steps
+from benchmarks.local_accuracy import reusing_replies, show_steps
 from benchmarks.own_files.check import check
-from benchmarks.own_files.grading import OUTCOMES, RIGHT, grade, written
+from benchmarks.own_files.grading import OUTCOMES, RIGHT, WRONG, grade, written
 from benchmarks.own_files.questions import KINDS, LOOK_UP, Question
 from engine.errors import UserError
 from engine.spec import AgentSpec
@@ -36,17 +36,20 @@ class Scored(NamedTuple):
     outcome: str
     steps: int
     seconds: float
+    is_marked: bool
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("set", choices=["tuning", "held_out"])
-    parser.add_argument("--model", default="local:smollm2-1.7b")
+    parser.add_argument("--model", default="local:smollm3-3b")
+    parser.add_argument("--no-guidance", action="store_true", help="the bare model")
     parser.add_argument("--protocol", default="auto")
     parser.add_argument("--kind", nargs="+", choices=KINDS, default=KINDS, help="ask only questions of these kinds")
     parser.add_argument(
         "--only", type=int, nargs="+", metavar="NUMBER", help="ask only the questions with these numbers"
     )
+    parser.add_argument("--home", type=Path, help="keep the runs and caches here, and reuse the same requests' replies")
     parser.add_argument("--steps", action="store_true", help="show the steps of right answers, too")
     parser.add_argument("--check", action="store_true", help="use no model: check that the tools reach each answer")
     return parser.parse_args()
@@ -59,6 +62,7 @@ def agent_for(firm: str, collection: str, options: argparse.Namespace) -> AgentS
         instructions=f"Answer questions from the staff of {firm}, using the firm's files.",
         model=options.model,
         protocol=options.protocol,
+        guidance=False if options.no_guidance else "auto",
         limits={"seconds": 3600},  # So that a slow or busy computer gets the same answers.
         tools=["calculator", "dates", *readers],
     )
@@ -75,7 +79,7 @@ def score(workspace: Workspace, agent: AgentSpec, number: int, question: Questio
         print(f"      Expected {written(question)}. {why}")
     show_steps(live.log.events if show_all or outcome != RIGHT else [end])
     sys.stdout.flush()
-    return Scored(question.kind, outcome, end.steps, seconds)
+    return Scored(question.kind, outcome, end.steps, seconds, bool(end.unsourced))
 
 
 def share(results: list[Scored], outcome: str) -> str:
@@ -90,6 +94,8 @@ def summarise(results: list[Scored]) -> None:
             print(f"  {kind}: {share(of_kind, RIGHT)}")
     for outcome in OUTCOMES[1:]:
         print(f"{outcome.capitalize()}: {share(results, outcome)}")
+    unmarked = sum(result.outcome == WRONG and not result.is_marked for result in results)
+    print(f"Wrong without a mark: {unmarked} of {len(results)} ({unmarked / len(results):.0%})")
     if steps := [result.steps for result in results if result.kind == LOOK_UP]:
         print(f"Median steps for a look-up: {statistics.median(steps):g}")
     median = statistics.median(result.seconds for result in results)
@@ -106,15 +112,16 @@ def main() -> None:
     }
     if not chosen:
         sys.exit(f"No question fits. Choose another kind, or numbers from 1 to {len(firm.questions)}.")
-    with tempfile.TemporaryDirectory() as home:
-        workspace = Workspace(TOOLS, Path(home))
+    with tempfile.TemporaryDirectory() as scratch:
+        workspace = Workspace(TOOLS, options.home or Path(scratch))
         bench = Bench(workspace)
         for name, content in firm.files().items():
             bench.upload(name, content)
         if options.check:
             sys.exit(0 if check(bench, list(chosen.values())) else 1)
         agent = agent_for(firm.name, bench.collection.name, options)
-        summarise([score(workspace, agent, number, question, options.steps) for number, question in chosen.items()])
+        with reusing_replies(workspace):
+            summarise([score(workspace, agent, *numbered, options.steps) for numbered in chosen.items()])
 
 
 if __name__ == "__main__":

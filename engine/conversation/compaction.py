@@ -4,10 +4,9 @@ from engine.conversation import escalation
 from engine.conversation.exchange import Exchange, ask_afresh
 from engine.conversation.memory import SHORT_RESULT, Memory
 from engine.conversation.scope import Scope
-from engine.conversation.system_prompt import opening_packet
+from engine.conversation.system_prompt import add_task, opening_packet
 from engine.events import NoticeKind
 from engine.models.base import Model
-from engine.protocols.base import user
 from engine.support.text import count
 from engine.tools.toolbox import Toolbox
 
@@ -58,5 +57,5 @@ class Compactor:
 def _summariser(scope: Scope, work: str) -> Exchange:
     setup = scope.setup_for(escalation.next_model(scope), Toolbox())
     packet = opening_packet(scope.agent_now(), scope.role.prompt, scope.log.start.today, setup)
-    packet.add("task", [user(work)])
+    add_task(packet, work, scope.log.start.today, setup.model)
     return Exchange(scope, setup, packet)

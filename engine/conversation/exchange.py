@@ -9,14 +9,15 @@ from engine.conversation.packet import Packet
 from engine.conversation.scope import Scope
 from engine.conversation.system_prompt import RequestSetup
 from engine.events import Action, Notice, NoticeKind, Reply, Request, Thought
+from engine.guidance.choice import Choice
 from engine.log import endings
 from engine.log.endings import Ending, WindowFull
-from engine.models.base import CallResult
+from engine.models.base import CallResult, Setup
 from engine.protocols.base import Reading, RequestedCall, assistant, user
 from engine.support.strict_json import read_object
 from engine.support.text import paragraphs
 from engine.tools.toolbox import ReadyTool, main_argument
-from engine.values.event_parts import Completion, Json, Written
+from engine.values.event_parts import Completion, Json, ToolInfo, Written
 
 _MOST_RETURNS_OF_A_FORM = 2
 _MOVED_TO_JSON = "So from here on it is asked to write its tool calls as JSON."
@@ -105,7 +106,14 @@ class Exchange:
 
     def report(self, results: Sequence[CallResult], task: str, note: str) -> None:
         note = paragraphs(self._protocol.reminder(task), note)
-        self.packet.add("result", self._protocol.report(self.model, results, note))
+        self.packet.add("result", self._protocol.report(self.model, results, note) if results else [user(note)])
+
+    def narrow(self, tools: Sequence[ToolInfo], choice: Choice) -> None:
+        """Hold the next reply to this choice, where the protocol has a schema. The prefix stays as it is."""
+        allowed = [tool for tool in tools if choice.may_call and tool.name not in choice.without]
+        schema = self._protocol.reply_schema(allowed, choice.may_answer or not allowed)
+        narrowed = self.model.open("", Setup(schema=schema)).get("response_format")
+        self.packet.response_format = None if narrowed == self.packet.opening.body.get("response_format") else narrowed
 
     def _understand(self, reply: Reply, mistakes: Counter[str]) -> Turn | None:
         content = reply.content

@@ -59,6 +59,8 @@ class Scope:
     """Where the present agent's work began."""
     steps_at: Counter[str] = field(default_factory=Counter)
     """Shared by all of a run's scopes."""
+    room_for_result: int = 0
+    """More than the models would usually be shown."""
 
     # Other places and roles
 
@@ -98,7 +100,7 @@ class Scope:
 
     @property
     def longest_result(self) -> int:
-        return min(model.longest_result for model in self.models.values())
+        return max(self.room_for_result, min(model.longest_result for model in self.models.values()))
 
     @property
     def steps_here(self) -> int:
@@ -118,10 +120,10 @@ class Scope:
         return self.agent if instructions is None else self.agent.model_copy(update={"instructions": instructions})
 
     def setup_for(self, model: Model, toolbox: Toolbox) -> RequestSetup:
-        usual = self.log.start.models[model.id].protocol
-        setup = RequestSetup.of(self.agent, self.role, model, usual, toolbox)
-        if usual == "native" and setup.toolbox.tools and self._has_moved_to_json(model):
-            return RequestSetup.of(self.agent, self.role, model, "json", toolbox)
+        info = self.log.start.models[model.id]
+        setup = RequestSetup.of(self.agent, self.role, model, info, toolbox)
+        if info.protocol == "native" and setup.toolbox.tools and self._has_moved_to_json(model):
+            return RequestSetup.of(self.agent, self.role, model, info.model_copy(update={"protocol": "json"}), toolbox)
         return setup
 
     def _has_moved_to_json(self, model: Model) -> bool:

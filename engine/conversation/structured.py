@@ -11,7 +11,7 @@ from engine.conversation import escalation
 from engine.conversation.earlier_turns import earlier_turns
 from engine.conversation.exchange import Exchange, ask_afresh
 from engine.conversation.scope import Scope
-from engine.conversation.system_prompt import RequestSetup, opening_packet
+from engine.conversation.system_prompt import RequestSetup, add_task, opening_packet, takes_examples
 from engine.errors import UserError
 from engine.models.base import CallResult, Model, Setup
 from engine.models.messages import split_thinking
@@ -48,12 +48,12 @@ def _exchange(scope: Scope, form: Form[Shape], question: str) -> Exchange:
     enforced = "text" not in (scope.agent.protocol, start.models[model.id].protocol)
     setup = RequestSetup(model, _FormProtocol(form, enforced), Toolbox())
     packet = opening_packet(scope.agent_now(), paragraphs(scope.role.prompt, form.prompt), start.today, setup)
-    for example in form.examples.split("\n---") if model.learns_from_examples else ():
+    for example in form.examples.split("\n---") if takes_examples(scope.agent, model) else ():
         asked, _, reply = example.strip("-\n ").rpartition("\n")
         packet.add("example", [user(asked), assistant(reply)] if asked.strip() else [])
     turns = earlier_turns(scope, model)
     earlier = bullets("Earlier in this conversation:", (f"Asked: {t.task} Answered: {t.answer}" for t in turns))
-    packet.add("task", [user(paragraphs(question, earlier))])
+    add_task(packet, paragraphs(question, earlier), start.today, model)
     return Exchange(scope, setup, packet, form.who)
 
 

@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 
 from engine.conversation.packet import Packet
 from engine.conversation.role import Role
+from engine.guidance import layout
+from engine.guidance.examples import WITH_DOCUMENTS
+from engine.guidance.first_look import NOTHING, Findings
 from engine.models.base import Model
 from engine.models.messages import readable
 from engine.models.traits import thinks_unasked
 from engine.protocols import protocol_named
 from engine.protocols.base import Thoughts, ToolProtocol, assistant, user
-from engine.spec import AgentSpec, ProtocolName
+from engine.spec import AgentSpec
 from engine.support.text import bullets, paragraphs
 from engine.tool import Example
 from engine.tools.toolbox import Toolbox
-from engine.values.event_parts import EarlierTurn, Opening
+from engine.values.event_parts import EarlierTurn, ModelInfo, Opening, ToolInfo
 
-CONTEXT = "Today is {today}. Answer in the language of the task."
+TODAY = "Today is {today}."
+LANGUAGE = "Answer in the language of the task."
 PINNED = "Always keep these in mind:"
 
 
@@ -27,37 +31,64 @@ class RequestSetup:
     model: Model
     protocol: ToolProtocol
     toolbox: Toolbox
+    is_guided: bool = False
 
     @classmethod
-    def of(cls, agent: AgentSpec, role: Role, model: Model, usual: ProtocolName, toolbox: Toolbox) -> "RequestSetup":
+    def of(cls, agent: AgentSpec, role: Role, model: Model, info: ModelInfo, toolbox: Toolbox) -> "RequestSetup":
         toolbox = toolbox if role.tools else toolbox.bare()
-        name = usual if agent.protocol == "auto" else agent.protocol
-        thoughts: Thoughts = "structured" if agent.memory.structured_thoughts else "free"
+        name = info.protocol if agent.protocol == "auto" else agent.protocol
+        is_wanted = info.is_small if agent.guidance == "auto" else agent.guidance
+        is_guided = is_wanted and role.tools and bool(toolbox.tools)
+        thoughts: Thoughts = "structured" if agent.memory.structured_thoughts else "planned" if is_guided else "free"
         if role.thoughts is False:
             thoughts, name = "none", name if toolbox.tools else "native"  # A bare answer needs no format.
         elif role.thoughts and name == "native" and not thinks_unasked(model.id):
             name = "text"
-        return cls(model, protocol_named(name, thoughts), toolbox)
+        return cls(model, protocol_named(name, thoughts, may_give_up=is_guided), toolbox, is_guided)
+
+    def offered(self, found: Findings) -> list[ToolInfo]:
+        return [info for info in self.toolbox.infos if info.sent_as not in found.used_up]
 
 
-def opening_packet(agent: AgentSpec, prompt: str, today: str, setup: RequestSetup) -> Packet:
-    model, protocol, toolbox = setup.model, setup.protocol, setup.toolbox
-    pinned = bullets(PINNED, agent.memory.pinned)
-    instructions = paragraphs(pinned, agent.instructions, prompt, CONTEXT.format(today=today))
-    asked = replace(protocol.setup(toolbox.infos), effort=agent.effort)
+def opening_packet(agent: AgentSpec, prompt: str, today: str, setup: RequestSetup, found: Findings = NOTHING) -> Packet:
+    model, protocol, tools = setup.model, setup.protocol, setup.offered(found)
+    tools, contents = layout.without_contents(tools) if setup.is_guided else (tools, "")
+    context = LANGUAGE if model.keeps_prefix else f"{TODAY.format(today=today)} {LANGUAGE}"
+    rules = layout.RULES if setup.is_guided else ""
+    instructions = paragraphs(bullets(PINNED, agent.memory.pinned), agent.instructions, prompt, rules, context)
+    asked = replace(protocol.setup(tools), effort=agent.effort)
     system = paragraphs(instructions, asked.guide)
     body = model.open(system, asked)
-    tools = paragraphs(asked.guide, *map(readable, body.get("tools", []))) if toolbox.tools else ""
-    opening = Opening(instructions=instructions if tools else system, tools=tools, body=body)
+    described = paragraphs(asked.guide, *map(readable, body.get("tools", []))) if tools else ""
+    opening = Opening(instructions=instructions if described else system, tools=described, body=body)
     packet = Packet(opening, model.hidden_tokens)
-    for example in toolbox.examples if model.learns_from_examples else ():
-        packet.add("example", protocol.demonstrate(example, toolbox))
+    for example in _examples(setup, found) if takes_examples(agent, model) else ():
+        packet.add("example", protocol.demonstrate(example, setup.toolbox))
+    if documents := paragraphs(found.whole, contents):
+        packet.add("documents", [user(documents), assistant(layout.HAS_READ)])
     return packet
+
+
+def takes_examples(agent: AgentSpec, model: Model) -> bool:
+    return model.learns_from_examples and agent.guidance is not False
+
+
+def add_task(packet: Packet, text: str, today: str, model: Model, task_length: int | None = None) -> None:
+    """A model that keeps its prefix is told the date here, so that the prefix outlasts the day."""
+    dated = f"{text}\n\n({TODAY.format(today=today)})" if model.keeps_prefix else text
+    packet.add("task", [user(dated)], task_length)
+
+
+def _examples(setup: RequestSetup, found: Findings) -> list[Example]:
+    """The last count most, so the catalogue's first tools come late, and after them the replies that need no call."""
+    usable = [one for one in setup.toolbox.examples if not any(step.tool in found.used_up for step in one.steps)]
+    has_documents = setup.is_guided and any(tool.tool.first_look for tool in setup.toolbox.tools)
+    return usable[::-1] + WITH_DOCUMENTS * has_documents
 
 
 def add_earlier_turns(packet: Packet, turns: Sequence[EarlierTurn], setup: RequestSetup) -> None:
     """As questions and answers, in the reply format that the model has been given."""
     for turn in turns:
         asked = paragraphs(turn.task, bullets("Tools found this:", turn.found))
-        formatted = setup.protocol.demonstrate(Example(asked, [], "I can answer.", turn.answer), setup.toolbox)
+        formatted = setup.protocol.demonstrate(Example(asked, [], "Answer.", turn.answer), setup.toolbox)
         packet.add("earlier", formatted or [user(asked), assistant(turn.answer)])

@@ -125,6 +125,7 @@ class Script:
         if missing := directory.missing_connection(model):
             raise UserError(missing)
         about: Json = {"label": directory.label(model), "protocol": directory.protocol(model, agent)}
+        about["is_small"] = directory.is_small(model)
         if provider:
             searches, connection = ModelId.parse(model).searches, ModelId.parse(model).back_end
             claude = "engine.models.claude_search:SearchingClaude" if searches else "engine.models.claude:Claude"

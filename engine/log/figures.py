@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import cast
 
-from engine.events import AnyEvent, Observation, Response, Start
+from engine.events import AnyEvent, Notice, Observation, Response, Start
 
 FIGURE = r"(?<![A-Za-z0-9_])[0-9]+(?:[.,\u00a0\u202f][0-9]+| [0-9]{3}(?![0-9]))*"
 """The browser uses this too, to find the same figures."""
@@ -24,45 +24,66 @@ _MOST_FIGURES = 200
 
 def origins(answer: str, events: Sequence[AnyEvent]) -> dict[str, AnyEvent | None]:
     """Each figure as it is written, with the event that holds it. Rounding is allowed for."""
-    text = _LIST_NUMBER.sub("", answer)
-    found = {match[0]: _scales(text[match.end() : match.end() + 12]) for match in re.finditer(FIGURE, text)}
-    sources = [(event, _values(said)) for event, said in _sources(events, answer)] if found else []
+    found = _figures_in(answer)
+    sources = [(event, values_in(said)) for event, said in _sources(events, answer)] if found else []
     return {
         figure: _origin(figure, [1], sources, exactly=True) or _origin(figure, scales, sources, exactly=False)
-        for figure, scales in list(found.items())[:_MOST_FIGURES]
+        for figure, scales in found.items()
     }
+
+
+def missing_from(text: str, values: set[float]) -> list[str]:
+    """The figures in a text that are none of these values."""
+    found = _figures_in(text).items()
+    return [figure for figure, scales in found if not _is_among(figure, scales, values, exactly=False)]
+
+
+def told(start: Start, with_today: bool = True) -> str:
+    """What the agent had to begin with."""
+    parts = [start.task, *(part for turn in start.earlier for part in (turn.task, *turn.found))]
+    for member in start.everyone():
+        parts += [member.agent.instructions, *member.agent.memory.pinned]
+        parts += _ROW_COUNT.findall("\n".join(tool.description for tool in member.tools if tool.files))
+    return "\n".join([*parts, *[start.today] * with_today])
+
+
+def _figures_in(text: str) -> dict[str, list[float]]:
+    """Each with the scales that the words after it allow."""
+    text = _LIST_NUMBER.sub("", text)
+    found = {match[0]: _scales(text[match.end() : match.end() + 12]) for match in re.finditer(FIGURE, text)}
+    return dict(list(found.items())[:_MOST_FIGURES])
 
 
 def _sources(events: Sequence[AnyEvent], answer: str) -> Iterator[tuple[AnyEvent, str]]:
     """Newest first, then whatever the agent was told to begin with, then errors."""
+    # Guidance has said that these steps gave a tool a figure from nowhere.
+    notices = (event for event in events if isinstance(event, Notice) and event.kind == "unsourced")
+    untrusted = tuple(f"{notice.path.rpartition('/')[0]}/call/" for notice in notices)
     for event in reversed(events):
+        if event.path.startswith(untrusted):
+            continue
         if (isinstance(event, Observation) and event.ok and not event.is_empty) or isinstance(event, Response):
             yield event, event.text
     start = cast(Start, events[0])
-    told = [start.task, *(part for turn in start.earlier for part in (turn.task, *turn.found))]
-    told += [start.today] if start.today[:4] in answer else []  # Or the month would vouch for any small number.
-    for member in start.everyone():
-        told += [member.agent.instructions, *member.agent.memory.pinned]
-        told += _ROW_COUNT.findall("\n".join(tool.description for tool in member.tools if tool.files))
-    yield start, "\n".join(told)
+    yield start, told(start, with_today=start.today[:4] in answer)  # Or the month would vouch for any small number.
     yield from ((event, event.text) for event in events if isinstance(event, Observation) and not event.ok)
 
 
 def _origin(
     figure: str, scales: list[float], sources: list[tuple[AnyEvent, set[float]]], exactly: bool
 ) -> AnyEvent | None:
-    def holds(values: set[float], number: float, decimals: int) -> bool:
+    return next((event for event, values in sources if _is_among(figure, scales, values, exactly)), None)
+
+
+def _is_among(figure: str, scales: list[float], values: set[float], exactly: bool) -> bool:
+    def holds(number: float, decimals: int) -> bool:
         if exactly or number in values:
             return number in values
         return any(abs(value * scale - number) <= 0.500001 * 10**-decimals for value in values for scale in scales)
 
     readings, parts = _readings(figure), re.findall(r"\d+", figure)
-    for event, values in sources:
-        if any(holds(values, *reading) for reading in readings) or (
-            len(parts) > 1 and not readings and {*map(float, parts)} <= values
-        ):
-            return event
-    return None
+    is_in_parts = len(parts) > 1 and not readings and {*map(float, parts)} <= values
+    return is_in_parts or any(holds(*reading) for reading in readings)
 
 
 def _scales(following: str) -> list[float]:
@@ -79,7 +100,7 @@ def _readings(figure: str) -> list[tuple[float, int]]:
     return readings
 
 
-def _values(text: str) -> set[float]:
+def values_in(text: str) -> set[float]:
     figures, words = set(re.findall(FIGURE, text)), set(re.findall(r"[a-z]+", text.lower()))
     values = {number for figure in figures for number, _ in _readings(figure)}
     values |= {

@@ -28,7 +28,7 @@ STATUS_WORDS: dict[Status, str] = {
 }
 
 _MOST_FIGURES_NAMED = 5
-_GUIDANCE_KINDS = ("looked_first", "read_whole", "choice_narrowed", "unsourced")
+_GUIDANCE_KINDS = ("looked_first", "read_whole", "pointed_out", "choice_narrowed", "unsourced")
 
 FIRST_LOOK = "First look"
 GUIDED_CALL = "Chosen by Loopglass, not by the model"

@@ -67,6 +67,8 @@ class Model(Protocol):
     window: int | None
     """The context window in tokens, where it is known."""
     learns_from_examples: bool
+    keeps_prefix: bool
+    """What it has read of a prefix lasts from one day to the next."""
 
     def cost(self, usage: Usage) -> float | None:
         """In dollars, or None when the price is unknown."""

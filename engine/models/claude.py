@@ -35,6 +35,7 @@ class Claude:
     longest_result = 20_000
     hidden_tokens = 600  # The API's own system prompt for tool use.
     learns_from_examples = False
+    keeps_prefix = False
 
     def __init__(self, name: str, label: str, service: Endpoint, pricing: Pricing) -> None:
         self.id, self.label = f"anthropic:{name}", label

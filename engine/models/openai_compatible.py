@@ -44,6 +44,7 @@ class OpenAICompatible:
     hidden_tokens = 200  # The chat template's own words.
     window: int | None = None
     learns_from_examples = True
+    keeps_prefix = False
     may_think = True
 
     def __init__(self, name: str, service: Endpoint, pricing: Pricing) -> None:

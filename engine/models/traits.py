@@ -15,6 +15,16 @@ _OTHER_REASONING_MODEL = re.compile(
 )
 
 
+_BILLIONS = re.compile(r"(?<![a-z\d.])e?(\d+(?:\.\d+)?)([bm])(?![a-z])", re.IGNORECASE)
+_LARGEST_SMALL_MODEL = 9
+
+
+def is_small(name: str) -> bool | None:
+    """By the number of parameters in its name, as in qwen3:4b. None where it gives none."""
+    sizes = [float(size) / (1000 if unit in "mM" else 1) for size, unit in _BILLIONS.findall(name)]
+    return max(sizes) <= _LARGEST_SMALL_MODEL if sizes else None
+
+
 def plain_name(name: str) -> str:
     """Gemini lists its models with a prefix that price lists lack."""
     return re.sub(r"^models/(?=gemini|gemma)", "", name)

@@ -7,11 +7,11 @@ from engine.protocols.text import TextProtocol
 from engine.spec import ProtocolName
 
 
-def protocol_named(name: ProtocolName, thoughts: Thoughts = "free") -> ToolProtocol:
+def protocol_named(name: ProtocolName, thoughts: Thoughts = "free", may_give_up: bool = False) -> ToolProtocol:
     match name:
         case "native":
             return NativeProtocol(thoughts)
         case "json":
-            return JsonProtocol(thoughts)
+            return JsonProtocol(thoughts, may_give_up)
         case "text":
-            return TextProtocol(thoughts)
+            return TextProtocol("free" if thoughts == "planned" else thoughts)  # Nothing would hold it to the parts.

@@ -5,13 +5,17 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from engine.models.base import CallResult, Model, Setup
-from engine.support.text import paragraphs
+from engine.support.text import one_line, paragraphs
 from engine.tool import Example
 from engine.tools.toolbox import Toolbox
 from engine.values.event_parts import Completion, Json, ToolInfo, Written
 
-Thoughts = Literal["none", "free", "structured"]
-THOUGHT_PARTS = {"goal": "the task in a few words", "known": "what I have found", "to_check": "what I need next"}
+Thoughts = Literal["none", "free", "structured", "planned"]
+THOUGHT_PARTS: dict[Thoughts, dict[str, str]] = {
+    "structured": {"goal": "the task in a few words", "known": "what I have found", "to_check": "what I need next"},
+    # For guidance. A small model's free thought stops at the facts, and its action then has little to do with them.
+    "planned": {"asked": "what is asked", "known": "the facts for it, with their figures", "next": "what I do now"},
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,10 @@ class ToolProtocol(Protocol):
         """For a reply that is a form to fill in."""
         return None
 
+    def reply_schema(self, tools: Sequence[ToolInfo], may_answer: bool = True) -> Json | None:
+        """What a reply is held to, if the protocol has a schema."""
+        return None
+
     def preview(self, thinking: str, text: str) -> tuple[str, str]:
         """The (thought, answer) in a reply that is still being written."""
 
@@ -71,11 +79,16 @@ def assistant(text: str) -> Json:
     return {"role": "assistant", "content": text}
 
 
-def structured(example: Example, step: int) -> dict[str, str]:
-    """An example's thought as goal, known and to check. One past its last step is the thought before the answer."""
-    known = " ".join(earlier.result for earlier in example.steps[:step]) or "Nothing yet."
-    to_check = example.steps[step].thought if step < len(example.steps) else "Nothing."
-    return {"goal": example.task, "known": known, "to_check": to_check}
+def in_parts(example: Example, step: int, thoughts: Thoughts) -> dict[str, str]:
+    """An example's thought, where thoughts have parts. One past its last step is the thought before the answer."""
+    known = " ".join(earlier.result for earlier in example.steps[:step]) or example.known or "Nothing yet."
+    last = example.last_thought if thoughts == "planned" else "Nothing."
+    parts = one_line(example.task, 200), known, example.steps[step].thought if step < len(example.steps) else last
+    return dict(zip(THOUGHT_PARTS.get(thoughts, ()), parts, strict=False))
+
+
+def posed(example: Example) -> Json:
+    return user(paragraphs(example.given, example.task))
 
 
 def labelled(parts: Mapping[str, object]) -> str:

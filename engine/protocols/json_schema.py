@@ -15,10 +15,10 @@ from engine.protocols.base import (
     ToolProtocol,
     assistant,
     guide,
+    in_parts,
     labelled,
     observations,
-    structured,
-    user,
+    posed,
 )
 from engine.support.strict_json import object_so_far, object_within
 from engine.support.text import paragraphs
@@ -33,28 +33,35 @@ _LONGEST_REMINDER = 400
 @dataclass(frozen=True)
 class JsonProtocol(ToolProtocol):
     thoughts: Thoughts = "free"
+    may_give_up: bool = False
+    """Adds `not_found` to the actions. A small model that has only `answer` feels bound to give one."""
 
     def setup(self, tools: Sequence[ToolInfo]) -> Setup:
+        described = guide(tools, self._format(bool(tools)))
+        return Setup(guide=described, schema=self.reply_schema(tools), thinking=self.thoughts != "none")
+
+    def reply_schema(self, tools: Sequence[ToolInfo], may_answer: bool = True) -> Json:
         calls = [
             _exactly(tool={"const": t.sent_as}, args={**t.parameters, "additionalProperties": False}) for t in tools
         ]
-        thought = self._thought(_TEXT, _exactly(**dict.fromkeys(THOUGHT_PARTS, _TEXT)))
+        endings = [_exactly(answer=_TEXT)] * may_answer + [_exactly(not_found=_TEXT)] * self.may_give_up
+        thought = self._thought(_TEXT, _exactly(**dict.fromkeys(self._parts, _TEXT)))
         # The choice sits under "action" because several APIs accept only an object at the top.
-        schema = _exactly(**thought, action={"anyOf": [*calls, _exactly(answer=_TEXT)]})
-        return Setup(guide=guide(tools, self._format(bool(tools))), schema=schema, thinking=self.thoughts != "none")
+        return _exactly(**thought, action={"anyOf": [*calls, *endings]})
 
     def demonstrate(self, example: Example, toolbox: Toolbox) -> list[Json]:
         def reply(number: int, thought: str, action: Json) -> Json:
-            written = {**self._thought(thought, structured(example, number)), "action": action}
+            written = {**self._thought(thought, in_parts(example, number, self.thoughts)), "action": action}
             return assistant(json.dumps(written, ensure_ascii=False))
 
-        messages = [user(example.task)]
+        messages = [posed(example)]
         for number, step in enumerate(example.steps):
             field = next(main_argument(info) for info in toolbox.infos if info.sent_as == step.tool)
             args = step.argument if isinstance(step.argument, dict) else {field: step.argument}
             messages.append(reply(number, step.thought, {"tool": step.tool, "args": args}))
-            messages.append(observations([CallResult("", step.result, ok=True)], self.reminder(example.task)))
-        return [*messages, reply(len(example.steps), example.last_thought, {"answer": example.answer})]
+            messages.append(observations([CallResult("", step.result, ok=True)]))
+        ending = "not_found" if self.may_give_up and not example.is_found else "answer"
+        return [*messages, reply(len(example.steps), example.last_thought, {ending: example.answer})]
 
     def read(self, reply: Completion) -> Reading:
         thinking, text = split_thinking(reply.thinking, reply.text)
@@ -69,19 +76,19 @@ class JsonProtocol(ToolProtocol):
                 action["tool"], arguments if isinstance(arguments, dict) else _text(arguments), bare=True
             )
             return Reading(thought=thought, requested_calls=[requested])
-        if "answer" in action:
-            return Reading(thought=thought, answer=_text(action["answer"]))
+        if "answer" in action or "not_found" in action:
+            return Reading(thought=thought, answer=_answer(action))
         return Reading(thought=thought, correction=self._format())
 
     def compose(self, written: Written, call_id: str) -> Completion:
-        thought = self._thought(written.thought, {"to_check": written.thought})
+        thought = self._thought(written.thought, dict.fromkeys([*self._parts][-1:], written.thought))
         action = {"tool": written.tool, "args": written.args} if written.tool else {"answer": written.answer}
         return Completion(text=json.dumps({**thought, "action": action}, ensure_ascii=False))
 
     def preview(self, thinking: str, text: str) -> tuple[str, str]:
         thinking, text = split_thinking(thinking, text)
         written = object_so_far(text)
-        return paragraphs(thinking, _thought_in(written)), _text(_action(written).get("answer"))
+        return paragraphs(thinking, _thought_in(written)), _answer(_action(written))
 
     def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
         return [observations(results, note)]
@@ -89,13 +96,21 @@ class JsonProtocol(ToolProtocol):
     def reminder(self, task: str) -> str:
         return f"Task: {task}" if len(task) <= _LONGEST_REMINDER else ""
 
-    def _thought(self, free: Any, in_parts: Json) -> Json:
-        return {} if self.thoughts == "none" else {"thought": free if self.thoughts == "free" else in_parts}
+    @property
+    def _parts(self) -> dict[str, str]:
+        return THOUGHT_PARTS.get(self.thoughts, {})
+
+    def _thought(self, free: Any, parts: Json) -> Json:
+        return {} if self.thoughts == "none" else {"thought": free if self.thoughts == "free" else parts}
 
     def _format(self, with_tools: bool = True) -> str:
         def shape(thought: str, action: Json) -> str:
-            return json.dumps({**self._thought(thought, THOUGHT_PARTS), "action": action}).replace('"..."', "{...}")
+            return json.dumps({**self._thought(thought, self._parts), "action": action}).replace('"..."', "{...}")
 
+        if self.may_give_up:
+            others = '{"answer": "the answer"} or {"not_found": "what is missing"}'
+            call = shape("what I need next", {"tool": "NAME", "args": "..."})
+            return f"Reply with one JSON object:\n{call}\nThe action can also be {others}."
         if not with_tools:
             return f"Reply with one JSON object:\n{shape('my reasoning', {'answer': 'the answer'})}"
         return (
@@ -116,6 +131,10 @@ def _thought_in(written: Json) -> str:
 def _action(written: Json) -> Json:
     action = written.get("action")
     return action if isinstance(action, dict) else written
+
+
+def _answer(action: Json) -> str:
+    return _text(action.get("answer", action.get("not_found")))
 
 
 def _text(value: Any) -> str:

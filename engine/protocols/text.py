@@ -12,10 +12,10 @@ from engine.protocols.base import (
     ToolProtocol,
     assistant,
     guide,
+    in_parts,
     labelled,
     observations,
-    structured,
-    user,
+    posed,
 )
 from engine.protocols.text_parser import parse
 from engine.support.text import paragraphs
@@ -37,12 +37,12 @@ class TextProtocol(ToolProtocol):
         return Setup(guide=text, stop=["\nObservation:"], thinking=self.thoughts != "none")
 
     def demonstrate(self, example: Example, toolbox: Toolbox) -> list[Json]:
-        messages = [user(example.task)]
+        messages = [posed(example)]
         for number, step in enumerate(example.steps):
-            thought = self._thought(step.thought, structured(example, number))
+            thought = self._thought(step.thought, in_parts(example, number, self.thoughts))
             messages.append(assistant(f"{thought}Action: {step.tool}[{readable(step.argument)}]"))
             messages.append(observations([CallResult("", step.result, ok=True)]))
-        thought = self._thought(example.last_thought, structured(example, len(example.steps)))
+        thought = self._thought(example.last_thought, in_parts(example, len(example.steps), self.thoughts))
         return [*messages, assistant(f"{thought}Answer: {example.answer}")]
 
     def read(self, reply: Completion) -> Reading:
@@ -67,16 +67,15 @@ class TextProtocol(ToolProtocol):
     def report(self, model: Model, results: Sequence[CallResult], note: str) -> list[Json]:
         return [observations(results, note)]
 
-    def _thought(self, free: str, in_parts: dict[str, str]) -> str:
-        return (
-            "" if self.thoughts == "none" else f"Thought: {free if self.thoughts == 'free' else labelled(in_parts)}\n"
-        )
+    def _thought(self, free: str, parts: dict[str, str] | None = None) -> str:
+        parts = parts or THOUGHT_PARTS.get(self.thoughts)
+        return "" if self.thoughts == "none" else f"Thought: {labelled(parts) if parts else free}\n"
 
     def _format(self, with_tools: bool = True) -> str:
         if not with_tools:
-            return f"Write your reply like this:\n{self._thought('my reasoning', THOUGHT_PARTS)}Answer: the answer"
+            return f"Write your reply like this:\n{self._thought('my reasoning')}Answer: the answer"
         return (
-            f"To use a tool, write this and stop:\n{self._thought('what I need next', THOUGHT_PARTS)}"
+            f"To use a tool, write this and stop:\n{self._thought('what I need next')}"
             "Action: tool_name[input]\n"
-            f"When you know the answer, write:\n{self._thought('what I found', THOUGHT_PARTS)}Answer: the answer"
+            f"When you know the answer, write:\n{self._thought('what I found')}Answer: the answer"
         )

@@ -11,7 +11,7 @@ from engine.errors import UserError
 from engine.events import AnyEvent, End, Start
 from engine.inventory import snapshots
 from engine.inventory.inventory import Inventory
-from engine.log import privacy
+from engine.log import privacy, unsourced
 from engine.log.endings import found_so_far
 from engine.settings.model_directory import ModelDirectory
 from engine.spec import MAX_TEXT, AgentSpec
@@ -64,7 +64,9 @@ def last_turn(parent: Sequence[AnyEvent]) -> EarlierTurn:
     start, end = cast(Start, parent[0]), parent[-1]
     if not isinstance(end, End) or end.answer is None:
         raise UserError("That run has no answer, so there is nothing to follow up. Start a new run instead.")
-    return EarlierTurn(task=start.task, answer=end.answer, found=found_so_far(list(parent)))
+    return EarlierTurn(
+        task=start.task, answer=end.answer, found=found_so_far(list(parent)), unsourced=unsourced.in_log(parent)
+    )
 
 
 def follow_up(start: Start, parent: Sequence[AnyEvent], last: EarlierTurn) -> None:

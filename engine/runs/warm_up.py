@@ -7,7 +7,8 @@ from contextlib import suppress
 from engine.conversation.role import Role
 from engine.conversation.system_prompt import RequestSetup, opening_packet
 from engine.errors import UserError
-from engine.events import Start
+from engine.events import Action, Start
+from engine.guidance.first_look import NOTHING, Findings, whole_look
 from engine.log.endings import Ending
 from engine.models.errors import RetryableError
 from engine.models.local.server import SERVER
@@ -15,6 +16,8 @@ from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory
 from engine.strategies import find_strategy
 from engine.support.model_id import ModelId
+from engine.tool import LONGEST_WHOLE
+from engine.tools.toolbox import Toolbox
 
 
 async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: ModelDirectory) -> None:
@@ -25,9 +28,16 @@ async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: Mo
         model = await asyncio.to_thread(directory.connect, str(agent.model))  # This loads a remote model's client, too.
         if not ModelId.parse(str(agent.model)).is_local or SERVER.busy:
             return
-        packet = opening_packet(
-            agent, "", start.today, RequestSetup.of(agent, Role(), model, info.protocol, ready_agent.toolbox)
-        )
+        setup = RequestSetup.of(agent, Role(), model, info, ready_agent.toolbox)
+        found = await _short_documents(setup.toolbox) if setup.is_guided else NOTHING
+        packet = opening_packet(agent, "", start.today, setup, found)
         async with model.turn():
             if find_strategy(agent.strategy).warms_up:
                 await model.read_prefix(packet.prefix())
+
+
+async def _short_documents(toolbox: Toolbox) -> Findings:
+    if (look := whole_look(toolbox)) is None:
+        return NOTHING
+    action = Action(id="", tool=look.tool.info.name, args=look.args)
+    return Findings.of(toolbox, [(look, await toolbox.use(look.tool, action, LONGEST_WHOLE))])

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from engine.errors import UserError
+from engine.models import traits
 from engine.models.base import Model, Usage
 from engine.models.errors import Endpoint
 from engine.models.local import weights as local
@@ -165,10 +166,22 @@ class ModelDirectory:
             return model, ModelInfo(label="You as the model", protocol=protocol, free=True)
         if connection is None:
             weights = self.weights(model)
-            return f"local:{weights.id}", ModelInfo(label=weights.title, protocol=protocol, free=True)
+            return f"local:{weights.id}", ModelInfo(
+                label=weights.title, protocol=protocol, free=True, is_small=self.is_small(model)
+            )
         self._service_for(model)
         label, free = self.label(model), self.is_free(model)
-        return model, ModelInfo(label=label, protocol=protocol, free=free, always_thinks=always_thinks(model))
+        return model, ModelInfo(
+            label=label, protocol=protocol, free=free, always_thinks=always_thinks(model), is_small=self.is_small(model)
+        )
+
+    def is_small(self, model: str) -> bool:
+        """Where its name gives no size, one that runs on this computer is taken to be."""
+        parsed = ModelId.parse(model)
+        if model == HUMAN or parsed.provider == "anthropic":
+            return False
+        by_name = traits.is_small(parsed.name.rpartition("/")[2])
+        return self.is_free(model) if by_name is None else by_name
 
     def protocol(self, model: str, agent: AgentSpec) -> ProtocolName:
         if agent.protocol != "auto":

@@ -15,7 +15,7 @@ Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable", "t
 Secrecy = Literal["public", "internal", "private"]
 """`internal` is a page from the owner's own network."""
 
-Part = Literal["example", "documents", "earlier", "task", "reply", "result"]
+Part = Literal["example", "documents", "earlier", "found", "task", "reply", "result"]
 
 
 class ToolInfo(BaseModel):
@@ -58,6 +58,7 @@ class EarlierTurn(BaseModel):
     task: str
     answer: str
     found: list[str] = []
+    unsourced: list[str] = Field(default=[], exclude_if=operator.not_)
 
 
 class NativeCall(BaseModel):

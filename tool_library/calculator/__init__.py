@@ -47,19 +47,20 @@ CALCULATOR = ToolKind(
         description="Works out arithmetic exactly. Give it numbers and + - * / ^ ( ) only.",
         arguments=Calculation,
         function=lambda call: calculate(call.expression),
+        computes=True,
     ),
     examples=[
         Example(
-            "A lamp costs 60 euros and is 15% off. What is its price now?",
-            [ExampleStep("The task gives 60 and 15%. I need to calculate.", "calculator", "60 - 15% of 60", "51")],
-            "The result is 51, so I can answer.",
-            "It costs 51 euros.",
-        ),
-        Example(
-            "A pump moves 12 litres a minute for 9 minutes. How much does it move?",
-            [ExampleStep("The task gives 12 and 9. I need to calculate.", "calculator", "12 * 9", "108")],
-            "The result is 108, so I can answer.",
-            "It moves 108 litres.",
-        ),
+            "What does a berth cost for 28 days, with power?",
+            [
+                ExampleStep(
+                    "Calculate the weeks in 28 days, times both prices.", "calculator", "28 / 7 * (85 + 6)", "364"
+                )
+            ],
+            "Answer.",
+            "It costs 364.",
+            given="A berth is 85 a week. Power is 6 a week.",
+            known="A berth is 85 a week. Power is 6 a week.",
+        )
     ],
 )

@@ -21,12 +21,12 @@ class Hit:
 
 
 class Index:
-    def __init__(self, supplies: Supplies, by_meaning: bool = True) -> None:
+    def __init__(self, supplies: Supplies) -> None:
         self.documents = [StoredDocument(file, supplies) for file in supplies.files]
         self.note = ""
         """For the result of the last search, if search by meaning is on and could not do its part. Else empty."""
         self._keywords, self._meanings = Keywords(self.documents, supplies), None
-        if by_meaning and (embed := supplies.connections.embed):
+        if embed := supplies.connections.embed:
             from tool_library.search.meaning import Meanings
 
             self._meanings = Meanings(embed, self.documents, supplies)

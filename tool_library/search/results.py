@@ -55,11 +55,11 @@ def _cited(hit: Hit, query: str) -> str:
         for row in _rows_asked_for(rows, header, query)
         if len(row) == len(header) and (len(row) > _NARROW or "" in row)
     ]
-    spelt_out = "".join(f"{_spelt_out(header, row)}\n" for row in asked if len(asked) <= _MOST_SPELT_OUT)
+    spelt_out = "".join(f"{spelt_row(header, row)}\n" for row in asked if len(asked) <= _MOST_SPELT_OUT)
     return f"{heading}{spelt_out}{passage.text}{gap}[{hit.document.source(passage, passage).title}]"
 
 
-def _spelt_out(header: list[str], row: list[str]) -> str:
+def spelt_row(header: list[str], row: list[str]) -> str:
     return "; ".join(f"{name or 'Row'}: {cell or '(empty)'}" for name, cell in zip(header, row, strict=True))
 
 

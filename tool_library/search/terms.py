@@ -24,16 +24,15 @@ def terms_of(document: stored.StoredDocument, supplies: Supplies) -> Path:
     file = document.file
 
     def build(folder: Path) -> None:
-        arguments = document.path, folder / "terms.db", file.name, file.is_sample
+        arguments = document.path, folder / "terms.db", file.name
         isolated(file.name, _write, *arguments, progress=supplies.progress)
 
     return derived.of_file(supplies.derived, file, f"terms{VERSION}", build) / "terms.db"
 
 
-def _write(source: Path, target: Path, name: str, is_sample: bool, progress: Progress) -> None:
+def _write(source: Path, target: Path, name: str, progress: Progress) -> None:
     passages = stored.searchable_in(source)
-    # The samples are in English. Telling so would hold up a first run by a second.
-    main = {"LATIN": ["english"]} if is_sample else _main_languages(passages)
+    main = _main_languages(passages)
     vocabulary = _Vocabulary()
     with derived.writing(target) as database:
         database.executescript("""
@@ -48,7 +47,7 @@ def _write(source: Path, target: Path, name: str, is_sample: bool, progress: Pro
             for script, found in _by_script(words(passage.words)).items():
                 if script in languages.LANGUAGES:
                     spoken = main.get(script, [])
-                    terms += vocabulary.terms(found, spoken if is_sample and spoken else _own(script, found, spoken))
+                    terms += vocabulary.terms(found, _own(script, found, spoken))
                 else:
                     terms += found
             database.execute("INSERT INTO passages VALUES (?, ?)", (passage.number, " ".join(terms)))

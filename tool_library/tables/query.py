@@ -6,6 +6,8 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -16,6 +18,7 @@ from tool_library.tables.days import BY_DAY, by_whole_days, compare_days, day_wa
 from tool_library.tables.delimited import LONGEST_CELL
 from tool_library.tables.literals import check_literals
 from tool_library.tables.load import Tables
+from tool_library.tables.loose_names import with_exact_names
 from tool_library.tables.query_notes import Reads, notes_on, tables_read
 from tool_library.tables.spellings import spelling_warning
 
@@ -30,6 +33,18 @@ _READ_ONLY = "The tables are read-only, and only SELECT can be used."
 
 
 def run_query(tables: Tables, sql: str, most_rows: int, seconds: float) -> Result:
+    try:
+        return _run(tables, sql, most_rows, seconds)
+    except ToolError as error:
+        is_about_a_name = re.search("no such column|syntax error|unrecognized token", str(error))
+        if is_about_a_name and (mended := with_exact_names(sql, tables.infos)) != sql:
+            with suppress(ToolError):
+                result = _run(tables, mended, most_rows, seconds)
+                return replace(result, text=f"Run as: {one_line(mended, 300)}\n{result.text}")
+        raise
+
+
+def _run(tables: Tables, sql: str, most_rows: int, seconds: float) -> Result:
     sql = without_midnight(re.sub(r"^```(?:sql)?|```$", "", sql.strip()))
     # SQLite takes a misspelt "name" for text. A `name` is only ever a name.
     sql = _rewritten(sql, lambda token: _in_backticks(token) if token[0] == '"' else token)

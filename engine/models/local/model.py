@@ -23,6 +23,7 @@ class LocalModel(OpenAICompatible):
     reply_tokens = 600
     longest_result = 4_000  # Its whole window is some 30,000 characters.
     may_think = False
+    keeps_prefix = True
 
     def __init__(self, weights: Weights, caches: PromptCaches | None = None) -> None:
         free = Pricing("local", weights.id, "", Price(input=0, output=0))
