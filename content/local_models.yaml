@@ -11,9 +11,9 @@
   title: SmolLM3 3B
   about: Answers from your own files, in English and five other European languages.
   licence: Apache-2.0
-  memory_gb: 5.5
-  gguf: {repo: ggml-org/SmolLM3-3B-GGUF, file: SmolLM3-Q4_K_M.gguf}
-  convert: {repo: HuggingFaceTB/SmolLM3-3B, quantization: Q4_0, shards: 2, template: chat_template.jinja}
+  memory_gb: 6
+  gguf: {repo: ggml-org/SmolLM3-3B-GGUF, file: SmolLM3-Q8_0.gguf}
+  convert: {repo: HuggingFaceTB/SmolLM3-3B, quantization: Q8_0, shards: 2, template: chat_template.jinja}
   system_suffix: /system_override  # Otherwise its template puts the date first, and no prefix outlasts the day.
 
 - id: smollm2-1.7b

@@ -100,8 +100,9 @@ class Example:
     answer: str
     given: str = ""
     """What stands before the task, as a document would."""
+    asked: str = ""
     known: str = ""
-    """The part of that which the task needs."""
+    """For a guided model's thought: the task in other words, and the facts that it needs of what was given."""
     is_found: bool = True
     """False when the answer is that the files do not say."""
 
@@ -131,6 +132,8 @@ class Tool:
     """Gives the arguments of a call that is worth making on a task before a small model's first step, if one is."""
     whole: Json | None = None
     """The arguments of a call that gives all that it holds, where that is short. It takes the first look's place."""
+    contents: str = ""
+    """What its files hold, put briefly. For a small model it takes the place of the description's later lines."""
     hint: Callable[[str], str] | None = None
     """Gives a line that helps a small model to use it on a task, or nothing."""
     computes: bool = False

@@ -20,7 +20,7 @@ from engine.tool import (
     ToolKind,
     count,
 )
-from tool_library.tables.catalogue import described
+from tool_library.tables.catalogue import as_schema, described
 from tool_library.tables.load import SUFFIXES, tables_of
 from tool_library.tables.mentions import conditions_for, query_for_named_row
 from tool_library.tables.query import run_query
@@ -40,14 +40,16 @@ class Query(Arguments):
 def _build(options: Settings, supplies: Supplies) -> Tool:
     if not supplies.files:
         return Tool(_NO_TABLES, Query, lambda _: Result(_NO_TABLES, is_empty=True), reach=Reach(), is_empty=True)
-    tables = described(tables_of(supplies.files, supplies).infos)
+    infos = tables_of(supplies.files, supplies).infos
     return Tool(
-        f"Runs one read-only SQLite query on the spreadsheets. Sample values are in brackets.\n{tables}",
+        "Runs one read-only SQLite query on the spreadsheets, to find, count or add up their rows.\n"
+        f"Sample values are in brackets.\n{described(infos)}",
         Query,
         lambda call: run_query(tables_of(supplies.files, supplies), call.sql, options.rows, options.seconds),
         seconds=options.seconds + 5,
         reach=Reach(private="description"),  # It holds sample values.
         first_look=partial(_named_row, supplies),
+        contents=as_schema(infos),
         hint=lambda task: conditions_for(tables_of(supplies.files, supplies), task),
     )
 
@@ -88,8 +90,9 @@ RUN_SQL = ToolKind(
             ],
             "Answer.",
             "It brought in 84.",
-            given="Each yacht pays a levy of 6.\nTable boats: name, kind ('Yacht', 'Tug')",
-            known="The levy is 6 for each yacht.",
+            given="Documents: Each yacht pays a levy of 6.\nTable boats: name, kind ('Yacht', 'Tug')",
+            asked="the levy from all yachts",
+            known="It is 6 for each. The table boats has the column kind.",
         )
     ],
 )

@@ -17,11 +17,9 @@ from engine.conversation.stuck import StuckDetector
 from engine.conversation.system_prompt import RequestSetup, add_earlier_turns, add_task, opening_packet
 from engine.events import Action, Notice, Observation, Request
 from engine.guidance.choice import FREE
-from engine.guidance.layout import HAS_READ
 from engine.log import endings
 from engine.log.endings import Ending, WindowFull
 from engine.models.base import CallResult
-from engine.protocols.base import assistant, user
 from engine.support import token_estimates
 from engine.support.text import paragraphs
 from engine.tools.builtin import ASK_PERSON, NOTES
@@ -128,7 +126,7 @@ class Conversation:
         else:
             self._exchange = self._hand_over(setup, note)
         if setup.is_guided:
-            self._exchange.narrow(setup.offered(self._guide.findings), choice)
+            self._exchange.narrow(setup.offered(self._guide.findings).infos, choice)
         self._unreported, self._needs_hand_over, self._objection = [], False, ""
         return self._exchange
 
@@ -137,9 +135,7 @@ class Conversation:
         packet = opening_packet(scope.agent_now(), scope.role.prompt, today, setup, found)
         add_earlier_turns(packet, earlier_turns(scope, model, self._cuts_of_turns), setup)
         text = self._memory.hand_over() + (f"\n\n{note}" if note else "")
-        if found.for_task:
-            packet.add("found", [user(found.for_task), assistant(HAS_READ)])
-        add_task(packet, text, today, model, len(self._memory.task) if self._exchange else None)
+        add_task(packet, text, today, model, found.for_task, len(self._memory.task) if self._exchange else None)
         if self._exchange:
             packet.replaces = self._exchange.packet.last_path or self._exchange.packet.replaces
         return Exchange(scope, setup, packet)

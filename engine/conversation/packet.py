@@ -33,9 +33,9 @@ class Packet:
     def hash(self) -> str:
         return self._hash.hexdigest()[:16]
 
-    def add(self, part: Part, messages: Iterable[Json], task_length: int | None = None) -> None:
+    def add(self, part: Part, messages: Iterable[Json], task_length: int | None = None, task_start: int = 0) -> None:
         for message in messages:
-            self.added.append(PacketEntry(part=part, message=message, task_length=task_length))
+            self.added.append(PacketEntry(part=part, message=message, task_length=task_length, task_start=task_start))
             self._messages.append(message)
             if part in ("example", "documents"):
                 self._prefix.append(message)

@@ -17,7 +17,7 @@ from engine.spec import AgentSpec
 from engine.support.text import bullets, paragraphs
 from engine.tool import Example
 from engine.tools.toolbox import Toolbox
-from engine.values.event_parts import EarlierTurn, ModelInfo, Opening, ToolInfo
+from engine.values.event_parts import EarlierTurn, ModelInfo, Opening
 
 TODAY = "Today is {today}."
 LANGUAGE = "Answer in the language of the task."
@@ -46,13 +46,13 @@ class RequestSetup:
             name = "text"
         return cls(model, protocol_named(name, thoughts, may_give_up=is_guided), toolbox, is_guided)
 
-    def offered(self, found: Findings) -> list[ToolInfo]:
-        return [info for info in self.toolbox.infos if info.sent_as not in found.used_up]
+    def offered(self, found: Findings) -> Toolbox:
+        return Toolbox([tool for tool in self.toolbox.tools if tool.info.sent_as not in found.used_up])
 
 
 def opening_packet(agent: AgentSpec, prompt: str, today: str, setup: RequestSetup, found: Findings = NOTHING) -> Packet:
-    model, protocol, tools = setup.model, setup.protocol, setup.offered(found)
-    tools, contents = layout.without_contents(tools) if setup.is_guided else (tools, "")
+    model, protocol, offered = setup.model, setup.protocol, setup.offered(found)
+    tools, contents = layout.with_contents_apart(offered.tools) if setup.is_guided else (offered.infos, "")
     context = LANGUAGE if model.keeps_prefix else f"{TODAY.format(today=today)} {LANGUAGE}"
     rules = layout.RULES if setup.is_guided else ""
     instructions = paragraphs(bullets(PINNED, agent.memory.pinned), agent.instructions, prompt, rules, context)
@@ -73,17 +73,19 @@ def takes_examples(agent: AgentSpec, model: Model) -> bool:
     return model.learns_from_examples and agent.guidance is not False
 
 
-def add_task(packet: Packet, text: str, today: str, model: Model, task_length: int | None = None) -> None:
+def add_task(packet: Packet, text: str, today: str, model: Model, found: str = "", length: int | None = None) -> None:
     """A model that keeps its prefix is told the date here, so that the prefix outlasts the day."""
-    dated = f"{text}\n\n({TODAY.format(today=today)})" if model.keeps_prefix else text
-    packet.add("task", [user(dated)], task_length)
+    before = paragraphs(TODAY.format(today=today) * model.keeps_prefix, found)
+    before += "\n\nTask: " * bool(before)
+    start = len(before) * bool(found)  # A date alone counts as part of the task.
+    packet.add("task", [user(before + text)], length and length + len(before) - start, start)
 
 
 def _examples(setup: RequestSetup, found: Findings) -> list[Example]:
-    """The last count most, so the catalogue's first tools come late, and after them the replies that need no call."""
+    """The last count most against a small model's urge to call a tool, so those are the ones that need no call."""
     usable = [one for one in setup.toolbox.examples if not any(step.tool in found.used_up for step in one.steps)]
     has_documents = setup.is_guided and any(tool.tool.first_look for tool in setup.toolbox.tools)
-    return usable[::-1] + WITH_DOCUMENTS * has_documents
+    return usable + WITH_DOCUMENTS * has_documents
 
 
 def add_earlier_turns(packet: Packet, turns: Sequence[EarlierTurn], setup: RequestSetup) -> None:

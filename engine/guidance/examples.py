@@ -8,9 +8,10 @@ WITH_DOCUMENTS = [
         [],
         "Say that the files do not say.",
         "The files do not say what a berth for a canoe costs.",
-        given="A berth for a yacht is 85 a week. Fees are due on 1 May.",
+        given="Documents: A berth for a yacht is 85 a week. Fees are due on 1 May.",
+        asked="the price for a canoe",
         known="85 is for a yacht. Nothing is said of canoes.",
         is_found=False,
     ),
-    Example("When do we have to pay?", [], "Answer.", "Fees are due on 1 May.", known="Fees are due on 1 May."),
+    Example("When do we pay?", [], "Answer.", "On 1 May.", asked="the day for paying", known="Fees are due on 1 May."),
 ]

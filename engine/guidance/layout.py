@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 
 from engine.support.text import paragraphs
+from engine.tools.toolbox import ReadyTool
 from engine.values.event_parts import ToolInfo
 
-RULES = (
-    "Never guess what a tool can tell you. Answer as soon as you know. "
-    "If the files and results do not cover the very thing that is asked, say so."
-)
+RULES = "Answer as soon as you know. If the files and results do not cover the very thing that is asked, say so."
 HAS_READ = "I have read them."
 
 
-def without_contents(tools: Sequence[ToolInfo]) -> tuple[list[ToolInfo], str]:
-    """Moves what a tool's files hold, such as columns, next to the task. From further off, a model invents its own."""
-    short, contents = [], []
-    for tool in tools:
-        does, _, holds = tool.description.partition("\n") if tool.files else (tool.description, "", "")
-        short.append(tool.model_copy(update={"description": does}))
-        contents.append(holds and f"For {tool.sent_as}:\n{holds}")
-    return short, paragraphs(*contents)
+def with_contents_apart(tools: Sequence[ReadyTool]) -> tuple[list[ToolInfo], str]:
+    """What a tool's files hold, such as columns, goes next to the task. From further off, a model invents its own."""
+    moved = [tool for tool in tools if tool.tool.contents and tool.info.description == tool.tool.description]
+    first_lines = {tool.info.sent_as: {"description": tool.info.description.partition("\n")[0]} for tool in moved}
+    infos = [tool.info.model_copy(update=first_lines.get(tool.info.sent_as)) for tool in tools]
+    return infos, paragraphs(*(f"For {tool.info.sent_as}: {tool.tool.contents}" for tool in moved))

@@ -38,7 +38,7 @@ class Sources:
         self._has_returned_call = True
         told = (
             f"Not done: {missing} is in neither the task nor the files nor any result. Use only figures that you were "
-            "given, and let the tool do all of the working. If a figure is missing, look it up or say so."
+            "given, and let the tool do all of the working. If you lack a figure, get it with another tool."
         )
         return Objection(f"{what} The call was sent back.", told)
 

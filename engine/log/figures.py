@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import cast
 
-from engine.events import AnyEvent, Notice, Observation, Response, Start
+from engine.events import AnyEvent, Notice, Observation, Response, Section, Start
 
 FIGURE = r"(?<![A-Za-z0-9_])[0-9]+(?:[.,\u00a0\u202f][0-9]+| [0-9]{3}(?![0-9]))*"
 """The browser uses this too, to find the same figures."""
 _LIST_NUMBER = re.compile(r"(?m)^[\s*#]*\d{1,2}[.)] (?=\S)")
+_IN_ROUND_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d\d0")
 _ROW_COUNT = re.compile(r"(?m)^Table .*?, ([\d,]+) rows?:")
 _SCALES = {
     " ?(%|per ?cent|процент)": 100,
@@ -59,8 +60,10 @@ def _sources(events: Sequence[AnyEvent], answer: str) -> Iterator[tuple[AnyEvent
     # Guidance has said that these steps gave a tool a figure from nowhere.
     notices = (event for event in events if isinstance(event, Notice) and event.kind == "unsourced")
     untrusted = tuple(f"{notice.path.rpartition('/')[0]}/call/" for notice in notices)
+    # Another agent's answer is no source either. What its own tools gave is in this log.
+    delegated = {event.path for event in events if isinstance(event, Section) and event.kind == "agent"}
     for event in reversed(events):
-        if event.path.startswith(untrusted):
+        if event.path.startswith(untrusted) or (event.path in delegated and not getattr(event, "sources", None)):
             continue
         if (isinstance(event, Observation) and event.ok and not event.is_empty) or isinstance(event, Response):
             yield event, event.text
@@ -82,6 +85,8 @@ def _is_among(figure: str, scales: list[float], values: set[float], exactly: boo
         return any(abs(value * scale - number) <= 0.500001 * 10**-decimals for value in values for scale in scales)
 
     readings, parts = _readings(figure), re.findall(r"\d+", figure)
+    if _IN_ROUND_THOUSANDS.fullmatch(figure):  # Read with decimals, 1,000 would pass wherever there is a 1.
+        readings = [reading for reading in readings if not reading[1]]
     is_in_parts = len(parts) > 1 and not readings and {*map(float, parts)} <= values
     return is_in_parts or any(holds(*reading) for reading in readings)
 

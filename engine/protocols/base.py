@@ -81,14 +81,21 @@ def assistant(text: str) -> Json:
 
 def in_parts(example: Example, step: int, thoughts: Thoughts) -> dict[str, str]:
     """An example's thought, where thoughts have parts. One past its last step is the thought before the answer."""
-    known = " ".join(earlier.result for earlier in example.steps[:step]) or example.known or "Nothing yet."
-    last = example.last_thought if thoughts == "planned" else "Nothing."
-    parts = one_line(example.task, 200), known, example.steps[step].thought if step < len(example.steps) else last
+    found = " ".join(earlier.result for earlier in example.steps[:step])
+    known, last = found or "Nothing yet.", "Nothing."
+    if thoughts == "planned":
+        known = example.answer if found and step == len(example.steps) else found or example.known or known
+        last = example.last_thought
+    parts = (
+        example.asked or one_line(example.task, 200),
+        known,
+        example.steps[step].thought if step < len(example.steps) else last,
+    )
     return dict(zip(THOUGHT_PARTS.get(thoughts, ()), parts, strict=False))
 
 
 def posed(example: Example) -> Json:
-    return user(paragraphs(example.given, example.task))
+    return user(f"{example.given}\n\nTask: {example.task}" if example.given else example.task)
 
 
 def labelled(parts: Mapping[str, object]) -> str:

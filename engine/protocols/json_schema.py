@@ -44,7 +44,7 @@ class JsonProtocol(ToolProtocol):
         calls = [
             _exactly(tool={"const": t.sent_as}, args={**t.parameters, "additionalProperties": False}) for t in tools
         ]
-        endings = [_exactly(answer=_TEXT)] * may_answer + [_exactly(not_found=_TEXT)] * self.may_give_up
+        endings = [_exactly(answer=_TEXT), *[_exactly(not_found=_TEXT)] * self.may_give_up] * may_answer
         thought = self._thought(_TEXT, _exactly(**dict.fromkeys(self._parts, _TEXT)))
         # The choice sits under "action" because several APIs accept only an object at the top.
         return _exactly(**thought, action={"anyOf": [*calls, *endings]})

@@ -15,7 +15,7 @@ Outcome = Literal["done", "cut", "paused", "refused", "overflow", "unusable", "t
 Secrecy = Literal["public", "internal", "private"]
 """`internal` is a page from the owner's own network."""
 
-Part = Literal["example", "documents", "earlier", "found", "task", "reply", "result"]
+Part = Literal["example", "documents", "earlier", "task", "reply", "result"]
 
 
 class ToolInfo(BaseModel):
@@ -89,6 +89,8 @@ class PacketEntry(BaseModel):
     message: Json
     task_length: int | None = None
     """Set in a hand-over, where only this many characters are the task and the rest is history."""
+    task_start: int = Field(default=0, exclude_if=operator.not_)
+    """How many characters come before the task: the date, and what guidance found for it."""
 
 
 class Opening(BaseModel):

@@ -44,7 +44,7 @@ CALCULATOR = ToolKind(
     title="Calculator",
     summary="Works out sums exactly.",
     build=lambda *_: Tool(
-        description="Works out arithmetic exactly. Give it numbers and + - * / ^ ( ) only.",
+        description="Works out arithmetic exactly, which you cannot. Give it numbers and + - * / ^ ( ) only.",
         arguments=Calculation,
         function=lambda call: calculate(call.expression),
         computes=True,
@@ -59,7 +59,8 @@ CALCULATOR = ToolKind(
             ],
             "Answer.",
             "It costs 364.",
-            given="A berth is 85 a week. Power is 6 a week.",
+            given="Documents: A berth is 85 a week. Power is 6 a week.",
+            asked="the cost for 28 days with power",
             known="A berth is 85 a week. Power is 6 a week.",
         )
     ],

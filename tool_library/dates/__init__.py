@@ -34,7 +34,8 @@ DATES = ToolKind(
             [ExampleStep("Find the time between the dates.", "dates", "1962-01-20 to 2015-03-09", "53 years, 1 month")],
             "Answer.",
             "It was 53 years old.",
-            given="The pier opened on 20 January 1962.",
+            given="Documents: The pier opened on 20 January 1962.",
+            asked="the pier's age",
             known="It opened on 20 January 1962.",
         )
     ],

@@ -11,7 +11,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\Wa-z])|(?<=[。！？])|\n")
 _RARE = 3  # The most sentences that a telling word is in.
 _MOST_SENTENCES = 3
 _LONGEST_SENTENCE = 300
-_CLOSE_TO_BEST = 0.4
+_CLOSE_TO_BEST = 0.2
 
 
 def closest_sentences(task: str, text: str) -> list[str]:

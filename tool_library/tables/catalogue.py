@@ -15,6 +15,7 @@ from tool_library.tables.values import DATES
 _SAMPLED_ROWS = 2_000
 _FEW_VALUES = 8
 _LONGEST_DESCRIPTION = 12_000
+_LONGEST_SCHEMA = 4_000
 _DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*"
 _TIMES = ("[0-2][0-9]:[0-5][0-9]", "[0-2][0-9]:[0-5][0-9]:[0-5][0-9]")
 
@@ -121,3 +122,18 @@ def described(tables: Sequence[TableInfo]) -> str:
             return text
     names = one_line(", ".join(written(table.name) for table in tables), _LONGEST_DESCRIPTION)
     return f"Tables: {names}\nSee a table's columns with PRAGMA table_info(name)."
+
+
+def as_schema(tables: Sequence[TableInfo]) -> str:
+    """As SQL writes it, which a small model keeps to best. It has no notes, since each query brings those."""
+
+    def whole(table: TableInfo) -> str:
+        columns = (
+            f"  {written(c.name)} {c.type}, -- {', '.join(c.samples)}".removesuffix(" -- ") for c in table.columns
+        )
+        opening = f"CREATE TABLE {written(table.name)} ( -- {count(table.rows, 'row')}"
+        return "\n".join([opening, *columns, ");", *(f"-- {link}" for link in table.links)])
+
+    text = "\n".join(map(whole, tables))
+    text = text if len(text) <= _LONGEST_SCHEMA else described(tables)
+    return f"The spreadsheets, whose rows only a query can show:\n{text}"

@@ -23,7 +23,6 @@ PARTS = {
     "history": "History",
     "result": "Last result",
 }
-_DOCUMENTS = ("documents", "found")
 _HANDED_OVER = "All of it. A written hand-over replaces the older packet."
 _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 
@@ -31,11 +30,12 @@ _SPEAKERS = {"assistant": "Model", "tool": "Tool result"}
 def _pieces(entry: PacketEntry, is_new: bool) -> list[tuple[str, str]]:
     """The entry's text, and the part that it counts as. A hand-over is the task, and then history."""
     text = message_text(entry.message)
-    if entry.part in _DOCUMENTS:
+    if entry.part == "documents":
         return [("documents", text)]
     if entry.part == "task":
-        cut = entry.task_length or len(text)
-        return [(part, piece.strip()) for part, piece in (("task", text[:cut]), ("history", text[cut:])) if piece]
+        start, end = entry.task_start, entry.task_start + (entry.task_length or len(text))
+        pieces = ("documents", text[:start]), ("task", text[start:end]), ("history", text[end:])
+        return [(part, piece.strip()) for part, piece in pieces if piece]
     return [
         ("tools" if entry.part == "example" else "result" if entry.part == "result" and is_new else "history", text)
     ]
@@ -80,7 +80,7 @@ class Packets:
         for entry, is_new in entries:
             speaker = _SPEAKERS.get(entry.message["role"], "Result" if entry.part == "result" else "")
             speaker = f"Worked example · {speaker or 'sent to the model'}" if entry.part == "example" else speaker
-            if entry.part in _DOCUMENTS and entry.message["role"] == "assistant":
+            if entry.part == "documents" and entry.message["role"] == "assistant":
                 speaker = "Written by Loopglass, as if by the model"
             for part, text in _pieces(entry, is_new):
                 pieces[part].append({"from": speaker, "text": text, "new": is_new})
