@@ -72,7 +72,7 @@ def record(runs: Runs, store: RunStore, recipe: Recipe) -> list[AnyEvent]:
 def _begin(runs: Runs, recipe: Recipe) -> Begun:
     if recipe.fork:
         name, moment, text = recipe.fork
-        return runs.fork(RECORDED + name, Edit(event_at(runs.events(RECORDED + name), moment).seq, text))
+        return runs.fork(RECORDED + name, Edit(event_at(runs.events(RECORDED + name), moment).seq, text, model=HUMAN))
     base = next((agent.written() for agent in example_agents() if agent.name == recipe.example), {})
     agent = AgentSpec.model_validate({**base, "model": HUMAN if recipe.replies else LOCAL, **recipe.agent})
     return runs.start(agent, recipe.task or agent.example_task)

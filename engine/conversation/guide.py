@@ -23,7 +23,7 @@ class Guide:
         self._scope, self._task, self._act = scope, task, act
         self._repeats, self._sources = Repeats(), Sources(task, scope.role.prompt, figures.told(scope.log.start))
         self._untrusted_step, self._must_call = "", False
-        self.findings = NOTHING
+        self.findings, self._documents, self._has_called = NOTHING, "", False
 
     async def look_first(self) -> None:
         scope, here = self._scope, f"{self._scope.path}first_look"
@@ -42,6 +42,8 @@ class Guide:
             self.findings = replace(self.findings, for_task=paragraphs(self.findings.for_task, hints))
         for seen in results:
             self._sources.add(seen.text)
+        if not any(seen.table for seen in results):  # A row was fetched by its name, so it is what was asked about.
+            self._documents = "\n".join(seen.text for seen in results)
 
     async def _hints(self) -> str:
         scope = self._scope
@@ -70,7 +72,7 @@ class Guide:
         """For the next step."""
         scope, choice = self._scope, self._repeats.choice()
         if self._must_call:
-            choice = replace(choice, may_answer=False)
+            choice = replace(choice, may_answer=not choice.may_call)
         if scope.log.find(Request, scope.next_step):  # Other branches may have changed the count since.
             logged = scope.log.find(Notice, f"{scope.next_step}/choice_narrowed")
             return ONLY_AN_ANSWER if logged and logged.told == ONLY_AN_ANSWER.told else choice
@@ -92,18 +94,21 @@ class Guide:
             objection = Objection("The model gave a tool a figure from nowhere, so the result is no source.")
         logged = logged or scope.notice(reply.path, "unsourced", objection.why, told=objection.told or None)
         self._untrusted_step = "" if logged.told else f"{reply.path}/"
-        self._must_call = bool(logged.told and not turn.calls)
+        self._must_call = bool(logged.told) and objection.needs_call
         return logged.told or ""
 
     def _objection(self, turn: Turn) -> Objection | None:
         if not turn.calls:
-            return self._sources.objection_to_answer(turn.text)
+            documents = "" if self._has_called else self._documents
+            objection = self._sources.objection_to_answer(turn.text)
+            return objection or self._sources.doubt_about(turn.text, self._task, documents)
         sums = (call.action for call in turn.calls if call.tool and call.tool.tool.computes)
         found = (self._sources.objection_to_call(one.tool, " ".join(map(str, one.args.values()))) for one in sums)
         return next(filter(None, found), None)
 
     def after_calls(self, step: Sequence[tuple[Action, Observation]]) -> None:
         self._repeats.note(step)
+        self._has_called = True
         for _, seen in step:
             if seen.ok and not (self._untrusted_step and seen.path.startswith(self._untrusted_step)):
                 self._sources.add(seen.text)

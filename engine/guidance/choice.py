@@ -29,7 +29,7 @@ ONLY_AN_ANSWER = Choice(
 
 
 class Repeats:
-    """A tool sits out a step when a call of it gave nothing new, and the rest of them when that happens again."""
+    """A tool sits out a step when a call of it gave nothing new. The second time, the model has to answer."""
 
     def __init__(self) -> None:
         self._seen: set[tuple[str, str, str]] = set()
@@ -50,11 +50,11 @@ class Repeats:
         self._offences.update(self._latest.keys())
 
     def choice(self) -> Choice:
-        without = frozenset(self._latest) | {tool for tool, times in self._offences.items() if times > 1}
-        causes = self._latest.items()
-        why = " ".join(
-            f"{tool} {cause}, so the model may not use it {'again' if self._offences[tool] > 1 else 'in this step'}."
-            for tool, cause in causes
-        )
-        told = " ".join(f"{tool} {cause}. Do not use it now: answer, or use another tool." for tool, cause in causes)
-        return Choice(without, why=why, told=told)
+        causes = " ".join(f"{tool} {cause}." for tool, cause in self._latest.items())
+        if any(self._offences[tool] > 1 for tool in self._latest):  # With the tool gone, it would misuse the others.
+            why = f"{causes} That has happened before, so the model may only answer."
+            return Choice(may_call=False, why=why, told=f"{causes} Answer now, or say that you could not find it.")
+        if not causes:
+            return FREE
+        told = f"{causes} Do not use it now: answer, or use another tool."
+        return Choice(frozenset(self._latest), why=f"{causes} The model may not use it in this step.", told=told)

@@ -106,7 +106,7 @@ def test_a_workbooks_durations_add_up_in_hours(bench, kind):
 
     total, note = summed(bench, workbook(kind, rows), f"t.{kind}")
 
-    assert (total, "is in hours" in note, "1 total row" in note, "Warning" in note) == (37.5, True, True, False), note
+    assert (total, "is in hours" in note, "the total row" in note, "Warning" in note) == (37.5, True, True, False), note
 
 
 def test_an_ods_style_tells_a_short_duration_from_a_time_of_day(bench):

@@ -76,6 +76,11 @@ def written(name: str) -> str:
     return quoted(name)
 
 
+def for_small_model(name: str) -> str:
+    """In backticks if it needs quotes. Within JSON, such a model ends its query at the first double quote."""
+    return name if written(name) == name else "`" + name.replace("`", "``") + "`"
+
+
 def create(database: sqlite3.Connection, table: TableInfo) -> None:
     columns = ", ".join(f"{quoted(column.name)} {column.type}" for column in table.columns)
     database.execute(f"CREATE TABLE main.{quoted(table.name)} ({columns})")
@@ -127,11 +132,15 @@ def described(tables: Sequence[TableInfo]) -> str:
 def as_schema(tables: Sequence[TableInfo]) -> str:
     """As SQL writes it, which a small model keeps to best. It has no notes, since each query brings those."""
 
+    def line(column: ColumnInfo) -> str:
+        samples = ", ".join(column.samples) * (column.type == "TEXT")  # A sample number gets taken for the answer.
+        if fnmatch.fnmatchcase(column.form, _DAY):
+            samples = f"such as '{column.form}'; a month is LIKE '{column.form[:7]}%'"
+        return f"  {for_small_model(column.name)} {column.type}," + (samples and f" -- {samples}")
+
     def whole(table: TableInfo) -> str:
-        columns = (
-            f"  {written(c.name)} {c.type}, -- {', '.join(c.samples)}".removesuffix(" -- ") for c in table.columns
-        )
-        opening = f"CREATE TABLE {written(table.name)} ( -- {count(table.rows, 'row')}"
+        columns = map(line, table.columns)
+        opening = f"CREATE TABLE {for_small_model(table.name)} ( -- {count(table.rows, 'row')}"
         return "\n".join([opening, *columns, ");", *(f"-- {link}" for link in table.links)])
 
     text = "\n".join(map(whole, tables))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tool_library.support import derived
-from tool_library.tables.catalogue import quoted, written
+from tool_library.tables.catalogue import for_small_model, quoted
 from tool_library.tables.load import Tables
 
 _WORD = re.compile(r"\w+(?:[-/.&]\w+)*")
@@ -47,7 +47,8 @@ def _mentions(tables: Tables, task: str) -> list[_Mention]:
                 name = quoted(column.name)
                 matching = f"FROM {quoted(table.name)} WHERE {name} COLLATE NOCASE IN ({marks}) GROUP BY {name}"
                 for value, rows in database.execute(f"SELECT quote({name}), count(*) {matching}", names):
-                    found.append((value, _Mention(written(table.name), f"{written(column.name)} = {value}", rows)))
+                    condition = f"{for_small_model(column.name)} = {value}"
+                    found.append((value, _Mention(for_small_model(table.name), condition, rows)))
     return [mention for _, mention in sorted(found, key=lambda pair: -len(pair[0]))[:_MOST_MENTIONS]]
 
 

@@ -25,7 +25,8 @@ def total_notes(totals: Totals, aside: set[int], spool: Spool, columns: Sequence
 
     notes = []
     if rows := sorted(aside):
-        notes.append(f"Left out, so that sums count nothing twice, {count(len(rows), 'total row')}: {named(rows)}.")
+        which = count(len(rows), "total row") if rows[1:] else "the total row"  # A small model would answer "1".
+        notes.append(f"Left out, so that sums count nothing twice, {which}: {named(rows)}.")
     if rows := [row for row in totals.unchecked if row in aside]:
         notes.append(
             f"A cell that is not a number keeps {named(rows)} from being checked, so a sum of the rows may differ "

@@ -59,7 +59,9 @@ def test_a_models_size_is_read_from_its_name(name, expected):
 def test_short_documents_are_given_whole_and_cannot_be_searched(ask, stand_in):
     done = ask(call("calculator", expression="17 * 14"), answer("238"))
     first = Asked(stand_in.requests[0])
-    assert any("Wetsuits are free." in said and "Table trips" in said for said in first.said)
+    assert any(
+        "Wetsuits are free." in said and "CREATE TABLE trips" in said and "`Paid?`" in said for said in first.said
+    )
     assert "search_docs" not in first.system
     assert choices(first.body) == ["calculator", "run_sql", "answer", "not_found"]
     [pointer] = of_kind(done.events, "pointed_out")
@@ -92,6 +94,12 @@ def test_a_repeated_call_leaves_the_schema_and_the_last_step_allows_only_an_answ
     assert len({body["messages"][0]["content"] for body in stand_in.requests}) == 1
     logged = [event.response_format for event in done.events if isinstance(event, Request)]
     assert logged[2] == stand_in.requests[2]["response_format"]
+
+
+def test_a_call_that_is_repeated_twice_leaves_only_an_answer(ask, stand_in):
+    again = call("run_sql", sql="SELECT nonsense")
+    ask(again, again, call("calculator", expression="17 * 14"), again, answer("238"))
+    assert choices(stand_in.requests[-1]) == ["answer", "not_found"]
 
 
 def test_an_answer_from_nowhere_goes_back_once_and_is_then_marked(ask, stand_in):
@@ -150,3 +158,10 @@ def test_a_query_that_leaves_a_columns_quotes_off_is_mended(bench):
     bench.upload("fees.csv", "Trip,Paid?,Per night (£)\nA,Yes,5\nB,No,7\nPaid,No,9\n")
     assert bench.rows("SELECT SUM(Per_night) FROM fees WHERE Paid? = 'No' AND Trip != 'Paid'") == [[7]]
     assert not bench.call("run_sql", sql="SELECT Unpaid FROM fees").ok
+
+
+def test_a_figure_that_is_said_of_something_else_is_checked_once(ask, stand_in):
+    done = ask(answer("It is 14."), answer("The files do not say.", "not_found"), task="What is a paddleboard?")
+    assert "“A kayak costs 14 an hour.”" in Asked(stand_in.requests[1]).last
+    assert choices(stand_in.requests[1])[-2:] == ["answer", "not_found"]
+    assert done.end.answer == "The files do not say."

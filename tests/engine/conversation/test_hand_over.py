@@ -27,7 +27,7 @@ def test_a_run_resumes_from_a_hand_over_once_its_prompt_has_changed(
     held = Say("Hm", hold=threading.Event())
     live = start(*SUMS[:finished_steps], held, SUMS[2], held, "Done.", model=either_model)
     run_id = interrupted(live, stand_in, finished_steps + 1)
-    monkeypatch.setattr(system_prompt, "CONTEXT", "It is {today}.")
+    monkeypatch.setattr(system_prompt, "TODAY", "It is {today}.")
 
     interrupted(workspace.runs.resume(run_id), stand_in, finished_steps + 3)
     done = finish(workspace.runs.resume(run_id))
@@ -41,7 +41,7 @@ def test_a_run_resumes_from_a_hand_over_once_its_prompt_has_changed(
 
 def test_a_run_forks_once_its_prompt_has_changed(workspace, run, finish, stand_in, monkeypatch):
     first = run(*SUMS[:2], "Done.")
-    monkeypatch.setattr(system_prompt, "CONTEXT", "It is {today}.")
+    monkeypatch.setattr(system_prompt, "TODAY", "It is {today}.")
     fork = finish(workspace.runs.fork(first.id, Edit(first.of("observation")[1].seq, text="999")))
     assert (fork.end.answer, len(stand_in.requests)) == ("Done.", 4)
     assert fork.of("request")[-1].replaces == "step/2"
