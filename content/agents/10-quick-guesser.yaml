@@ -1,5 +1,5 @@
 format: 1
 name: Quick guesser
-description: A baseline with no thoughts and no tools. Compare its answer with the Maths helper's.
-example_task: What is 4871 times 362?
+description: A baseline with no thoughts and no tools. It can recall a fact. Then ask it for 4871 times 362.
+example_task: What is the capital of Australia?
 strategy: direct
