@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from engine.support.text import count as count
 from engine.support.text import one_line as one_line
+from engine.support.text import sentences as sentences
 from engine.support.text import well_formed as well_formed
 from engine.values.reach import Reach as Reach
 from engine.values.reach import address_arguments as address_arguments

@@ -1,7 +1,6 @@
 """Search documents, list their headings, and read their pages."""
 
 from dataclasses import replace
-from functools import partial
 
 from pydantic import Field
 
@@ -74,6 +73,11 @@ def _build(options: Settings, supplies: Supplies) -> list[Tool]:
         sources = [hit.document.source(hit.passage, hit.passage) for hit in hits]
         return Result(cited(hits, documents, call.query, index.note), sources)
 
+    def hint(task: str) -> str:
+        found = whole or search(Search(query=task))
+        sentences = [] if found.is_empty else closest_sentences(task, found.text)
+        return "\n- ".join(["These parts of the documents may matter:", *sentences]) if sentences else ""
+
     tools = [
         Tool(
             f"Searches documents by keywords. They cover: {topics}.",
@@ -81,7 +85,7 @@ def _build(options: Settings, supplies: Supplies) -> list[Tool]:
             search,
             first_look=lambda task: {"query": task},
             whole={"query": _EVERYTHING} if whole else None,
-            hint=partial(_hint, whole.text) if whole else None,
+            hint=hint,
         )
     ]
     if options.browse and any(document.pages > 1 or document.facts["headings"] > 1 for document in documents):
@@ -102,11 +106,6 @@ def _build(options: Settings, supplies: Supplies) -> list[Tool]:
             ),
         ]
     return tools
-
-
-def _hint(text: str, task: str) -> str:
-    sentences = closest_sentences(task, text)
-    return "\n- ".join(["These parts of the documents may matter:", *sentences]) if sentences else ""
 
 
 def _topic(document: StoredDocument) -> str:

@@ -26,6 +26,7 @@ from benchmarks.own_files.grading import OUTCOMES, RIGHT, WRONG, grade, written
 from benchmarks.own_files.questions import KINDS, LOOK_UP, Question
 from engine.errors import UserError
 from engine.spec import AgentSpec
+from engine.support.folders import CONTENT
 from engine.workspace import Workspace
 from tests.support.bench import Bench
 from tool_library import TOOLS
@@ -44,6 +45,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("set", choices=["tuning", "held_out"])
     parser.add_argument("--model", default="local:smollm3-3b")
     parser.add_argument("--no-guidance", action="store_true", help="the bare model")
+    parser.add_argument("--searched", action="store_true", help="add the samples, so that it is too long to give whole")
     parser.add_argument("--protocol", default="auto")
     parser.add_argument("--kind", nargs="+", choices=KINDS, default=KINDS, help="ask only questions of these kinds")
     parser.add_argument(
@@ -117,6 +119,8 @@ def main() -> None:
         bench = Bench(workspace)
         for name, content in firm.files().items():
             bench.upload(name, content)
+        for sample in sorted((CONTENT / "samples").glob("*.md")) if options.searched else ():
+            bench.upload(sample.name.removeprefix("sample-"), sample.read_bytes())
         if options.check:
             sys.exit(0 if check(bench, list(chosen.values())) else 1)
         agent = agent_for(firm.name, bench.collection.name, options)

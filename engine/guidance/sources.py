@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 
 from engine.log import figures
-from engine.support.text import one_line
+from engine.support.text import one_line, sentences
 
 # What anyone knows: months, hours and days, halves and quarters, per cent and per thousand.
 _GENERAL_KNOWLEDGE = {*range(13), 15, 24, 30, 52, 60, 100, 365, 365.25, 1000, 3600, *(n / 4 for n in range(1, 12))}
 _AS_A_SHARE = ((0, 1), (1, 1), (1, -1))
 """15% may be written 0.15, or 1.15 to add it, or 0.85 to take it off."""
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\Wa-z])|(?<=[。！？])|\n")
 _START_OF_A_WORD = re.compile(r"[\u3040-\u9fff]{2}|\b[^\W\d]{4}")  # A stem that serves in any language.
 
 
@@ -58,9 +57,9 @@ class Sources:
 
     def doubt_about(self, answer: str, task: str, documents: str) -> Objection | None:
         """A small model that cannot find a figure takes one that is there, and that is said of something else."""
-        sentences, asked = _SENTENCE_END.split(documents), _stems(task)
+        said, asked = sentences(documents), _stems(task)
         for figure in figures.missing_from(answer, figures.values_in(task))[:1] * (not self._has_doubted):
-            holding = [one for one in sentences if not figures.missing_from(figure, figures.values_in(one))]
+            holding = [one for one in said if not figures.missing_from(figure, figures.values_in(one))]
             closest = max(holding, key=lambda one: len(_stems(one) & asked), default="")
             if closest and len(_stems(closest) & asked) < min(2, len(asked)):
                 self._has_doubted, quoted = True, one_line(closest.strip("- "), 300)
@@ -69,7 +68,7 @@ class Sources:
                     "asks, give the same answer. If it is about something else, say that the files do not say."
                 )
                 why = f"The sentence that holds {figure} has little in common with the task, so the model was asked "
-                return Objection(f"{why}to check its answer, “{one_line(answer, 160)}”.", told)
+                return Objection(f"{why}to check its answer: “{one_line(answer, 160)}”", told)
         return None
 
 

@@ -50,6 +50,11 @@ def clipped(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[:longest].rstrip()}… [shortened]"
 
 
+def sentences(text: str) -> list[str]:
+    """A line's end also ends one."""
+    return re.split(r"(?<=[.!?])\s+(?=[^\Wa-z])|(?<=[。！？])|\n", text)
+
+
 def paragraphs(*texts: str) -> str:
     return "\n\n".join(text.strip() for text in texts if text.strip())
 

@@ -29,6 +29,7 @@ _COMPARED_WITH_DATE = re.compile(r"(`[^`]++`|\b\w++)\s*+(?:<(?!>)=?|>=?|between\
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _LONGEST_SHOWN = 2_000
 _MOST_CHARACTERS = 200_000
+_NOTHING_TO_ADD = "NULL is not 0: no row with a value fits the conditions. Check them, or leave some out."
 _READ_ONLY = "The tables are read-only, and only SELECT can be used."
 
 
@@ -62,6 +63,8 @@ def _run(tables: Tables, sql: str, most_rows: int, seconds: float) -> Result:
         spelling = spelling_warning(database, sql, used)
     warnings = [table.note, check_literals(sql, used, reads), division, spelling, _text_warning(sql, used)]
     warnings.append(day_warning(sql, run != sql, used, reads))
+    is_blank = len(table.rows) == 1 and all(cell is None for cell in table.rows[0]) and _ADDED_UP.search(sql)
+    warnings.append(_NOTHING_TO_ADD if is_blank and not any(warnings) else "")
     # They come first, since a long result is cut short for a small model.
     lines = [*filter(None, warnings), *notes_on(used, reads)]
     table.note = " ".join(lines)
