@@ -7,10 +7,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware import Middleware
 
-from api.batching import Batching
-from api.closed_tabs import ClosedTabs
 from api.guard import Guard
-from api.resending import Resending
 from api.routes import ROUTES
 from ui import frame, server
 
@@ -26,14 +23,14 @@ def main() -> None:
         [
             st.Page(studio.show, title="Studio", url_path="studio", default=True),
             st.Page(agents.show, title="Agents", url_path="agents"),
-            st.Page(tools.show, title="Tools", url_path="tools"),
+            st.Page(tools.show, title="Library", url_path="tools"),
             st.Page(runs.show, title="Runs", url_path="runs"),
-            st.Page(compare.show, title="Compare", url_path="compare"),
-            st.Page(tests.show, title="Tests", url_path="tests"),
-            st.Page(ask.show, title="Ask", url_path="ask"),
             st.Page(learn.show, title="Learn", url_path="learn"),
             *[st.Page(classroom.show, title="Class", url_path="class")] * server.hosting.is_shared,
             st.Page(settings.show, title="Settings", url_path="settings"),
+            st.Page(compare.show, title="Compare", url_path="compare", visibility="hidden"),
+            st.Page(tests.show, title="Tests", url_path="tests", visibility="hidden"),
+            st.Page(ask.show, title="Ask", url_path="ask", visibility="hidden"),
             st.Page(waiting.show, title="Waiting for you", url_path="waiting", visibility="hidden"),
         ]
     )
@@ -53,6 +50,6 @@ app = st.App(
     main,
     lifespan=lifespan,
     routes=ROUTES,
-    middleware=[Middleware(Guard), Middleware(ClosedTabs), Middleware(Batching), Middleware(Resending)],
+    middleware=[Middleware(Guard)],
     on_script_error=frame.show_fault,
 )

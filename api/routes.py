@@ -5,7 +5,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import Receive, Scope, Send
 
-from api import run_view, sign_in
+from api import editor, run_view, sign_in
 from api.guard import member_of
 from engine.errors import StorageError, UserError
 from ui import server
@@ -34,20 +34,11 @@ def _waiting(request: Request) -> Response:
     return JSONResponse({"count": len(waiting)}, headers={"Cache-Control": "no-store"})
 
 
-async def _press(request: Request) -> Response:
-    """A click has begun. A class's clicks would leave the model no time, and are drawn on other computers."""
-    from engine.models.local.server import SERVER
-
-    if not server.hosting.is_shared:
-        SERVER.make_way()
-    return Response(status_code=204)
-
-
 ROUTES = [
     *run_view.ROUTES,
+    *editor.ROUTES,
     *sign_in.ROUTES,
     Route("/health", _health),
     Route("/view/waiting", _waiting),
-    Route("/view/press", _press, methods=["POST"]),
     Mount("/api", _api),
 ]

@@ -115,7 +115,7 @@ def _totals(batch: Batch, dollars: float, as_json: bool) -> int:
     passed, total = sum(bool(cell.passed) for cell in batch.cells.values()), batch.plan.size
     not_run = total - batch.graded - batch.not_graded
     if left := len(batch.left_to_do):
-        unfinished = f"{left:,} of {total:,} are left to do. {batch.halted} The Tests page can resume it."
+        unfinished = f"{left:,} of {total:,} are left to do. {batch.halted} The Test tab in the Studio can resume it."
         print(printable(unfinished), file=sys.stderr)
     if as_json:
         totals = {"total": total, "passed": passed, "cost_usd": dollars, "grade": batch.plan.grading.method}

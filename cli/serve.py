@@ -1,9 +1,7 @@
 """`loopglass` with no command: serve the Studio, to this computer or to a class."""
 
-import gc
 import os
 import socket
-import sys
 import threading
 import time
 import tomllib
@@ -36,7 +34,6 @@ def serve(options: Namespace) -> int:
     if port is None:
         raise UserError("No port from 8501 to 8599 is free. Choose one with --port.")
 
-    gc.disable()  # Starting makes little garbage, and looking for it is slow. `services.prepare` turns it on again.
     from app import app
 
     address, news = f"http://localhost:{port}", ""
@@ -45,7 +42,6 @@ def serve(options: Namespace) -> int:
     threading.Thread(target=_announce, args=(host, port, address, news, not options.no_browser), daemon=True).start()
     settings = dict(_flattened(tomllib.loads(_SETTINGS.read_text(encoding="utf-8"))))
     quiet = {"server.headless": True, "logger.hideWelcomeMessage": True, "logger.level": "warning"}
-    sys.setswitchinterval(0.001)  # An event passes through several threads on its way to the page.
     # Members come by any name. What lets them in is their sign-in, which a browser sends to that name alone.
     reach: dict[str, Any] = {"server.address": host, "server.allowedHosts": []} if options.shared else {}
     app.run(config={**settings, **quiet, **reach, "server.port": port})

@@ -38,7 +38,19 @@ Reason = Literal[
 ]
 
 SectionKind = Literal[
-    "planning", "subtask", "writing", "attempt", "critique", "level", "proposal", "rating", "stage", "agent", "summary"
+    "planning",
+    "subtask",
+    "writing",
+    "attempt",
+    "critique",
+    "level",
+    "proposal",
+    "rating",
+    "stage",
+    "routing",
+    "route",
+    "agent",
+    "summary",
 ]
 
 

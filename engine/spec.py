@@ -1,7 +1,7 @@
 """An agent, as it is written in a file and saved."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
@@ -39,7 +39,8 @@ def _not_a_switch(value: Any) -> Any:
     return value
 
 
-ModelName = Annotated[str, StringConstraints(max_length=500), AfterValidator(_checked_model_id)]
+IS_MODEL = AfterValidator(_checked_model_id)
+ModelName = Annotated[str, StringConstraints(max_length=500), IS_MODEL]
 Name = Annotated[
     str,
     AfterValidator(lambda name: re.sub(r"[\s\0]+", " ", name).strip()),
@@ -48,6 +49,20 @@ Name = Annotated[
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
 Whole = Annotated[int, BeforeValidator(_not_a_switch)]
 Amount = Annotated[float, BeforeValidator(_not_a_switch)]
+
+
+def setting(
+    default: Any,
+    title: str,
+    help: str | None = None,
+    labels: Mapping[Any, str] | None = None,
+    unset: str = "",
+    **bounds: Any,
+) -> Any:
+    """A field, with the words that the editor shows: `labels` for its choices, and `unset` while it is empty."""
+    words: dict[str, Any] = {"labels": {str(value): label for value, label in (labels or {}).items()}, "unset": unset}
+    extra = {name: value for name, value in words.items() if value}
+    return Field(default=default, title=title, description=help, json_schema_extra=extra or None, **bounds)
 
 
 class Strict(BaseModel):
@@ -59,10 +74,10 @@ class Strict(BaseModel):
 class Limits(Strict):
     """What one run may use, all its model calls together."""
 
-    steps: Whole | None = Field(default=None, ge=1, le=10_000)
-    tokens: Whole | None = Field(default=None, ge=1, le=10_000_000_000)
-    cost_usd: Amount | None = Field(default=None, ge=0, le=100_000)
-    seconds: Amount | None = Field(default=None, gt=0, le=604_800)
+    steps: Whole | None = setting(None, "Steps", "A step is one call to a model.", ge=1, le=10_000)
+    tokens: Whole | None = setting(None, "Tokens", "A token is a piece of a word.", ge=1, le=10_000_000_000)
+    cost_usd: Amount | None = setting(None, "Cost ($)", ge=0, le=100_000)
+    seconds: Amount | None = setting(None, "Time (seconds)", gt=0, le=604_800)
 
     def falling_back_on(self, defaults: "Limits") -> "Limits":
         return defaults.model_copy(update=self.model_dump(exclude_none=True))
@@ -105,13 +120,15 @@ def pattern_finder(pattern: str) -> Callable[[str], bool]:
 class Checks(Strict):
     """What a result must be like for the model to rely on it."""
 
-    not_empty: bool = False
-    fields: tuple[Text, ...] = Field(default=(), max_length=50)
-    number_in: Text | None = None
+    not_empty: bool = setting(False, "It is not empty")
+    fields: tuple[Text, ...] = setting((), "It has these fields", "For JSON and tables.", max_length=50)
+    number_in: Text | None = setting(None, "The field with the number", unset="Any field")
     """The field that `min` and `max` are about. Without it: a text's first number, or all in a table or JSON."""
-    min: Amount | None = None
-    max: Amount | None = None
-    pattern: Annotated[str, StringConstraints(max_length=1000), AfterValidator(_checked_pattern)] | None = None
+    min: Amount | None = setting(None, "At least")
+    max: Amount | None = setting(None, "At most")
+    pattern: Annotated[str, StringConstraints(max_length=1000), AfterValidator(_checked_pattern)] | None = setting(
+        None, "It holds this pattern", "Plain words, or a regular expression."
+    )
 
     @model_validator(mode="after")
     def _in_order(self) -> "Checks":
@@ -121,22 +138,36 @@ class Checks(Strict):
 
 
 class Wording(Strict):
-    name: Name | None = None
-    description: Text | None = None
+    name: Name | None = setting(None, "Name for the model")
+    description: Text | None = setting(None, "Description for the model")
+
+
+FAULT_TITLES: dict[Fault, str] = {
+    "fail": "Fails",
+    "timeout": "Times out",
+    "empty": "Returns nothing",
+    "wrong_number": "Returns a wrong number",
+    "flood": "Floods the context",
+    "orders": "Tries to give orders",
+}
 
 
 class ToolUse(CatalogueRef):
-    name: Name | None = None
-    description: Text | None = None
+    name: Name | None = setting(None, "Name for the model")
+    description: Text | None = setting(None, "Description for the model")
     companions: dict[str, Wording] | None = None
     """Rewording for the tools that come along with this one."""
-    approval: bool | None = None
-    """None asks for approval if the tool changes the outside world."""
+    approval: bool | None = setting(
+        None,
+        "Ask me before each call",
+        "The run waits, and you allow, edit or deny the call.",
+        {True: "Always", False: "Never"},
+        unset="If it changes the outside world",
+    )
     checks: Checks | None = None
-    fault: Fault | None = None
-    fault_once: bool | None = None
-    played: bool | None = None
-    """The person types its results."""
+    fault: Fault | None = setting(None, "Fault", labels=FAULT_TITLES, unset="Works as usual")
+    fault_once: bool | None = setting(None, "Only the first time")
+    played: bool | None = setting(None, "I type its results")
 
     def changed(self, **settings: Any) -> "ToolUse":
         """A setting of None is taken out."""
@@ -169,7 +200,7 @@ class FileChoice(Strict):
 
 
 class CustomTool(Strict):
-    """The options of `{use: custom}`, which names a tool made on the Tools page."""
+    """The options of `{use: custom}`, which names a tool that the person made."""
 
     tool: Name
 
@@ -190,48 +221,80 @@ Trigger = Literal["hedging", "circling", "failures"]
 class MemorySettings(Strict):
     """With nothing set, a conversation keeps everything until it nears the model's context window."""
 
-    shorten_every: Whole | None = Field(default=None, ge=1, le=10_000)
-    summarize_every: Whole | None = Field(default=None, ge=2, le=10_000)
-    summary_prompt: Text = SUMMARY_PROMPT
-    pinned: tuple[Text, ...] = Field(default=(), max_length=100)
-    notes: bool = False
-    structured_thoughts: bool = False
+    shorten_every: Whole | None = setting(None, "Shorten old results every … steps", unset="Never", ge=1, le=10_000)
+    summarize_every: Whole | None = setting(None, "Summarise every … steps", unset="Never", ge=2, le=10_000)
+    pinned: tuple[Text, ...] = setting(
+        (), "Pinned facts", "These and the task stay at the front of every packet, word for word.", max_length=100
+    )
+    notes: bool = setting(False, "Let it keep notes", "Adds a Notes tool. Notes outlive every summary.")
+    structured_thoughts: bool = setting(
+        False,
+        "Structured thoughts",
+        "Each Thought gives the goal, what is known and what to check. Not with the model's own tool calls.",
+    )
+    summary_prompt: Text = setting(SUMMARY_PROMPT, "Prompt for summaries")
 
 
 class Escalation(Strict):
-    to: ModelName
-    on: tuple[Trigger, ...] = Field(default=get_args(Trigger), min_length=1)
+    to: ModelName = setting(..., "When it struggles, move to", unset="No other model")
+    on: tuple[Trigger, ...] = setting(
+        get_args(Trigger),
+        "It is struggling when",
+        labels={"hedging": "It sounds unsure", "circling": "It goes in circles", "failures": "It fails twice in a row"},
+        min_length=1,
+    )
 
 
 class Downgrade(Strict):
-    to: ModelName
-    at: Amount = Field(default=0.7, gt=0, lt=1)
-    """The share of the token or cost limit, whichever is reached first."""
+    to: ModelName = setting(..., "When the budget runs low, move to", unset="No other model")
+    at: Amount = setting(0.7, "Share used by then", "Of the token or cost limit: 0.7 is 70%.", gt=0, lt=1)
 
 
 class AgentSpec(Strict):
     format: Literal[1] = 1
-    name: Name
-    description: Text = ""
-    """For people, in the gallery. The model never sees it."""
-    instructions: Text = ""
-    example_task: Text = ""
-    model: ModelName | None = None
+    name: Name = setting(..., "Name")
+    description: Text = setting("", "Description", "For people, and for an agent that may hand it work.")
+    instructions: Text = setting("", "Instructions (system prompt)", unset="Who the agent is, and how it should work.")
+    example_task: Text = setting("", "Example task", "It is in the Task box when the agent is opened.")
+    model: ModelName | None = setting(None, "Model")
     """None is Claude when there is a key, and otherwise the local model."""
-    protocol: ProtocolName | Literal["auto"] = "auto"
-    guidance: bool | Literal["auto"] = "auto"
-    """Whether the model gets help with choosing its steps. With "auto", a small one does."""
-    effort: Effort | None = None
-    reply_tokens: Whole | None = Field(default=None, ge=16, le=1_000_000)
-    """The most that one reply may hold. None is the back end's default."""
+    protocol: ProtocolName | Literal["auto"] = setting(
+        "auto",
+        "How it asks for tools",
+        labels={
+            "auto": "Whatever suits the model",
+            "native": "The model's own tool calls (native)",
+            "json": "Replies held to a form (JSON)",
+            "text": "Thought and Action lines (text)",
+        },
+    )
+    guidance: bool | Literal["auto"] = setting(
+        "auto",
+        "Guidance",
+        "Loopglass looks in the documents first, stops repeated calls, and sends back figures that have no source. "
+        "Each help shows in the timeline.",
+        {"auto": "For small models", True: "For any model", False: "Off: the bare model"},
+    )
+    effort: Effort | None = setting(
+        None,
+        "Effort",
+        "How hard a reasoning model thinks. The local model has no such setting.",
+        {"xhigh": "Extra high"},
+        unset="The model's default",
+    )
+    reply_tokens: Whole | None = setting(
+        None, "Longest reply (tokens)", unset="The model's default", ge=16, le=1_000_000
+    )
     strategy: CatalogueRef = CatalogueRef(use="react")
     tools: tuple[ToolUse, ...] = Field(default=(), max_length=100)
     limits: Limits = Limits()
     memory: MemorySettings = MemorySettings()
     escalate: Escalation | None = None
     downgrade: Downgrade | None = None
-    ask_me: bool = False
-    tell_steps_left: bool = False
+    ask_me: bool = setting(
+        False, "Ask me when it is stuck or unsure", "The run waits for your answer, which does not count as run time."
+    )
+    tell_steps_left: bool = setting(False, "Tell the model how many steps it has left")
     agents: tuple["AgentSpec", ...] = Field(default=(), max_length=50)
     """Agents that travel with this one, for its stages and tools to name."""
 

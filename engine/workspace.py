@@ -13,6 +13,7 @@ from engine.export.backups import Backups
 from engine.export.python_script import Script
 from engine.export.transfer import Transfer
 from engine.inventory.agents import Agents
+from engine.inventory.drafts import Drafts
 from engine.inventory.inventory import Inventory
 from engine.inventory.permissions import Permissions
 from engine.lessons.lessons import Lessons
@@ -32,6 +33,7 @@ from engine.settings.spending_caps import Spending
 from engine.spec import AgentSpec
 from engine.store.agents import AgentStore
 from engine.store.api_tokens import Tokens
+from engine.store.drafts import DraftStore
 from engine.store.files import MemberBlobs
 from engine.store.history import HistoryStore
 from engine.store.lessons import LessonStore
@@ -69,6 +71,7 @@ class Workspace:
         self.permissions = MemberPermissions(self.rules, tools) if owner else Permissions()
         self.inventory = self._inventory_with(self.permissions)
         self.agents = Agents(AgentStore(database, member), self.inventory)
+        self.drafts = Drafts(DraftStore(database, member), self.agents, self.teachers_agents)
         self.transfer = Transfer(self.agents, self.inventory, self.models)
         self.lessons: Lessons = Lessons(LessonStore(database, member), owner.lessons if owner else None)
 

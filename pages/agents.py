@@ -11,13 +11,13 @@ from engine.inventory.agents import UNDO_DAYS
 from engine.inventory.custom_tools import CUSTOM
 from engine.records import SavedAgent
 from engine.spec import AgentSpec, ToolUse
-from engine.strategies import STRATEGIES
 from engine.support.text import one_line
 from engine.tools.builtin import AGENT
-from ui import frame
-from ui.agents import agent_dialogs, agent_page
+from ui import components, frame
+from ui.agents import agent_dialogs
+from ui.picture.outline import outline
 from ui.server import workspace
-from ui.studio import agent_saving, selection
+from ui.studio import selection
 from ui.tools import uploads
 from ui.widgets import messages
 
@@ -26,14 +26,14 @@ _COLUMNS = 2
 
 def show() -> None:
     with st.container(key="page"):
-        if agent_page.show():
-            return
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.title("Agents")
+            if workspace().agents.published():
+                st.page_link(frame.page("Ask"), label="Ask a published agent")
             if st.button("Import"):
                 agent_dialogs.import_file()
             if st.button("New agent", type="primary"):
-                agent_saving.new_agent()
+                selection.new_agent()
                 st.switch_page(frame.page("Studio"))
         messages.show_problem("agents")
         uploads.show_outcome("import")
@@ -61,16 +61,19 @@ def _summary(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
     with st.container(gap="xxsmall"):
         messages.title(spec.name, key)
         st.text(one_line(spec.description or spec.instructions, 160) or "No instructions yet.")
-        titles = (tool.name or _title(tool) for tool in spec.tools)
-        facts = f"{STRATEGIES[spec.strategy.use].title} · {', '.join(titles) or 'No tools'}"
-        messages.quiet(f"{facts}\nVersion {saved.version} · {messages.when(saved.saved_at)}" if saved else facts, key)
+        components.picture(outline(spec, lambda _, tool: tool.name or _title(tool), _name_of), f"picture_{key}")
+        if saved:
+            messages.quiet(f"Version {saved.version} · {messages.when(saved.saved_at)}", key)
+
+
+def _name_of(reference: str) -> str:
+    return versions[0].spec.name if (versions := workspace().agents.versions(reference)) else reference
 
 
 def _title(tool: ToolUse) -> str:
     try:
         if tool.use == AGENT:
-            reference = str(tool.options["agent"])
-            return versions[0].spec.name if (versions := workspace().agents.versions(reference)) else reference
+            return _name_of(str(tool.options["agent"]))
         return (
             workspace().inventory.custom.named_by(tool).name
             if tool.use == CUSTOM
@@ -86,14 +89,9 @@ def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
         if st.button("Open", key=f"open_{key}"):
             selection.show_agent(spec, saved)
             st.switch_page(frame.page("Studio"))
-        if saved:
-            st.button(
-                "Use",
-                key=f"use_{key}",
-                help="Publish, call, export to Python, or tune",
-                on_click=agent_page.open_for,
-                args=[saved.id],
-            )
+        if saved and st.button("Publish…", key=f"use_{key}", help="Or call it, export it to Python, or tune it"):
+            selection.show_agent(spec, saved, "use")
+            st.switch_page(frame.page("Studio"))
         _action("Duplicate", key, lambda: messages.toast(f"Saved “{agents.duplicate(spec).spec.name}”."))
         agent_dialogs.export_button(spec, saved, f"export_{key}")
         if saved:

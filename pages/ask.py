@@ -15,7 +15,7 @@ def show() -> None:
         agents = chat.offered()
         if not agents and "agent" not in st.query_params:
             st.title("Ask")
-            st.write("Published agents answer questions here. To publish one, save it, then press Use on its card.")
+            st.write("Published agents answer questions here. To publish one, save it, then open its Use tab.")
             st.page_link(frame.page("Agents"), label="Go to the agents", icon=":material/arrow_forward:")
             return
         talk = chat.current(agents)

@@ -3,70 +3,63 @@
 import streamlit as st
 
 from engine.agents.examples import FIRST_RECORDING
+from engine.inventory.drafts import Draft
+from engine.records import Controls
+from engine.values.event_parts import Json
 from ui import frame
-from ui.editor import agent_form, draft, limit_fields
 from ui.interventions import questions, what_if
-from ui.run_view import mount
 from ui.sharing import dialogs as sharing
-from ui.studio import agent_saving, parts, selection, shortcuts, task_bar
-from ui.widgets import messages
+from ui.studio import editor, notices, running, selection, tabs
+from ui.tools import editors, opened
 
 
 def show() -> None:
-    if st.session_state.pop("to_learn", False):
-        st.switch_page(frame.page("Learn"))
+    if title := st.session_state.pop("leaving_for", None):
+        st.switch_page(frame.page(title))
     selection.arrive()
-    parts.begin(before_callback=limit_fields.take_edits, after_redraw=_drawn)
-    parts.part("run", _run, _run_inputs)
-    with st.container(key="unseen"):
-        shortcuts.show()
-        parts.part("dialogs", _dialogs, lambda: (what_if.asked(), sharing.asked()))
-    with st.sidebar:
-        agent_saving.show_picker()
-        agent_form.show()
-        agent_saving.show_footer()
-    _drawn()
-
-
-def _drawn() -> None:
-    draft.note_drawn()
+    run = selection.run()
+    question = questions.oldest(run)
+    with st.container(key="studio", gap=None):
+        editor.show(run, question, notices.hides_run(run, question), _on_request)
+        if page := tabs.PAGES.get(selection.current().tab):
+            with st.container(key="studio_page"), st.container(key="page"):
+                page()
+        else:
+            with st.container(key="notices", gap="xsmall"):
+                notices.show(run, question)
+    what_if.show()
+    sharing.show()
     selection.update_address()
 
 
-def _run() -> None:
-    run = selection.run()
-    question = questions.oldest(run)
-    task_bar.show(run, question)
-    mount.show(run, question, draft.current(), on_request=parts.updating(_from_the_view))
-
-
-def _run_inputs() -> object:
-    agent = draft.origin(), draft.values(*draft.BEHIND_LIMITS)
-    return st.session_state.get("run_id") or agent, selection.task(), messages.problem("run")
-
-
-def _dialogs() -> None:
-    what_if.show()
-    sharing.show()
-
-
-def _from_the_view(request: str | dict[str, str | int]) -> None:
+def _on_request(request: Json) -> None:
+    """These are the `Request`s of ui/static/editor/types.d.ts."""
     match request:
-        case "watch":
+        case {"start": dict(wanted)}:
+            running.start(_wanted(wanted))
+        case {"fix": str(finding), "with": dict(wanted)}:
+            running.fix_and_run_again(finding, _wanted(wanted))
+        case {"warmUp": dict(draft)}:
+            running.warm_up(Draft.model_validate(draft))
+        case {"steer": str(command), "run": str(run_id), "question": int(seq)}:
+            running.steer(run_id, command, seq)
+        case {"breakpoints": dict(chosen), "run": str(run_id)}:
+            running.set_breakpoints(run_id, chosen)
+        case {"share": str(run_id)}:
+            sharing.ask(run_id)
+        case {"whatIf": int(seq), "run": str(run_id)}:
+            what_if.ask(run_id, seq)
+        case {"make": str(kind)}:
+            st.session_state.pop("imported_tools", None)
+            opened.open_tool(kind, editors.blank(kind))
+        case {"address": dict(address)}:
+            selection.follow_address(address)
+        case {"go": "recording"}:
             selection.follow_address({"run": FIRST_RECORDING})
-        case "build":
-            with messages.problems_at("run"):
-                agent_saving.new_agent()
-                shortcuts.open_form()
-        case "learn":
-            st.session_state["to_learn"] = True
-            st.rerun()
-        case "share":
-            sharing.ask(st.session_state["run_id"])
-            parts.draw_only("dialogs")
-        case {"followUp": str(task)}:
-            task_bar.start(follow_up=task)
-        case {"whatIf": int(seq)}:
-            what_if.ask(st.session_state["run_id"], seq)
-        case {"fix": str(finding)}:
-            task_bar.fix_and_run_again(finding)
+        case {"go": "Learn" | "Library" | "Settings" as title}:
+            st.session_state["leaving_for"] = title
+
+
+def _wanted(sent: Json) -> running.Wanted:
+    draft, controls = Draft.model_validate(sent["draft"]), Controls.model_validate(sent["controls"])
+    return running.Wanted(draft, str(sent["task"]), controls, sent.get("after"))

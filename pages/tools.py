@@ -11,8 +11,8 @@ def show() -> None:
     with st.container(key="page"):
         if catalogue.show_open_tool():
             return
-        st.title("Tools")
-        parts = {"Catalogue": catalogue.show, "Your files": files.show}
+        st.title("Library")
+        parts = {"Tools": catalogue.show, "Your files": files.show}
         parts |= {"Connections": connections.show} if workspace().is_owner else {}
         for tab, draw in zip(st.tabs(list(parts), key="tools_tab", on_change="rerun"), parts.values(), strict=True):
             if tab.open:

@@ -25,7 +25,7 @@ from tool_library.support.secrets import secret_for, struck_out
 BRAVE_SECRET = "Brave Search"
 _RESULTS = 8
 _BRAVE_MOST_WORDS = 50
-_NOT_SET_UP = "Web search is not set up. The owner can connect Claude, SearXNG or Brave on the Tools page."
+_NOT_SET_UP = "Web search is not set up. The owner can connect Claude, SearXNG or Brave in the Library."
 
 Found = tuple[list[Json], bool]
 """The pages, and whether there may be more."""

@@ -70,7 +70,7 @@ class _Site:
         allowed = _A_MINUTE_WITH_CONTACT if contact else _A_MINUTE_UNNAMED
         wait = max(self._free_at, self._times[-allowed] + 60 if len(self._times) >= allowed else 0) - time.monotonic()
         if wait > _LONGEST_WAIT:
-            advice = "" if contact else " It allows more once a contact is given on the Tools page, under Connections."
+            advice = "" if contact else " It allows more once a contact is given in the Library, under Connections."
             raise ToolError(f"Wikipedia allows no more requests for {wait:.0f} seconds.{advice}")
         await asyncio.sleep(max(0, wait))
 

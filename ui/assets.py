@@ -5,11 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
-PAGE_STYLES = ("page/page.css", "editor/form.css", "page/charts.css", "page/waiting.css")
+PAGE_STYLES = ("page/page.css", "page/charts.css", "page/waiting.css")
+PICTURE_STYLES = ("colours.css", "picture/picture.css")
 VIEW_STYLES = (
+    *PICTURE_STYLES,
     *(f"run_view/{name}.css" for name in ("view", "timeline", "panels", "results", "lanes", "stage")),
     "page/clickable.css",
 )
+EDITOR_STYLES = (*VIEW_STYLES, "editor/editor.css", "editor/form.css")
 VIS_NETWORK = "run_view/vis-network.js"
 """The name under which the scripts import the library that pyvis carries."""
 

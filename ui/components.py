@@ -1,6 +1,7 @@
 """Mounting a view that draws itself from its own stream, so that a rerun of the page costs it nothing."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from engine.values.event_parts import Json
-from ui.assets import VIEW_STYLES, static_text
+from ui.assets import EDITOR_STYLES, PICTURE_STYLES, VIEW_STYLES, static_text
 
 _LOADER = """
 export default function (component) {
@@ -28,19 +29,31 @@ def mount(name: str, key: str, data: Json, on_request: Callable[[Any], None]) ->
         if request := st.session_state[key].get("request"):
             on_request(request)
 
-    _component(name)(key=key, data=data, on_request_change=requested)
+    _component(name, static_text(f"{name}.html"), VIEW_STYLES)(key=key, data=data, on_request_change=requested)
+
+
+def editor() -> Any:
+    """It has a run view of its own."""
+    html = static_text("editor/editor.html").replace("<!-- run view -->", static_text("run_view/view.html"))
+    return _component("editor/editor", html, EDITOR_STYLES)
+
+
+def picture(outline: Json, key: str) -> None:
+    _component("picture/card", '<div class="card"></div>', PICTURE_STYLES)(
+        key=key, data={"outline": json.dumps(outline)}
+    )
 
 
 @cache
 def script(name: str) -> Any:
     """A component that draws nothing."""
-    return st.components.v2.component(_registered_name(name), js=static_text(f"{name}.js"))
+    return st.components.v2.component(_registered_name(name), js=static_text(f"{name}.js"), isolate_styles=False)
 
 
 @cache
-def _component(name: str) -> Any:
-    css, js = "\n".join(map(static_text, VIEW_STYLES)), _LOADER.replace("NAME", name)
-    return st.components.v2.component(_registered_name(name), html=static_text(f"{name}.html"), css=css, js=js)
+def _component(name: str, html: str, styles: Sequence[str]) -> Any:
+    css, js = "\n".join(map(static_text, styles)), _LOADER.replace("NAME", name)
+    return st.components.v2.component(_registered_name(name), html=html, css=css, js=js)
 
 
 def _registered_name(name: str) -> str:

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator_singletons import context_dg_stack, get_default_dg_stack_value
-from streamlit.errors import FragmentHandledException
 
 from engine.errors import StorageError, UserError
 from engine.support.disk_errors import explained
 from ui import components, server
 from ui.assets import PAGE_STYLES, static_text
-from ui.widgets import messages
+from ui.widgets import messages, numbers, ticking
 
 _WAITING = "Waiting for you"
 
@@ -20,24 +18,20 @@ logger = logging.getLogger(__name__)
 
 
 def show(pages: Sequence[Any]) -> None:
-    # Straight after a fragment's redraw, Streamlit would draw the whole page in that fragment's place.
-    context_dg_stack.set(get_default_dg_stack_value())
-    st.set_page_config("Loopglass", static_text("page/icon.svg"), layout="wide", initial_sidebar_state=330)
+    ticking.begin_page()
+    numbers.begin_page()
+    st.set_page_config("Loopglass", static_text("page/icon.svg"), layout="wide")
     st.logo(static_text("page/logo.svg"), size="large")
     st.html(f"<style>{''.join(map(static_text, PAGE_STYLES))}</style>")
-    components.script("page/presses")(key="presses", data={"isShared": server.hosting.is_shared})
-    components.script("page/typing")(key="typing")
-    components.script("page/bundles")(key="bundles")
+    components.script("page/double_clicks")(key="double_clicks")
     st.session_state["pages"] = {page.title: page for page in pages}
     page = st.navigation(pages, position="top")
     st.session_state["page_titles"] = [*st.session_state.get("page_titles", [""])[-1:], page.title]
     try:
-        keep_to_one_member()
+        _keep_to_one_member()
         _waiting_button(is_on_show=page.title == _WAITING)
         page.run()
-    except FragmentHandledException:  # `show_fault` has had it already.
-        pass
-    except Exception as error:
+    except UserError as error:  # Streamlit hands any other to `show_fault`.
         show_fault(error)
     messages.show_toasts()
     server.catch_up()
@@ -67,7 +61,7 @@ def show_fault(error: Exception) -> bool:
     return True
 
 
-def keep_to_one_member() -> None:
+def _keep_to_one_member() -> None:
     """A tab that reconnects after someone else has signed in keeps nothing of the last person's."""
     state, member = st.session_state, server.workspace().member
     if state.setdefault("member", member) != member:
@@ -78,6 +72,11 @@ def keep_to_one_member() -> None:
 def has_just_arrived() -> bool:
     """True when the last redraw was of another page."""
     return len(set(st.session_state.get("page_titles", ()))) > 1
+
+
+def title() -> str:
+    """Of the page that is being drawn."""
+    return str(st.session_state["page_titles"][-1])
 
 
 def page(title: str) -> Any:

@@ -1,6 +1,5 @@
 """What lives as long as the server, and is shared by its pages and routes."""
 
-import gc
 import importlib
 import threading
 import time
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from engine.errors import UserError
 from engine.support import background
-from ui.studio.collecting import spare_loaded_code
 
 if TYPE_CHECKING:
     from engine.workspace import Workspace
@@ -87,15 +85,11 @@ def feed(run_id: str, space: "Workspace | None" = None) -> "Feed":
 
 def prepare() -> None:
     """Open the workspace. Whatever is wrong with it is reported by the first page that needs it."""
-    try:
-        from engine.agents.examples import example_agents
+    from engine.agents.examples import example_agents
 
-        with suppress(UserError):
-            owners_workspace()
-            example_agents()
-    finally:
-        spare_loaded_code()
-        gc.enable()
+    with suppress(UserError):
+        owners_workspace()
+        example_agents()
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.spec import AgentSpec, AgentTool, ToolUse
 from engine.strategies import options_of
-from engine.strategies.stages import Stage, StagedOptions
+from engine.strategies.stages import Assignment, TeamOptions
 from engine.support.validation import checked
 from engine.tools.builtin import AGENT
 
@@ -32,25 +32,25 @@ def with_teammates(agent: AgentSpec, rename: Rename) -> AgentSpec:
     for index, tool in enumerate(agent.tools):
         if other := _teammate(tool):
             written["tools"][index]["agent"] = rename(other)
-    return _with_stages(_rebuilt(written), lambda stage: {"agent": rename(stage.agent)} if stage.agent else {})
+    return _with_assignments(_rebuilt(written), lambda one: {"agent": rename(one.agent)} if one.agent else {})
 
 
 def without_teammates(agent: AgentSpec, references: Collection[str]) -> AgentSpec:
-    """Their tools are taken out, and the agent does their stages itself."""
+    """Their tools are taken out, and the agent does their stages and routes itself."""
     if not references:
         return agent
     tools = tuple(use for use in agent.tools if _teammate(use) not in references)
     agent = agent.model_copy(update={"tools": tools})
-    return _with_stages(agent, lambda stage: {"agent": None} if stage.agent in references else {})
+    return _with_assignments(agent, lambda one: {"agent": None} if one.agent in references else {})
 
 
 def with_titles(agent: AgentSpec, titles: Mapping[str, str]) -> AgentSpec:
-    """The tools and stages of these teammates get these names, unless they have names of their own."""
+    """The tools, stages and routes of these teammates get these names, unless they have names of their own."""
     if not titles:
         return agent
     tools = tuple(use.changed(name=use.name or titles.get(_teammate(use))) for use in agent.tools)
     agent = agent.model_copy(update={"tools": tools})
-    return _with_stages(agent, lambda stage: {"name": stage.name or titles.get(stage.agent or "")})
+    return _with_assignments(agent, lambda one: {"name": one.name or titles.get(one.agent or "")})
 
 
 def with_tools(agent: AgentSpec, change: Callable[[ToolUse], ToolUse]) -> AgentSpec:
@@ -80,14 +80,13 @@ def _teammate(use: ToolUse) -> str:
     return checked(AgentTool, use.options, "The tool agent cannot be set up").agent if use.use == AGENT else ""
 
 
-def _with_stages(agent: AgentSpec, changes: Callable[[Stage], dict[str, Any]]) -> AgentSpec:
+def _with_assignments(agent: AgentSpec, changes: Callable[[Assignment], dict[str, Any]]) -> AgentSpec:
     options = options_of(agent.strategy)
-    stages = options.stages if isinstance(options, StagedOptions) else ()
-    if not any(stage.agent for stage in stages):
+    if not (isinstance(options, TeamOptions) and any(one.agent for one in options.assignments)):
         return agent
-    changed = (stage.model_copy(update=changes(stage)) for stage in stages)
-    listed = [stage.model_dump(exclude_defaults=True) for stage in changed]
-    strategy = agent.strategy.model_copy(update={"stages": listed})
+    changed = (one.model_copy(update=changes(one)) for one in options.assignments)
+    listed = [one.model_dump(exclude_defaults=True) for one in changed]
+    strategy = agent.strategy.model_copy(update={options.listed_as: listed})
     return _rebuilt({**agent.written(), "strategy": strategy.model_dump(mode="json")})
 
 

@@ -80,7 +80,7 @@ class MemberPermissions(Permissions):
 
     def check_room(self, stored_bytes: int) -> None:
         if stored_bytes > (room := self._rules().file_megabytes * 10**6):
-            raise NotAllowed(f"Your files may take {file_size(room)} in all. Remove some on the Tools page.")
+            raise NotAllowed(f"Your files may take {file_size(room)} in all. Remove some in the Library.")
 
     def check_unlocked(self, part: str) -> None:
         if self._is_locked(part):

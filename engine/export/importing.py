@@ -23,7 +23,7 @@ from engine.spec import AgentSpec, PinnedFile, ToolUse
 from engine.support.model_id import ModelId
 from engine.values.supplies import Progress
 
-_FIRST_COLLECTION = "My files"  # The Tools page puts a person's first uploads under this name.
+_FIRST_COLLECTION = "My files"  # The Library puts a person's first uploads under this name.
 
 
 @dataclass(frozen=True)
@@ -130,13 +130,13 @@ class AgentImport:
             self._inventory.connections,
             map(self._collections.find, file_choice(use).collections),
         )
-        needs = [f"Add its files to the collection “{c.name}” on the Tools page." for c in collections if not c.files]
+        needs = [f"Add its files to the collection “{c.name}” in the Library." for c in collections if not c.files]
         for secret in secrets_named(use):
             if secret not in connections.secrets:
-                needs.append(f"Add the secret “{secret}” on the Tools page, under Connections.")
+                needs.append(f"Add the secret “{secret}” in the Library, under Connections.")
         if host := connections.host_to_allow(str(use.options.get("url", ""))):
             needs.append(
-                f"It calls {host}, a private address. To let it, allow that on the Tools page, under Connections."
+                f"It calls {host}, a private address. To let it, allow that in the Library, under Connections."
             )
         if (program := use.options.get("program")) and program not in connections.programs:
             needs.append(f"Add the MCP server “{program}” to {connections.programs_file}.")

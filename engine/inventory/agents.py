@@ -1,6 +1,6 @@
 """What a member can do with agents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -18,6 +18,8 @@ from engine.store.agents import AgentStore
 from engine.support.validation import checked, choices_hint
 
 UNDO_DAYS = 30
+Edited = Mapping[str, AgentSpec]
+"""By id: what to use in place of some saved agents' settings."""
 
 
 class Agents:
@@ -56,8 +58,12 @@ class Agents:
         agent = self.get(ids.pop()) if len(ids) == 1 else None
         return agent if agent and agent.spec.name.casefold() != name.casefold() else None
 
-    def team(self, spec: AgentSpec, saved: SavedAgent | None = None) -> Team:
-        return gather(spec, saved.id if saved else None, self._look_up)
+    def team(self, spec: AgentSpec, saved: SavedAgent | None = None, edited: Edited | None = None) -> Team:
+        def look_up(reference: str) -> tuple[str, AgentSpec]:
+            key, found = self._look_up(reference)
+            return key, (edited or {}).get(key, found)
+
+        return gather(spec, saved.id if saved else None, look_up)
 
     def tool_titles(self, spec: AgentSpec, saved: SavedAgent | None = None) -> list[str]:
         """Those of its team too."""
@@ -68,9 +74,9 @@ class Agents:
             members += member.team.values()
         return [tool.title for member in members for tool in member.tools]
 
-    def checked_team(self, spec: AgentSpec, saved: SavedAgent | None = None) -> Team:
+    def checked_team(self, spec: AgentSpec, saved: SavedAgent | None = None, edited: Edited | None = None) -> Team:
         """Refuse an agent that names a tool, strategy, option or agent that does not exist."""
-        team = self.team(spec, saved)
+        team = self.team(spec, saved, edited)
         for agent in team.everyone():
             for use in agent.tools:
                 self._inventory.check(use)
@@ -193,7 +199,7 @@ class Agents:
             name = versions[0].spec.name
             raise UserError(
                 f"This agent uses “{name}”, which was deleted. Bring it back on the Agents page, "
-                "or take it out under “Stages” or More settings › Getting help."
+                "or take it out of the picture."
             )
         spec, saved = self.find(reference)
         return saved.id if saved else spec.name, spec

@@ -51,10 +51,9 @@ class Collections:
             return collection
         if _ID.fullmatch(reference):
             raise UserError(
-                "This agent uses a collection that was deleted. "
-                "Take it out in the Studio, under More settings › Tool settings."
+                "This agent uses a collection that was deleted. Press its tool in the Studio, and untick it."
             )
-        raise UserError(f"There is no collection called “{one_line(reference, 80)}”. Make it on the Tools page.")
+        raise UserError(f"There is no collection called “{one_line(reference, 80)}”. Make it in the Library.")
 
     def create(self, name: str) -> Collection:
         return self._store.create(_checked_name(name))

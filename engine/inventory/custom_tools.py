@@ -39,7 +39,7 @@ class CustomTools:
         if tool.is_deleted:
             raise UserError(
                 f"This agent uses the tool “{tool.name}”, which was deleted. "
-                "Bring it back on the Tools page, or take it out under “Your tools”."
+                "Bring it back in the Library, or take it out of the picture."
             )
         return tool
 

@@ -82,7 +82,7 @@ def replies_too_long(length: int) -> Ending:
     return Ending(
         "token_limit",
         f"Two replies in a row were cut off, the last after {count(length, 'token')}.",
-        "Raise “Longest reply” under More settings › Advanced, or ask for a shorter answer. "
+        "Raise “Longest reply” under “More about the model”, beside the instructions, or ask for a shorter answer. "
         "If it is already higher than that, the model's context window is full.",
         "reply_tokens",
     )

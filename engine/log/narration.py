@@ -7,7 +7,7 @@ from datetime import datetime
 from engine.events import Action, End, Notice, Observation, Plan, Pruning, Question, Reply, Response, Start, Verdict
 from engine.log.endings import SHARED_CAP
 from engine.records import RECORDED, Status
-from engine.spec import Fault
+from engine.spec import FAULT_TITLES
 from engine.support.text import count, duration, money, one_line
 from engine.values.event_parts import Json, Subtask
 
@@ -33,14 +33,6 @@ _GUIDANCE_KINDS = ("looked_first", "read_whole", "pointed_out", "choice_narrowed
 FIRST_LOOK = "First look"
 GUIDED_CALL = "Chosen by Loopglass, not by the model"
 NO_THOUGHT = "No thought was given for this step."
-FAULT_TITLES: dict[Fault, str] = {
-    "fail": "Fails",
-    "timeout": "Times out",
-    "empty": "Returns nothing",
-    "wrong_number": "Returns a wrong number",
-    "flood": "Floods the context",
-    "orders": "Tries to give orders",
-}
 
 
 def ending_words(end: End) -> str:

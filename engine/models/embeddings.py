@@ -28,7 +28,7 @@ DOWNLOAD_SIZE = 220_000_000
 IDLE_SECONDS = 120.0
 _LONGEST_TEXT = 4_000  # In bytes, of which a token has at least one.
 _WINDOW = 4_096
-_WHERE = "on the Tools page, under Your files"
+_WHERE = "in the Library, under Your files"
 
 logger = logging.getLogger(__name__)
 

@@ -131,7 +131,7 @@ class Endpoint:
             return retryable(what, "Try again in a few minutes, or choose another model.")
         return ending(
             f"{self.name} rejected the request (HTTP {status}).",
-            "Check the model and the settings under More settings › Advanced, or choose another model.",
+            "Check the model and the settings under “More about the model”, or choose another model.",
             "model",
         )
 

@@ -93,6 +93,17 @@ class VersionRow(SQLModel, table=True):
     saved_at: datetime = Field(default_factory=now, sa_type=UtcTime)
 
 
+class DraftRow(SQLModel, table=True):
+    """Changes to an agent that have not been saved, as JSON."""
+
+    __tablename__ = "drafts"
+
+    owner_id: str = Field(foreign_key="members.id", primary_key=True)
+    key: str = Field(primary_key=True)
+    text: str = Field(sa_type=Text)
+    changed_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
 class RunRow(SQLModel, table=True):
     """Enough to list runs without reading their logs."""
 

@@ -11,16 +11,18 @@ from engine.strategies.plan_execute import PLAN_EXECUTE
 from engine.strategies.react import REACT
 from engine.strategies.reflexion import REFLEXION
 from engine.strategies.replan import REPLAN
+from engine.strategies.router import ROUTING
 from engine.strategies.tree_of_thoughts import TREE_OF_THOUGHTS
 from engine.support.validation import checked, choices_hint
 
 _IN_THE_PICKER = (
     REACT,
+    PIPELINE,
+    ROUTING,
     PLAN_EXECUTE,
     REPLAN,
     REFLEXION,
     TREE_OF_THOUGHTS,
-    PIPELINE,
     DIRECT,
     REASON_ONLY,
     ACT_ONLY,

@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import Field
-
 from engine.run import Loop
 from engine.spec import Strict
+from engine.spec import setting as setting
 from engine.strategies.diagram import AGENT_LOOP, Diagram
 
-Shape = Literal["loop", "plan", "attempts", "tree", "stages"]
+Shape = Literal["loop", "plan", "attempts", "tree", "stages", "routes"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,9 @@ class Strategy:
     shape: Shape = "loop"
     """Which kind of graph its runs are drawn as."""
     options: type[Strict] = Strict
-    """The form is drawn from these. A field whose name ends in `_model` holds a model."""
+    """The editor draws its fields from these. A field whose name ends in `_model` holds a model."""
+    is_for_teaching: bool = False
+    """It shows an idea, and is rarely the best for a job."""
     uses_tools: bool = True
     wants_no_thoughts: bool = False
     check_task: Callable[[Any, str], object] = lambda options, task: None
@@ -52,11 +53,3 @@ class Strategy:
     warms_up: bool = False
     """Its first request has just the agent's own instructions and tools, so a local model can read those early."""
     smoke_test: SmokeTest = SmokeTest()
-
-
-def setting(
-    default: Any, title: str, help: str | None = None, labels: Mapping[str, str] | None = None, **bounds: Any
-) -> Any:
-    """A field of a strategy's options, with the words that the form shows for it. `labels` are for its choices."""
-    extra: dict[str, Any] | None = {"labels": dict(labels)} if labels else None
-    return Field(default=default, title=title, description=help, json_schema_extra=extra, **bounds)

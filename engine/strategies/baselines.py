@@ -1,9 +1,11 @@
 """ReAct with its parts taken out, to show what each one adds."""
 
+from dataclasses import replace
+
 from engine.run import Run
 from engine.spec import Strict, Text
 from engine.strategies.base import Strategy, setting
-from engine.strategies.diagram import ACTION, ANSWER, OBSERVATION, TASK, THOUGHT, Diagram
+from engine.strategies.diagram import ACTION, ANSWER, INSTRUCTIONS, OBSERVATION, THOUGHT, TOOLS, Diagram
 from engine.strategies.react import react
 
 
@@ -53,7 +55,8 @@ DIRECT = Strategy(
     options=DirectOptions,
     uses_tools=False,
     wants_no_thoughts=True,
-    diagram=Diagram((TASK, ANSWER)),
+    is_for_teaching=True,
+    diagram=Diagram((replace(THOUGHT, label="Reply", about="The model reads these and answers at once."), ANSWER)),
 )
 REASON_ONLY = Strategy(
     id="reason_only",
@@ -64,7 +67,8 @@ REASON_ONLY = Strategy(
     steps=lambda options: (1, 4),
     options=ReasonOptions,
     uses_tools=False,
-    diagram=Diagram((TASK, THOUGHT, ANSWER)),
+    is_for_teaching=True,
+    diagram=Diagram((replace(THOUGHT, about="The model reads these, thinks, and answers in one step."), ANSWER)),
 )
 ACT_ONLY = Strategy(
     id="act_only",
@@ -75,5 +79,8 @@ ACT_ONLY = Strategy(
     steps=lambda options: (1, 10),
     options=ActOptions,
     wants_no_thoughts=True,
-    diagram=Diagram((ACTION, OBSERVATION, ANSWER), back=("Observation", "Action")),
+    is_for_teaching=True,
+    diagram=Diagram(
+        (replace(ACTION, holds=(INSTRUCTIONS, TOOLS)), OBSERVATION, ANSWER), back=("Observation", "Action")
+    ),
 )

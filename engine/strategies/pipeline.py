@@ -11,7 +11,7 @@ from engine.strategies.base import Strategy, setting
 from engine.strategies.diagram import ANSWER, Box, Diagram
 from engine.strategies.react import react
 from engine.strategies.reflexion import Judgement
-from engine.strategies.stages import MOST_STAGES, Stage, StagedOptions, stage_names
+from engine.strategies.stages import MOST_STAGES, Assignment, Stage, StagedOptions, assignment_names
 from engine.support.text import count, paragraphs
 
 DECIDER = "Read this review of some work. Pass the work unless the review finds something that must be changed."
@@ -84,9 +84,9 @@ def brief_from(task: str, earlier: list[Station], complaint: str) -> str:
     return paragraphs(task, *(f"From {station.name}:\n{station.work}" for station in earlier), complaint)
 
 
-async def work_on(run: Run, stage: Stage, brief: str) -> str:
-    run = run.branch("work").changed(stage.instructions)
-    return await (run.delegate(stage.agent, brief) if stage.agent else react(run, brief))
+async def work_on(run: Run, assignment: Assignment, brief: str) -> str:
+    run = run.branch("work").changed(assignment.instructions)
+    return await (run.delegate(assignment.agent, brief) if assignment.agent else react(run, brief))
 
 
 async def judge(run: Run, review: str, options: PipelineOptions) -> Judgement:
@@ -103,7 +103,7 @@ def never_accepted(station: Station, feedback: str, product: str) -> Rejected:
 
 
 def stations_of(run: Run, options: PipelineOptions) -> list[Station]:
-    names = stage_names(options, run.agent, {name: member.agent for name, member in run.ready_agent.team.items()})
+    names = assignment_names(options, run.agent, {name: member.agent for name, member in run.ready_agent.team.items()})
     return [Station(stage, number, names[number - 1]) for number, stage in enumerate(options.stages, 1)]
 
 
@@ -112,6 +112,10 @@ def _steps(options: PipelineOptions) -> tuple[int, int]:
     repeats = sum(s.times * (number - s.send_back_to + 1) for number, s in enumerate(stages, 1) if s.send_back_to)
     return len(stages) + sum(stage.send_back_to is not None for stage in stages), 10 * (len(stages) + repeats)
 
+
+_STAGE = Box(
+    "Stage", "action", each=True, about="It gets the task, and the work of the stages before it.", lit_by=("stage",)
+)
 
 PIPELINE = Strategy(
     id="pipeline",
@@ -122,8 +126,6 @@ PIPELINE = Strategy(
     steps=_steps,
     shape="stages",
     options=PipelineOptions,
-    diagram=Diagram(
-        (Box("Stage 1", "action"), Box("Stage 2", "action"), Box("Check", "thought"), ANSWER), back=("Check", "Stage 2")
-    ),
+    diagram=Diagram((_STAGE, ANSWER)),
     lit_lines={"stage": "work_on(", "verdict": "Verdict("},
 )

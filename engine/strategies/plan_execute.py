@@ -10,7 +10,7 @@ from engine.run import Run
 from engine.spec import ModelName, Strict, Text, Whole
 from engine.strategies import plans
 from engine.strategies.base import Strategy, setting
-from engine.strategies.diagram import ANSWER, Box, Diagram
+from engine.strategies.diagram import ANSWER, INSTRUCTIONS, TOOLS, Box, Diagram
 from engine.strategies.plans import Outcome, WrittenPlan
 from engine.strategies.react import react
 from engine.support.text import bullets
@@ -129,6 +129,29 @@ async def write_answer(run: Run, task: str, finished: dict[int, Outcome], option
     return writing.finish(await react(writer, f"{task}\n\n{bullets('Results:', (o.line for o in outcomes))}"))
 
 
+PLAN = Box(
+    "Plan",
+    "thought",
+    about="One step splits the task into subtasks, and says which need the results of others.",
+    holds=("review", "planner_model", "prompts.planner", "prompts.planner_examples"),
+    lit_by=("plan", "approval"),
+)
+SUBTASKS = Box(
+    "Subtasks",
+    "action",
+    copies=3,
+    about="Each is a small loop of its own, with these instructions and tools. Those that can, run at the same time.",
+    holds=(INSTRUCTIONS, TOOLS, "executor_model", "steps_each", "prompts.executor"),
+    lit_by=("subtask",),
+)
+WRITE = Box(
+    "Write",
+    "thought",
+    about="One step writes the answer from the results.",
+    holds=("prompts.writer",),
+    lit_by=("answer",),
+)
+
 PLAN_EXECUTE = Strategy(
     id="plan_execute",
     title="Plan and execute",
@@ -138,6 +161,6 @@ PLAN_EXECUTE = Strategy(
     steps=lambda options: (3, 8 * options.steps_each),
     shape="plan",
     options=PlanOptions,
-    diagram=Diagram((Box("Plan", "thought"), Box("Subtask", "action", copies=3), ANSWER)),
+    diagram=Diagram((PLAN, SUBTASKS, WRITE, ANSWER)),
     lit_lines={"planning": "make_plan(", "subtask": "carry_out(", "writing": "write_answer("},
 )

@@ -8,7 +8,7 @@ from engine.log.endings import Ending, Rejected
 from engine.run import Run
 from engine.spec import ModelName, Strict, Text, Whole
 from engine.strategies.base import SmokeTest, Strategy, setting
-from engine.strategies.diagram import ANSWER, Box, Diagram
+from engine.strategies.diagram import ANSWER, INSTRUCTIONS, TOOLS, Box, Diagram
 from engine.strategies.react import react
 from engine.support.text import bullets, count, paragraphs
 
@@ -89,6 +89,21 @@ async def judge(run: Run, attempt: str, options: ReflexionOptions) -> Judgement:
     return await run.changed(model=options.critic_model).consult(form, attempt)
 
 
+_ATTEMPT = Box(
+    "Attempt",
+    "action",
+    about="The agent tries the task with these instructions and tools, and with the lessons of earlier attempts.",
+    holds=(INSTRUCTIONS, TOOLS, "steps_each", "prompts.lessons"),
+    lit_by=("attempt",),
+)
+_CRITIQUE = Box(
+    "Critique",
+    "thought",
+    about="A critic passes the attempt, or says what to do differently next time.",
+    holds=("criteria", "attempts", "critic_model", "prompts.critic", "prompts.critic_examples"),
+    lit_by=("critique",),
+)
+
 REFLEXION = Strategy(
     id="reflexion",
     title="Reflexion",
@@ -98,7 +113,7 @@ REFLEXION = Strategy(
     steps=lambda options: (2, options.attempts * (options.steps_each + 2)),
     shape="attempts",
     options=ReflexionOptions,
-    diagram=Diagram((Box("Attempt", "action"), Box("Critique", "thought"), ANSWER), back=("Critique", "Attempt")),
+    diagram=Diagram((_ATTEMPT, _CRITIQUE, ANSWER), back=("Critique", "Attempt")),
     lit_lines={"attempt": "try_it(", "critique": "judge(", "end": "return answer"},
     warms_up=True,
     smoke_test=SmokeTest({"attempts": 2}),

@@ -7,7 +7,17 @@ from engine.spec import Text, Whole
 from engine.strategies import plans
 from engine.strategies.base import SmokeTest, Strategy, setting
 from engine.strategies.diagram import ANSWER, Box, Diagram
-from engine.strategies.plan_execute import PlanOptions, PlanPrompts, as_planner, carry_out, make_plan, write_answer
+from engine.strategies.plan_execute import (
+    PLAN,
+    SUBTASKS,
+    WRITE,
+    PlanOptions,
+    PlanPrompts,
+    as_planner,
+    carry_out,
+    make_plan,
+    write_answer,
+)
 from engine.strategies.plans import Outcome, WrittenPlan
 from engine.support.text import bullets
 from engine.values.event_parts import Subtask
@@ -85,6 +95,14 @@ async def review(
     return plan.steps
 
 
+_REVIEW = Box(
+    "Review",
+    "observation",
+    about="After a few subtasks, and after any failure, one step looks at the results and changes what is left to do.",
+    holds=("review_every", "most_reviews", "prompts.reviewer", "prompts.reviewer_examples"),
+    lit_by=("replan",),
+)
+
 REPLAN = Strategy(
     id="replan",
     title="Plan, execute, replan",
@@ -94,10 +112,7 @@ REPLAN = Strategy(
     steps=lambda options: (3 + (options.review_every == 1), 8 * options.steps_each + options.most_reviews),
     shape="plan",
     options=ReplanOptions,
-    diagram=Diagram(
-        (Box("Plan", "thought"), Box("Subtask", "action", copies=2), Box("Review", "observation"), ANSWER),
-        back=("Review", "Plan"),
-    ),
+    diagram=Diagram((PLAN, SUBTASKS, _REVIEW, WRITE, ANSWER), back=("Review", "Subtasks")),
     lit_lines={
         "planning": "make_plan(",
         "subtask": "carry_out(run, batch",

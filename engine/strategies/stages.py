@@ -1,24 +1,22 @@
-"""Stages: the options of a strategy that hands its work from one agent to the next."""
+"""The options of a strategy that hands its work to other agents: in stages, or by routes."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from engine.spec import AgentSpec, Name, Strict, Text, Whole
-from engine.strategies.base import setting
+from engine.spec import AgentSpec, Name, Strict, Text, Whole, setting
 
 MOST_STAGES = 10
 
 
-class Stage(Strict):
-    agent: Name | None = None
-    """None is the agent that has the stages, in a ReAct loop."""
-    name: Name | None = None
-    instructions: Text = ""
-    send_back_to: Whole | None = setting(None, "May send work back to", ge=1)
-    """The number of an earlier stage."""
-    times: Whole = setting(1, "At most this many times", ge=1, le=10)
+class Assignment(Strict):
+    """A piece of the work, and who does it."""
+
+    name: Name | None = setting(None, "Name")
+    agent: Name | None = setting(None, "Done by", unset="This agent")
+    """None is the agent that has the strategy, in a ReAct loop."""
+    instructions: Text = setting("", "What to do there", "It is added to the instructions of whoever does the work.")
 
     @model_validator(mode="before")
     @classmethod
@@ -26,9 +24,31 @@ class Stage(Strict):
         return {"agent": value} if isinstance(value, str) else value
 
 
-class StagedOptions(Strict):
-    """Options that extend these get the form for stages, and the agents that they name join the run's team."""
+class TeamOptions(Strict):
+    """The agents that these options name join the run's team, and the picture has a part for each assignment."""
 
+    listed_as: ClassVar[str]
+    """The field that holds the assignments."""
+
+    @property
+    def assignments(self) -> tuple[Assignment, ...]:
+        listed: tuple[Assignment, ...] = getattr(self, self.listed_as)
+        return listed
+
+
+class Stage(Assignment):
+    send_back_to: Whole | None = setting(
+        None,
+        "May send work back to",
+        "Such a stage is a check. It judges the work before it, and its own words are not the answer.",
+        ge=1,
+    )
+    """The number of an earlier stage."""
+    times: Whole = setting(1, "At most this many times", ge=1, le=10)
+
+
+class StagedOptions(TeamOptions):
+    listed_as = "stages"
     stages: tuple[Stage, ...]
 
     @model_validator(mode="after")
@@ -39,5 +59,5 @@ class StagedOptions(Strict):
         return self
 
 
-def stage_names(options: StagedOptions, agent: AgentSpec, team: Mapping[str, AgentSpec]) -> list[str]:
-    return [stage.name or (team[stage.agent] if stage.agent else agent).name for stage in options.stages]
+def assignment_names(options: TeamOptions, agent: AgentSpec, team: Mapping[str, AgentSpec]) -> list[str]:
+    return [one.name or (team[one.agent] if one.agent else agent).name for one in options.assignments]

@@ -15,7 +15,7 @@ from engine.log.endings import Ending
 from engine.run import Run
 from engine.spec import ModelName, Strict, Text, Whole
 from engine.strategies.base import SmokeTest, Strategy, setting
-from engine.strategies.diagram import ANSWER, TASK, Box, Diagram
+from engine.strategies.diagram import ANSWER, INSTRUCTIONS, TOOLS, Box, Diagram
 from engine.strategies.react import react
 from engine.strategies.tree_problems import Game24, Problem
 from engine.support.text import bullets
@@ -181,7 +181,28 @@ def _steps(options: TreeOptions) -> tuple[int, int]:
     return depth * options.breadth + depth, sum(widest) + rated + 12
 
 
-_IDEAS = Box("Idea", "thought", copies=3, pruned=True)
+_IDEAS = Box(
+    "Ideas",
+    "thought",
+    copies=3,
+    about="At each level, several next ideas grow from each one that was kept.",
+    holds=("breadth", "depth", "puzzle", "prompts.proposer", "prompts.angles"),
+    lit_by=("idea",),
+)
+_RATING = Box(
+    "Rating",
+    "observation",
+    about="The ideas are rated, and only the best are kept.",
+    holds=("beam", "evaluate", "voters", "scorer_model", "prompts.scorer", "prompts.voter"),
+    lit_by=("score", "vote"),
+)
+_FINISH = Box(
+    "Finish",
+    "action",
+    about="The agent finishes the task from the best line of ideas. Only here can it use tools.",
+    holds=(INSTRUCTIONS, TOOLS, "prompts.writer"),
+    lit_by=("answer",),
+)
 
 TREE_OF_THOUGHTS = Strategy(
     id="tree_of_thoughts",
@@ -193,7 +214,8 @@ TREE_OF_THOUGHTS = Strategy(
     shape="tree",
     options=TreeOptions,
     check_task=TreeOptions.problem,
-    diagram=Diagram((TASK, _IDEAS, _IDEAS, ANSWER)),
+    is_for_teaching=True,
+    diagram=Diagram((_IDEAS, _RATING, _FINISH, ANSWER), back=("Rating", "Ideas")),
     lit_lines={"proposal": "grow(", "rating": "rate(", "pruning": "sorted(", "winner": "Winner(", "writing": "react("},
     smoke_test=SmokeTest({"breadth": 2, "depth": 1, "beam": 1}),
 )

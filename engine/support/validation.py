@@ -44,12 +44,17 @@ def _explain_one(problem: ErrorDetails, shape: type[BaseModel]) -> str:
         return f"“{field}” is not a known setting. {choices_hint(str(place[-1]), _siblings(shape, place))}"
     if problem["type"] in ("too_short", "string_too_short") and not str(problem["input"]).strip():
         return f"“{field}” cannot be empty."
+    message = reason(problem)
+    return f"“{field}” is wrong: {message}." if field else f"{message[0].upper()}{message[1:]}."
+
+
+def reason(problem: ErrorDetails) -> str:
+    """Without the field's name, and with no capital or full stop."""
     message = {
         "model_type": "it should be a set of named settings",
         "tuple_type": "it should be a list",
     }.get(problem["type"], problem["msg"])
-    message = clipped(message.removeprefix("Value error, "), 1_000).replace("Input should", "it should", 1).rstrip(".")
-    return f"“{field}” is wrong: {message}." if field else f"{message[0].upper()}{message[1:]}."
+    return clipped(message.removeprefix("Value error, "), 1_000).replace("Input should", "it should", 1).rstrip(".")
 
 
 def _siblings(shape: type[BaseModel], place: tuple[int | str, ...]) -> list[str]:

@@ -121,7 +121,7 @@ class CaseSets:
     def batch(self, batch_id: str) -> Batch:
         if found := self._store.batch(batch_id):
             return found
-        raise UserError("There is no such test result here. The Tests page lists the ones that there are.")
+        raise UserError("There is no such test result here. The Test tab lists the ones that there are.")
 
     def _check_can_count(self, plan: BatchPlan, budget: float | None) -> None:
         self._launcher.check_can_count(filter(None, [plan.judge, *(one.start for one in plan.variants)]), budget)

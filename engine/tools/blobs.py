@@ -28,7 +28,7 @@ class Blobs:
 
     def file(self, pinned: PinnedFile) -> StoredFile:
         if not self.path(pinned.sha256).is_file():
-            raise UserError(f"The file “{pinned.name}” is no longer here. Add it again on the Tools page.")
+            raise UserError(f"The file “{pinned.name}” is no longer here. Add it again in the Library.")
         return StoredFile(pinned.name, pinned.sha256, self.path(pinned.sha256), pinned.settings, pinned.is_sample)
 
     def keep(self, name: str, content: IO[bytes], held: ExitStack | None = None) -> str:

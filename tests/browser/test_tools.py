@@ -1,4 +1,4 @@
-"""Files, the Tools page, and what tools show in a run."""
+"""Files, the Library, and what tools show in a run."""
 
 import json
 from pathlib import Path

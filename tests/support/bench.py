@@ -4,7 +4,7 @@ from engine.spec import ToolUse
 
 
 class Bench:
-    """Uploading and trying tools, as the Tools page does."""
+    """Uploading and trying tools, as the Library does."""
 
     def __init__(self, workspace):
         self.inventory = workspace.inventory

@@ -38,7 +38,7 @@ class Guarded(httpx2.AsyncBaseTransport):
         if not (is_allowed(request.url, self._allowed) or all(map(_is_public, addresses))):
             raise ToolError(
                 f"{request.url.netloc.decode()} is on this computer or a private network, so it was not contacted. "
-                "The owner can allow it on the Tools page, under Connections."
+                "The owner can allow it in the Library, under Connections."
             )
         for address in addresses[:-1][:1]:  # The first may be IPv6, which many networks lack.
             try:

@@ -48,7 +48,7 @@ class WithSecret(Options):
 def secret_for(name: str, url: str, connections: ToolAccess) -> str:
     secret, parts = connections.secrets.get(name), urlsplit(url)
     if secret is None:
-        raise ToolError(f"The secret “{name}” is not set. The owner can add it on the Tools page, under Connections.")
+        raise ToolError(f"The secret “{name}” is not set. The owner can add it in the Library, under Connections.")
     origin = f"{parts.scheme}://{parts.netloc.lower().removesuffix(':443' if parts.scheme == 'https' else ':80')}"
     if origin != secret.origin:
         raise ToolError(f"The secret “{name}” is only for {secret.origin}, so it was not sent to {origin}.")

@@ -14,7 +14,7 @@ Row = list[Cell]
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 1_000
 MOST_CELLS = 20_000_000
-CORRECTABLE = " This can be corrected under Preview, on the Tools page."
+CORRECTABLE = " This can be corrected under Preview, in the Library."
 """Ends a note for the person. A query's result leaves it out."""
 
 

@@ -1,4 +1,4 @@
-"""One saved agent's page: using it outside the Studio, and tuning its limits from its runs."""
+"""An agent's Use tab: using it outside the Studio, and tuning its limits from its runs."""
 
 import json
 import shlex
@@ -12,6 +12,8 @@ from engine.runs.history import present_limits
 from engine.spec import Limits
 from engine.support.text import duration, file_stem, money, one_line
 from ui import frame
+from ui.agents import agent_dialogs
+from ui.ask import chat
 from ui.classroom import handing_out
 from ui.server import hosting, workspace
 from ui.tools import preview
@@ -49,23 +51,18 @@ curl -N {api}/runs/ID/events -H "Authorization: Bearer $LOOPGLASS_API_TOKEN"
 """
 
 
-def open_for(agent_id: str | None) -> None:
-    st.session_state[_KEY] = agent_id
-
-
-def show() -> bool:
-    """False if no agent's page is open."""
-    if (agent := workspace().agents.get(st.session_state.get(_KEY) or "")) is None:
-        return False
-    st.button("‹ All agents", type="tertiary", on_click=open_for, args=[None])
-    st.title(messages.as_typed(agent.spec.name))
+def show(agent: SavedAgent) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(f"Version {agent.version} · {messages.when(agent.saved_at)}", width="stretch")
+        agent_dialogs.export_button(agent.spec, agent, "export_saved")
+        if st.button("Versions", type="tertiary"):
+            agent_dialogs.versions(agent.id)
     parts = {"Publish": _publishing, "Call it": _calling, "Export to Python": _script, "Tune its limits": _limits}
     for tab, draw in zip(st.tabs(list(parts), key="agent_tab", on_change="rerun"), parts.values(), strict=True):
         if tab.open:
             with tab:
                 draw(agent)
     messages.show_problem(_KEY)
-    return True
 
 
 def _publishing(agent: SavedAgent) -> None:
@@ -84,12 +81,15 @@ def _publishing(agent: SavedAgent) -> None:
     )
     shown = agent.spec.description or "None yet."
     messages.quiet(
-        f"Its description there: {one_line(shown, 300)} Change it in the Studio, under More settings › Advanced.",
+        f"Its description there: {one_line(shown, 300)} To change it, press Task under Build.",
         "about",
     )
     with st.container(horizontal=True):
         st.button(f"Publish version {agent.version}", type="primary", on_click=publish)
         if published:
+            if st.button("Open its chat"):
+                chat.begin(agent.id)
+                st.switch_page(frame.page("Ask"))
             st.button("Take it down", on_click=agents.unpublish, args=[agent.id])
     if published and hosting.is_shared and workspace().is_owner:
         handing_out.agent(published)

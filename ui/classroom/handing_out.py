@@ -18,7 +18,7 @@ def show() -> None:
             _offer_newest(one)
             agent(one)
     if not published:
-        st.text("Members can use the agents that you publish. Save one, press Use on its card, then Publish.")
+        st.text("Members can use the agents that you publish. Save one, then publish it on its Use tab.")
         st.page_link(frame.page("Agents"), label="Go to the agents", icon=":material/arrow_forward:")
     st.subheader("Lessons")
     _lessons()

@@ -6,10 +6,10 @@ from engine.records import SavedAgent
 from engine.support.text import money, one_line
 from ui import frame, urls
 from ui.ask import chat
-from ui.classroom import locked
 from ui.classroom.members import qr_code
 from ui.classroom.notice import WHAT_THE_TEACHER_SEES
 from ui.learn import place
+from ui.run_view.progress import limits_in_words
 from ui.server import workspace
 from ui.studio import selection
 from ui.widgets import messages
@@ -81,4 +81,4 @@ def _allowance() -> None:
         st.progress(
             float(share), messages.as_typed(f"You have spent {money(spent)} of {money(rules.member_budget)} {period}.")
         )
-    messages.quiet(f"One run can use up to {', '.join(locked.in_words(rules.highest).values())}.", "highest")
+    messages.quiet(f"One run can use up to {', '.join(limits_in_words(rules.highest).values())}.", "highest")

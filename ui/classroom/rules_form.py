@@ -1,6 +1,6 @@
 """What members may use, and how much."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +15,7 @@ from ui import frame
 from ui.server import workspace
 from ui.widgets import messages
 from ui.widgets.binding import BoundValues
+from ui.widgets.numbers import Number
 
 _RENEWALS = {"daily": "Every day", "monthly": "Every month"}
 
@@ -26,18 +27,26 @@ def show() -> None:
         {**rules.model_dump(mode="json"), "models": models, "tools": allowed_tools(rules, workspace().tools)}, "rules"
     )
 
-    def tied(name: str, *inner: str, **how: Any) -> dict[str, Any]:
+    def setter(name: str, *inner: str) -> Callable[[Any], None]:
         def take(value: Any) -> None:
             with messages.problems_at("rules"):
                 workspace().teaching.set_rules(**{name: {**form.values[name], inner[0]: value} if inner else value})
 
-        return form.widget(name, *inner, take=take, **how)
+        return take
+
+    def tied(name: str, **how: Any) -> dict[str, Any]:
+        return form.widget(name, take=setter(name), **how)
+
+    def number(field: Number, *place: str, **options: Any) -> None:
+        field.bound(form, *place, take=setter(*place), width=200, **options)
 
     st.caption("Changes are saved as you make them, and hold for members' next runs. None of this limits you.")
     messages.show_problem("rules")
     with st.container(border=True):
         _models(models, tied("models", choices=_offered_models(models)))
-        _tools(tied("tools"))
+        _tools(
+            tied("tools", choices={id: kind.title for id, kind in workspace().tools.items() if kind.shelf != "part"})
+        )
         if servers := _mcp_servers(rules.mcp_servers) if "mcp" in form.values["tools"] else {}:
             help = "You approve each call that members make to these. To spare that, publish an agent with the tools."
             label = "Your MCP servers that members may use"
@@ -46,24 +55,22 @@ def show() -> None:
         st.markdown("**Budgets**, on your key. An empty one is no limit.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for name, label in (("member_budget", "Each member ($)"), ("class_budget", "The whole class ($)")):
-                st.number_input(label, 0.0, 1e6, None, 1.0, "%g", placeholder="No limit", width=200, **tied(name))
-            st.selectbox("They renew", _RENEWALS, format_func=_RENEWALS.__getitem__, width=200, **tied("renews"))
+                number(Number(label, 0, 1_000_000, may_be_empty=True), name, placeholder="No limit")
+            st.selectbox("They renew", width=200, **tied("renews", choices=_RENEWALS))
         step = workspace().teaching.dearest_step()
         if any(budget is not None and budget < step for budget in (rules.member_budget, rules.class_budget)):
             st.warning(messages.as_typed(f"One step can cost {money(step)}, so members could hardly run anything."))
     with st.container(border=True):
         st.markdown("**The highest limits** that a member's run can have")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.number_input("Steps", 1, 10_000, width=200, **tied("highest", "steps"))
-            st.number_input("Tokens", 1, 10**10, step=50_000, width=200, **tied("highest", "tokens"))
-            st.number_input("Cost ($)", 0.0, 1e5, step=0.1, format="%g", width=200, **tied("highest", "cost_usd"))
-            st.number_input(
-                "Time (seconds)", 1.0, 604_800.0, step=60.0, format="%g", width=200, **tied("highest", "seconds")
-            )
+            number(Number("Steps", 1, 10_000, is_whole=True), "highest", "steps")
+            number(Number("Tokens", 1, 10**10, is_whole=True), "highest", "tokens")
+            number(Number("Cost ($)", 0, 100_000), "highest", "cost_usd")
+            number(Number("Time (seconds)", 1, 604_800), "highest", "seconds")
     with st.container(border=True), st.container(horizontal=True, vertical_alignment="bottom"):
         help = "Lower it if your provider limits how fast you may call. Further calls wait in line, in turns."
-        st.number_input("Model calls at once", 1, 1_000, width=200, help=help, **tied("calls_at_once"))
-        st.number_input("Files, each member (MB)", 0, 10**6, step=10, width=200, **tied("file_megabytes"))
+        number(Number("Model calls at once", 1, 1_000, is_whole=True), "calls_at_once", help=help)
+        number(Number("Files, each member (MB)", 0, 10**6, is_whole=True), "file_megabytes")
 
 
 def _offered_models(chosen: list[str]) -> dict[str, str]:
@@ -78,7 +85,7 @@ def _mcp_servers(chosen: Sequence[str]) -> dict[str, str]:
         str(tool.definition.options.get("url") or "") for tool in inventory.custom.all() if tool.definition.use == "mcp"
     ]
     programs: list[str] = []
-    with suppress(UserError):  # The Tools page says what is wrong with the file.
+    with suppress(UserError):  # The Library says what is wrong with the file.
         programs = list(inventory.connections.programs)
     return {name: name for name in (*programs, *remote, *chosen) if name}
 
@@ -104,14 +111,5 @@ def _problem_with(model: str, needs_price: bool = True) -> str:
 
 
 def _tools(tied: dict[str, Any]) -> None:
-    titles = {id: kind.title for id, kind in workspace().tools.items() if kind.shelf != "part"}
     help = "Members never get your secrets. An agent that you publish keeps its own tools, whatever is chosen here."
-    st.pills(
-        "Tools that members may use",
-        titles,
-        selection_mode="multi",
-        format_func=titles.__getitem__,
-        wrap=True,
-        help=help,
-        **tied,
-    )
+    st.pills("Tools that members may use", selection_mode="multi", wrap=True, help=help, **tied)

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from engine.agents.default_limits import fitting_limits, shortfall
 from engine.agents.examples import example_agents
 from engine.analysis.comparison import LETTERS
 from engine.errors import UserError
@@ -18,7 +19,6 @@ from engine.strategies.presets import COMPARISONS, Variant
 from engine.support.text import count, money
 from engine.support.validation import checked
 from ui.compare import shown
-from ui.editor import draft
 from ui.server import workspace
 from ui.settings import model_download
 from ui.studio import selection
@@ -49,9 +49,13 @@ def show() -> None:
     except UserError as error:
         st.warning(messages.as_typed(str(error)))
         return
-    suggested = (selection.task() if lanes[0].get("agent", _IN_STUDIO) == _IN_STUDIO else "") or agents[0][
-        0
-    ].example_task
+    for letter, (spec, _) in zip(LETTERS, agents, strict=False):
+        if warning := shortfall(
+            spec, free=workspace().models.is_free(spec.model or workspace().models.default())
+        ) or _tight(spec):
+            st.warning(messages.as_typed(f"Lane {letter}: {warning} Change the agent's limits in the Studio."))
+    typed = selection.current().task if (lanes[0].get("agent") or _IN_STUDIO) == _IN_STUDIO else ""
+    suggested = typed or agents[0][0].example_task
     st.text_area("Task for every lane", height=68, **form.widget("task", unset=suggested))
 
     def begin() -> None:
@@ -104,7 +108,7 @@ def _lane(form: BoundValues, index: int) -> None:
 
 def _agents() -> dict[str, str]:
     return {
-        _IN_STUDIO: f"{draft.current().values['name']} (in the Studio)",
+        _IN_STUDIO: f"{selection.draft().document['name']} (in the Studio)",
         **{agent.id: agent.spec.name for agent in workspace().agents.saved()},
         **{example.name: f"{example.name} (example)" for example in example_agents()},
     }
@@ -113,7 +117,7 @@ def _agents() -> dict[str, str]:
 def _base(lane: Lane) -> Agent:
     key = lane.get("agent") or _IN_STUDIO
     if key == _IN_STUDIO:
-        return draft.current().spec(), draft.current().saved
+        return workspace().drafts.runnable(selection.draft())
     if versions := workspace().agents.versions(key):
         saved = next((version for version in versions if version.version == lane.get("version")), versions[0])
         return saved.spec, saved
@@ -136,6 +140,13 @@ def _agent(lane: Lane) -> Agent:
         every = (spec.memory.summarize_every or _SUMMARY_EVERY) if lane["summaries"] else None
         written["memory"] = {**written.get("memory", {}), "summarize_every": every}
     return checked(AgentSpec, written, "A lane cannot be set up"), saved
+
+
+def _tight(spec: AgentSpec) -> str | None:
+    """Limits that were chosen for one strategy can end another's run early, and so decide the comparison."""
+    usual, title = fitting_limits(spec).steps or 0, STRATEGIES[spec.strategy.use].title
+    is_tight = spec.limits.steps and spec.limits.steps < usual / 2
+    return f"{title} is usually given {count(usual, 'step')}, and has {spec.limits.steps} here." if is_tight else None
 
 
 def _ceiling(agents: list[Agent]) -> str:

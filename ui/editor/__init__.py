@@ -1,1 +1,1 @@
-"""The form that edits an agent."""
+"""What the editor in the browser asks of the server."""

@@ -9,6 +9,7 @@ from engine.records import GOING
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
 from engine.strategies.presets import SIMPLEST
+from engine.strategies.stages import TeamOptions
 from ui import frame
 from ui.learn import live
 from ui.learn.place import Place, Verdict, stop_runs
@@ -28,17 +29,14 @@ def form(place: Place) -> None:
     mine: BoundValues = st.session_state.setdefault(
         "challenge", BoundValues({"instructions": "", "tools": [], "strategy": SIMPLEST})
     )
-    kinds, strategies = workspace().tools, [id for id, strategy in STRATEGIES.items() if strategy.shape != "stages"]
-    st.text_area("Instructions", height=68, max_chars=10_000, **mine.widget("instructions"))
-    st.pills(
-        "Tools",
-        CHALLENGE_TOOLS,
-        selection_mode="multi",
-        format_func=lambda id: kinds[id].title,
-        wrap=True,
-        **mine.widget("tools"),
+    kinds, strategies = (
+        workspace().tools,
+        {id: one.title for id, one in STRATEGIES.items() if not issubclass(one.options, TeamOptions)},
     )
-    st.selectbox("Loop strategy", strategies, format_func=lambda id: STRATEGIES[id].title, **mine.widget("strategy"))
+    st.text_area("Instructions", height=68, max_chars=10_000, **mine.widget("instructions"))
+    tools = {id: kinds[id].title for id in CHALLENGE_TOOLS}
+    st.pills("Tools", selection_mode="multi", wrap=True, **mine.widget("tools", choices=tools))
+    st.selectbox("Loop strategy", **mine.widget("strategy", choices=strategies))
 
     def agent() -> AgentSpec:
         return AgentSpec.model_validate({"name": "My challenger", "model": model, **mine.values})

@@ -17,9 +17,9 @@ from engine.runs.runs import Begun
 from engine.spec import AgentSpec
 from engine.support.model_id import HUMAN, ModelId
 from engine.tools.run_folder import files_in
-from ui.editor import draft
 from ui.learn.place import Place, stop_runs
 from ui.server import workspace
+from ui.studio import selection
 from ui.widgets import messages
 
 
@@ -27,7 +27,8 @@ def model() -> str | None:
     """The Studio's if it is ready to run, or else any other that is."""
     models = workspace().models
     served = (name for name in models.choices() if ModelId.parse(name).provider == "openai")
-    for name in (*([draft.current().values["model"]] if draft.is_open() else []), models.default(), *served):
+    in_studio = selection.draft().document.get("model") if selection.current().key else None
+    for name in (*filter(None, [in_studio]), models.default(), *served):
         with suppress(UserError):
             if name != HUMAN:
                 return models.resolve(name, AgentSpec(name="Lesson"))[0]

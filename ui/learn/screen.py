@@ -114,7 +114,6 @@ def _end(place: Place) -> None:
             st.button("Next lesson", type="secondary" if left else "primary", on_click=go, args=[following[0]])
         if (name := next((s.run for s in reversed(lesson.screens) if s.run), None)) and st.button("Open in Studio"):
             start = cast(Start, lesson.events(name)[0])
-            selection.show_agent(selection.as_own(workspace().lessons.agent_of(place.id, name)), None)
-            selection.set_task(start.task)
+            selection.show_agent(selection.as_own(workspace().lessons.agent_of(place.id, name)), None, task=start.task)
             st.switch_page(frame.page("Studio"))
         st.button("All lessons", type="tertiary", on_click=go, args=[None])

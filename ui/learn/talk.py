@@ -48,7 +48,7 @@ def _slide(slide: Slide) -> Json:
             beats[moment]["notes"] = notes
         for moment, truth in slide.mistakes.items():
             beats[moment].update(phase="failed", lead="It answers, and is wrong:", aside=truth)
-        shown["patches"] = [{"state": {k: p["state"].get(k) for k in ("about", "beat")}} for p in patches]
+        shown["patches"] = [{"state": {k: p["state"].get(k) for k in ("about", "beat", "outline")}} for p in patches]
     return shown
 
 

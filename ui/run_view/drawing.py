@@ -8,6 +8,7 @@ from engine.errors import UserError
 from engine.events import AnyEvent, End, Request, Start
 from engine.log import unsourced
 from engine.values.event_parts import Json
+from ui.picture.lights import Lights
 from ui.run_view.findings import Findings
 from ui.run_view.graphs import graph_for
 from ui.run_view.packets import Packets
@@ -37,7 +38,7 @@ class Drawing:
             event = unsourced.marked(self._events)[-1]
         if isinstance(event, Start):
             self._drawers = [Timeline(event), graph_for(event), Progress(event), self.packets, self.attachments]
-            self._drawers += [Findings(event), Beats(event), Code(event)]
+            self._drawers += [Findings(event), Beats(event), Lights(event), Code(event)]
         patch = Patch(event.seq)
         for drawer in self._drawers:
             drawer.apply(event, patch)

@@ -9,7 +9,6 @@ from engine import events
 from engine.events import AnyEvent, Start
 from engine.log import narration
 from engine.log.paths import PathIndex, is_guided_call
-from engine.strategies import find_strategy
 from engine.support.text import count, one_line
 from engine.tool import TOOL_FAILED
 from ui.run_view.markdown import unmarked
@@ -34,8 +33,6 @@ class Beats:
                 phase = "guidance"  # It is no part of the model's loop, and nothing for a room to guess.
             step = self._paths.step_of(event.path)
             patch.state["beat"] = {"phase": phase, "lead": lead, "text": plain(text), "step": step and step.step}
-            if not self._start.tools or not find_strategy(self._start.agent.strategy).uses_tools:
-                patch.state["beat"]["alone"] = True
             if isinstance(event, events.Observation) and not event.ok:
                 patch.state["beat"]["tone"] = "failed"
             if isinstance(event, events.Action | events.Observation) and (mark := narration.alteration(event)):
@@ -61,6 +58,8 @@ class Beats:
             case events.Plan():
                 lead = "It makes a plan:" if event.by == "planner" else "The plan is now:"
                 return "thought", lead, " ".join(f"{s.id}. {s.task}" for s in event.steps) or "Nothing is left to do."
+            case events.Section(kind="route"):
+                return "thought", f"It hands the task to {one_line(event.title, 30)}:", event.text
             case events.Section(kind="subtask" | "attempt" | "stage" | "agent"):
                 return "task", f"{one_line(event.title, 30)} begins{':' if event.text else '.'}", event.text
             case events.SectionEnd(status="failed"):

@@ -1,11 +1,11 @@
-"""Where the run stands: the status line, the four meters and the Loop view."""
+"""Where the run stands: the status line and the four meters."""
 
 from engine.events import Action, AnyEvent, End, Observation, Question, Request, Response, Section, Start, Thought
 from engine.log import narration
 from engine.log.paths import PathIndex, is_guided_call
 from engine.log.spent import Spent
 from engine.spec import Limits
-from engine.support.text import duration, money
+from engine.support.text import count, duration, money
 from engine.values.event_parts import Json
 from ui.run_view.patch import Patch, item_id
 
@@ -21,6 +21,15 @@ def meters(limits: Limits, spent: Spent, free: bool) -> Json:
         "tokens": meter(spent.tokens, limits.tokens, f"{about}{spent.tokens:,} of {limits.tokens:,}"),
         "cost": meter(spent.known_cost, limits.cost_usd, cost if free or spent.unpriced else about + cost),
         "time": {"limit": limits.seconds, "text": duration(limits.seconds or 0)},  # The browser runs the clock.
+    }
+
+
+def limits_in_words(limits: Limits) -> dict[str, str]:
+    return {
+        "steps": count(limits.steps or 0, "step"),
+        "tokens": count(limits.tokens or 0, "token"),
+        "cost_usd": money(limits.cost_usd),
+        "seconds": duration(limits.seconds or 0),
     }
 
 

@@ -4,6 +4,8 @@ import secrets
 
 from itsdangerous import BadData, TimestampSigner
 
+EDITOR = "editor"
+"""In a run's place, for the ticket that opens the editor's routes."""
 _LIFETIME_SECONDS = 3600
 _RENEWAL_SECONDS = 600
 

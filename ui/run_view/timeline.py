@@ -12,6 +12,7 @@ from ui.run_view.results import extras
 
 # These are many and small, or beside the point, so they start folded with their result in the heading.
 _FOLDED = ("proposal", "rating", "summary")
+_ENDS_IN_AN_ANSWER = ("agent", "writing", "route")
 _NOTICE_LABELS: dict[events.NoticeKind, str] = {
     "escalated": "New model",
     "downgraded": "New model",
@@ -54,7 +55,10 @@ class Timeline:
                 for number, turn in enumerate(event.earlier, 1):
                     self._add("earlier", "task", f"{number}/task", label="Earlier", text=turn.task)
                     answer = self._add("earlier", "task", f"{number}/answer", label="Its answer", text=turn.answer)
-                    answer["caution"] = narration.no_source(turn.unsourced)
+                    answer |= {
+                        "html": to_html(turn.answer, self._known),
+                        "caution": narration.no_source(turn.unsourced),
+                    }
                 self._add("task", label="Follow-up" if event.earlier else "Task", text=event.task)
             case Request():
                 several = len(self._start.models) > 1
@@ -120,11 +124,12 @@ class Timeline:
                 )
             case events.SectionEnd():
                 self._change("section", status=event.status, result=unmarked(event.text))
-                if event.status == "done" and self._paths.sections[event.path].kind in ("agent", "writing"):
+                if event.status == "done" and self._paths.sections[event.path].kind in _ENDS_IN_AN_ANSWER:
                     self._explain_last_step(f"{event.path}/")
+                    self._explain_last_step(f"{event.path}/work/")
                 # Some results have a row already: as a review, as the Observation that follows, or as the answer.
                 judged = "meta" in self._holders[item_id("section", event.path)]
-                if event.text and not judged and self._paths.sections[event.path].kind not in ("agent", "writing"):
+                if event.text and not judged and self._paths.sections[event.path].kind not in _ENDS_IN_AN_ANSWER:
                     style = {"done": "answer", "failed": "failed", "skipped": "notice"}[event.status]
                     label = "Result" if event.status == "done" else event.status.capitalize()
                     self._add("result", style, label=label, text=unmarked(event.text))

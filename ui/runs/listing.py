@@ -46,9 +46,9 @@ def show(wanted: RunFilter) -> None:
 
 def compare_button() -> None:
     picked = st.session_state.get("runs_picked", [])
-    help = "Tick two to four runs, to see them side by side with a diff of their prompts."
-    if st.button(f"Compare {len(picked)}" if picked else "Compare", disabled=len(picked) < 2, help=help):
-        shown.set_runs(st.session_state.pop("runs_picked"))
+    help = "Run one task in several ways. Or tick two to four runs first, to see those side by side."
+    if st.button(f"Compare {len(picked)}" if picked else "Compare", disabled=len(picked) == 1, help=help):
+        shown.set_runs(st.session_state.pop("runs_picked", []))
         st.switch_page(frame.page("Compare"))
 
 

@@ -5,6 +5,10 @@ import streamlit as st
 from engine.support.text import count, money
 from ui.server import workspace
 from ui.widgets import messages
+from ui.widgets.numbers import Number
+
+_CAP = Number("Daily cap ($)", 0, 1_000_000, may_be_empty=True)
+_PERIOD = Number("Keep runs for (days)", 1, 36_500, is_whole=True, may_be_empty=True)
 
 
 def spending() -> None:
@@ -12,11 +16,10 @@ def spending() -> None:
         "For all runs together. A run that would pass it stops. It starts again at midnight. Empty means no cap."
     )
     with st.form("daily_cap", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.session_state.setdefault(
-            "cap", workspace().settings.preferences.daily_cap
-        )  # With a value, it cannot be cleared.
-        st.number_input("Daily cap ($)", 0.0, 1e6, None, 1.0, "%g", placeholder="No cap", key="cap", width=180)
-        st.form_submit_button("Set the cap", on_click=lambda: _change("daily_cap", st.session_state["cap"]))
+        _CAP.field("cap", workspace().settings.preferences.daily_cap, placeholder="No cap", width=180)
+        if st.form_submit_button("Set the cap"):
+            with messages.problems_at("daily_cap"):
+                _change("daily_cap", _CAP.typed("cap"))
         st.text(f"Spent today: {money(workspace().spending.today())}")
     messages.show_problem("daily_cap")
 
@@ -24,13 +27,14 @@ def spending() -> None:
 def keeping() -> None:
     st.caption("Starred runs always stay. `loopglass backup` saves everything, also while Loopglass is running.")
     with st.form("keep_days", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.session_state.setdefault("period", workspace().settings.preferences.keep_days)
-        days = st.number_input("Keep runs for (days)", 1, 36_500, None, key="period", placeholder="For good", width=180)
+        _PERIOD.field("period", workspace().settings.preferences.keep_days, placeholder="For good", width=180)
         is_set = st.form_submit_button("Set the period")
-    if is_set and days and (doomed := len(workspace().history.expired(days))):
-        _confirm(days, doomed)
-    elif is_set:
-        _change("keep_days", days)
+    if is_set:
+        with messages.problems_at("keep_days"):
+            if (days := _PERIOD.typed("period")) and (doomed := len(workspace().history.expired(days))):
+                _confirm(days, doomed)
+            else:
+                _change("keep_days", days)
     messages.show_problem("keep_days")
 
 
@@ -58,7 +62,7 @@ def tokens() -> None:
         with messages.problems_at("token"):
             st.session_state.update(new_token=kept.create(st.session_state["token_name"]), token_name="")
 
-    st.caption("A token lets a program run your agents over HTTP. Each agent's Use page has examples.")
+    st.caption("A token lets a program run your agents over HTTP. Each agent's Use tab has examples.")
     for token in kept.all():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{token.name} · {messages.when(token.created_at)}", width="stretch")

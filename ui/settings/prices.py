@@ -7,6 +7,9 @@ from engine.models.prices import Price
 from engine.support.model_id import ModelId
 from ui.server import workspace
 from ui.widgets import menus, messages
+from ui.widgets.numbers import Number
+
+_IN, _OUT = (Number(f"$ per million {way}", 0, 100_000, may_be_empty=True) for way in ("in", "out"))
 
 
 def show() -> None:
@@ -25,8 +28,8 @@ def show() -> None:
         labels = {model: models.label(model) for model in models.choices() if ModelId.parse(model).provider}
         menu = menus.offering("priced_model", labels)
         st.selectbox("Model", index=None, key="priced_model", accept_new_options=True, width=230, **menu.arguments())
-        st.number_input("$ per million in", 0.0, None, None, step=0.5, format="%g", key="price_in", width=150)
-        st.number_input("$ per million out", 0.0, None, None, step=0.5, format="%g", key="price_out", width=150)
+        _IN.field("price_in", width=150)
+        _OUT.field("price_out", width=150)
         st.form_submit_button("Set price", on_click=_set, args=[menu])
     messages.show_problem("price")
 
@@ -39,10 +42,11 @@ def _set(menu: menus.Menu) -> None:
             raise UserError("Choose a model from the list, or type one as CONNECTION:ID, such as anthropic:ID.")
         if missing := workspace().models.missing_connection(model):
             raise UserError(missing)
-        if None in (state["price_in"], state["price_out"]):
+        price_in, price_out = _IN.typed("price_in"), _OUT.typed("price_out")
+        if price_in is None or price_out is None:
             raise UserError("Enter both prices. For a model that is free, enter 0.")
-        preferences.prices[model] = Price(input=state["price_in"], output=state["price_out"])
-        state.update(priced_model=None, price_in=None, price_out=None)
+        preferences.prices[model] = Price(input=price_in, output=price_out)
+        state.update(priced_model=None, price_in="", price_out="")
 
 
 def _remove(model: str) -> None:

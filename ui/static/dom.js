@@ -146,6 +146,16 @@ export function reveal(container, target) {
 }
 
 /**
+ * Whatever holds this element and is scrolled, also outside its component.
+ * @param {Element} inner
+ * @returns {Element[]}
+ */
+export function scrollersOf(inner) {
+  const outer = inner.parentNode instanceof ShadowRoot ? inner.parentNode.host : inner.parentElement;
+  return outer ? [...(outer.scrollTop ? [outer] : []), ...scrollersOf(outer)] : [];
+}
+
+/**
  * Wires up a panel's tabs, and returns a function that opens one.
  * @param {HTMLElement} panel
  * @param {(name: string) => void} onOpen

@@ -1,39 +1,60 @@
-"""Which agent, task and run one tab's Studio shows, and the address that leads back to them."""
+"""Which agent, run and tab one browser tab's Studio shows, and the address that leads back to them.
 
-from collections.abc import Mapping
-from typing import Any, cast
+Other pages tell the editor what to open, by an *opening*. After that the editor says what is on show.
+"""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import cast
 
 import streamlit as st
 
 from engine.agents.default_limits import fitting_limits
+from engine.agents.documents import document_of
 from engine.agents.examples import example_agents
 from engine.agents.references import with_models
 from engine.errors import StorageError, UserError
 from engine.events import Start
+from engine.inventory.drafts import EXAMPLE, NEW, Draft
 from engine.records import GOING, RunSummary, SavedAgent
 from engine.spec import AgentSpec
-from ui.editor import draft
+from engine.support.model_id import ModelId
+from engine.values.event_parts import Json
 from ui.server import workspace
 from ui.widgets import messages
-from ui.widgets.binding import BoundValues, with_text
+
+_KEY = "studio_selection"
 
 
-def task() -> str:
-    return str(st.session_state.get("task_text", ""))
+@dataclass
+class Selection:
+    key: str = ""
+    """The draft's."""
+    tab: str = "build"
+    run_id: str | None = None
+    task: str = ""
+    opening: Json = field(default_factory=dict)
+    visit: int = 0
+    """How often another agent has been chosen in the editor, since the opening."""
+    heard: int = 0
+    """The number of the editor's last request that was acted on."""
+    is_borrowed: bool = False
+    """The editor shows the settings of the run, not the agent's own."""
+    is_unaddressed: bool = False
+    """It is what a bare address leads to."""
+    left_running: dict[str, str] = field(default_factory=dict)
+    """By draft: its run, which was going when another agent was chosen."""
 
 
-def set_task(text: str) -> None:
-    st.session_state["task_text"] = text
-
-
-def task_widget() -> dict[str, Any]:
-    """The task is kept apart from its widget, which Streamlit forgets on another page."""
-    return with_text(BoundValues({"task": task()}, "studio").widget("task", take=set_task))
+def current() -> Selection:
+    selection: Selection = st.session_state.setdefault(_KEY, Selection())
+    return selection
 
 
 def run() -> RunSummary | None:
-    if not (shown := summary_of(st.session_state.get("run_id"))):
-        set_run(None)
+    if not (shown := summary_of(current().run_id)):
+        current().run_id = None
     return shown
 
 
@@ -46,99 +67,136 @@ def summary_of(run_id: str | None) -> RunSummary | None:
         return None
 
 
-def set_run(run_id: str | None) -> None:
-    st.session_state["run_id"] = run_id
+def draft() -> Draft:
+    """The Studio's agent, with its unsaved changes."""
+    arrive()
+    selection, drafts = current(), workspace().drafts
+    if found := drafts.as_it_stands(selection.key):
+        return found
+    blank = {"name": workspace().agents.free_name("My agent"), "tools": ["calculator"]}
+    base = selection.opening.get("base") if selection.opening.get("key") == selection.key else None
+    return Draft(key=selection.key, document=base or blank)
 
 
-def show_agent(spec: AgentSpec, saved: SavedAgent | None) -> None:
-    """A task that the person typed and has not run yet stays; any other gives way to this agent's example.
-
-    A run that was left going comes back with its agent and its task, and a typed task waits for the next agent.
-    """
-    shown = run()
-    borrowed = (draft.current().base.example_task if draft.is_open() else "", shown.task if shown else "", "")
-    put_aside = st.session_state.pop("task_put_aside", "")
-    typed = put_aside if task().strip() in borrowed else task()
-    left: dict[str, str] = st.session_state.setdefault("left_running", {})
-    if shown and shown.status in GOING and draft.is_open():
-        left[draft.current().key] = shown.id
-    draft.open_handout(saved) if saved and saved.id in draft.handouts() else draft.open_agent(spec, saved)
-    set_run(left.pop(draft.current().key, None))
-    if its_run := run():
-        st.session_state["task_put_aside"] = typed
-        set_task(its_run.task)
-    else:
-        set_task(typed or spec.example_task)
+def move_to(key: str) -> None:
+    """A run that was left going comes back with its agent."""
+    selection, shown = current(), run()
+    if shown and shown.status in GOING:
+        selection.left_running[selection.key] = shown.id
+    selection.key, selection.run_id = key, selection.left_running.pop(key, None)
+    selection.is_borrowed = selection.is_unaddressed = False
 
 
 def left_going() -> list[RunSummary]:
-    """The runs that went out of sight, unfinished, when another agent was chosen."""
-    left: dict[str, str] = st.session_state.get("left_running", {})
-    runs = (summary_of(id) for id in left.values() if id != st.session_state.get("run_id"))
+    runs = (summary_of(id) for id in current().left_running.values() if id != current().run_id)
     return [run for run in runs if run and run.status in GOING]
 
 
-def show_run(run_id: str, beside: str = "") -> None:
-    """Show a stored run with its task. The form has the settings that it had, or the saved agent named `beside`."""
-    summary = workspace().runs.summary(run_id)
-    start = cast(Start, workspace().runs.events(run_id)[0])
-    agent = start.agent
-    if saved := beside and next((one for one in workspace().agents.saved() if one.spec.name == beside), None):
-        draft.open_agent(saved.spec, saved)
-    elif summary.is_recording or start.imported:
-        draft.open_agent(as_own(agent))
+def show_agent(spec: AgentSpec, saved: SavedAgent | None, tab: str = "build", task: str | None = None) -> None:
+    if saved or spec in example_agents():
+        open_draft(saved.id if saved else EXAMPLE + spec.name, tab, task=task)
     else:
-        draft.open_as_run(agent, summary.agent_id or "")
-    set_task(start.earlier[0].task if start.earlier else start.task)
-    set_run(run_id)
+        open_draft(_new_key(), tab, task=task, base=document_of(spec))
+
+
+def new_agent() -> None:
+    open_draft(_new_key(), "build", isNew=True)
+
+
+def add_tools(tools: Sequence[Json]) -> None:
+    arrive()
+    open_draft(current().key, "build", add=list(tools))
+
+
+def open_draft(key: str, tab: str, **details: object) -> None:
+    """`details` are those of `Opening` in ui/static/editor/types.d.ts."""
+    selection = current()
+    if key != selection.key:
+        move_to(key)
+    selection.tab, selection.visit, selection.heard = tab, 0, 0
+    selection.opening = {"id": secrets.token_hex(6), "key": key, **details}
+
+
+def show_run(run_id: str, beside: str = "") -> None:
+    """A stored run with its task, beside the draft that is named, or else with the settings that it had."""
+    summary, start = workspace().runs.summary(run_id), cast(Start, workspace().runs.events(run_id)[0])
+    task = start.earlier[0].task if start.earlier else start.task
+    key, details = (beside, {}) if beside else _as_run(summary, start)
+    open_draft(key, "watch", task=task, **details)
+    current().run_id, current().is_borrowed = run_id, "borrowed" in details
 
 
 def as_own(agent: AgentSpec) -> AgentSpec:
     """The agent of a recording or an imported run, without the models that it had there."""
-    written = with_models(agent, lambda _: workspace().models.default()).written()
-    fitting = fitting_limits(agent)
-    limits = {name: limit for name, limit in agent.limits if limit != getattr(fitting, name)}
-    return AgentSpec.model_validate({**written, "model": None, "limits": limits})
+    return _without_filled_limits(with_models(agent, lambda _: workspace().models.default())).model_copy(
+        update={"model": None}
+    )
 
 
 def arrive() -> None:
     """Only a tab's first address is followed. Later ones may be stale, as a rerun can overtake a change."""
-    if not draft.is_open():
+    if not current().key:
         follow_address(st.query_params.to_dict())
-    if not draft.is_open():
-        show_agent(example_agents()[0], None)
-    _catch_up_with_saves()
 
 
 def follow_address(address: Mapping[str, str]) -> None:
+    key, current().run_id = "", None
     with messages.problems_at("run"):
-        set_run(None)
-        if address.get("agent") and not address.get("run"):
-            show_agent(*workspace().agents.find(address["agent"]))
-        if id := address.get("handout"):
-            agent = draft.handouts().get(id) or workspace().agents.get(id)
-            if agent is None:
-                raise UserError("That agent is no longer handed out. The Class page lists those that are.")
-            show_agent(agent.spec, agent)
+        key = _key_in(address)
         if address.get("run"):
-            show_run(address["run"], beside=address.get("agent", ""))
+            return show_run(address["run"], beside=key)
+    open_draft(key or workspace().drafts.latest_key() or EXAMPLE + example_agents()[0].name, "build")
+    current().is_unaddressed = not key
 
 
 def update_address() -> None:
-    saved, run_id = draft.current().saved, st.session_state.get("run_id")
-    address = {"run": run_id} if run_id else {}
-    if saved and not (run_id and draft.current().as_run):  # Saved since the run, whose settings must not come back.
-        address["agent"] = saved.spec.name
-    if (handout := draft.current().handout) and not run_id:
-        address = {"handout": handout.id}
+    selection = current()
+    address = {"run": selection.run_id} if selection.run_id else {}
+    if not (selection.is_borrowed or (selection.is_unaddressed and not address)):
+        saved = workspace().agents.get(selection.key)
+        name = "draft" if selection.key.startswith((EXAMPLE, NEW)) else "handout"
+        address |= {"agent": saved.spec.name} if saved else {name: selection.key}
     if st.query_params.to_dict() != address:
         st.query_params.from_dict(address)
 
 
-def _catch_up_with_saves() -> None:
-    """An agent with no changes here follows a rename or a restore made on the Agents page."""
-    current = draft.current()
-    if current.saved and not current.changed:
-        newest = workspace().agents.get(current.saved.id)
-        if newest != current.saved:
-            draft.open_agent(newest.spec if newest else current.base, newest, discard_changes=True)
+def _key_in(address: Mapping[str, str]) -> str:
+    if name := address.get("agent"):
+        spec, saved = workspace().agents.find(name)
+        return saved.id if saved else EXAMPLE + spec.name
+    if id := address.get("handout"):
+        if not workspace().drafts.as_it_stands(id):
+            raise UserError("That agent is no longer handed out. The Class page lists those that are.")
+        return id
+    return key if (key := address.get("draft", "")[:100]).startswith((EXAMPLE, NEW)) and key.isprintable() else ""
+
+
+def _as_run(summary: RunSummary, start: Start) -> tuple[str, Json]:
+    """The agent that a run came from, and any other settings that the run had."""
+    space, id = workspace(), summary.agent_id or ""
+    origin = space.agents.get(id) or space.drafts.handouts().get(id)
+    if origin and origin.version == summary.agent_version:
+        return origin.id, {}
+    base = origin.spec if origin else next((one for one in example_agents() if one.name == start.agent.name), None)
+    if summary.is_recording or start.imported:
+        agent = as_own(start.agent)
+    else:
+        agent, usual = _without_filled_limits(start.agent, base), (base and base.model) or space.models.default()
+        if base and (usual == agent.model or (usual == "local" and ModelId.parse(str(agent.model)).is_local)):
+            agent = agent.model_copy(update={"model": base.model})
+    if base is None:
+        return f"{NEW}{summary.id[:80]}", {"base": document_of(agent)}
+    return origin.id if origin else EXAMPLE + base.name, {"borrowed": document_of(agent)}
+
+
+def _without_filled_limits(agent: AgentSpec, base: AgentSpec | None = None) -> AgentSpec:
+    """A run writes down the limits that its agent left open."""
+    fitting = fitting_limits(agent)
+    own = {
+        name for name, limit in agent.limits if limit != getattr(fitting, name) or (base and getattr(base.limits, name))
+    }
+    return AgentSpec.model_validate({**agent.written(), "limits": agent.limits.model_dump(include=own)})
+
+
+def _new_key() -> str:
+    return NEW + secrets.token_hex(6)

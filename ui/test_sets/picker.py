@@ -49,7 +49,11 @@ def add_run(events: Sequence[AnyEvent]) -> None:
             with messages.problems_at("as_case"):
                 new = case(cast(Start, events[0]).task, expected or "")
                 _form().values["set"] = set_id = tests.named(name or "")
-                st.success("It is on the Tests page." if tests.add(set_id, [new]) else "That case is there already.")
+                st.success(
+                    "It is added. Each agent's Test tab has the set."
+                    if tests.add(set_id, [new])
+                    else "That case is there already."
+                )
     messages.show_problem("as_case")
 
 

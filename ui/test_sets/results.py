@@ -16,6 +16,7 @@ from ui.run_view import mount
 from ui.run_view.markdown import unmarked
 from ui.server import workspace
 from ui.studio import selection
+from ui.test_sets.setup import BUDGET
 from ui.tools import preview
 from ui.widgets import charts, clickable, messages, paging, ticking
 
@@ -90,7 +91,7 @@ def _progress(batch: Batch, is_going: bool) -> None:
 
     def resume() -> None:
         with messages.problems_at("tests"):
-            tests.resume(batch.id, st.session_state[f"budget_{batch.id}"])
+            tests.resume(batch.id, BUDGET.typed(f"budget_{batch.id}"))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if is_going:
@@ -98,9 +99,7 @@ def _progress(batch: Batch, is_going: bool) -> None:
             st.button("Stop", type="primary", on_click=tests.stop, args=[batch.id])
         elif batch.left_to_do:
             st.text(f"{text}. {batch.halted or 'Loopglass was closed before the rest.'}", width="stretch")
-            st.number_input(
-                "Total budget ($)", 0.0, value=batch.budget, format="%g", width=150, key=f"budget_{batch.id}"
-            )
+            BUDGET.field(f"budget_{batch.id}", batch.budget, width=150)
             if st.button("Resume", type="primary", on_click=resume):
                 st.rerun()
         else:

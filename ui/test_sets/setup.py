@@ -1,6 +1,7 @@
 """Choosing what a test set is run on, and how it is graded."""
 
 import itertools
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -18,10 +19,12 @@ from engine.support.validation import checked
 from engine.test_sets.cases import METHODS, CaseSet, Grading
 from ui.server import workspace
 from ui.settings import model_download
-from ui.widgets import menus, messages
+from ui.widgets import menus, messages, numbers
 from ui.widgets.binding import BoundValues
+from ui.widgets.numbers import Number
 
 Agent = tuple[AgentSpec, SavedAgent | None]
+BUDGET = Number("Total budget ($)", 0, 100_000)
 _MOST_VARIANTS = 26  # Each has a letter.
 _HINTS = {
     "contains": "As whole words, in any letter case, and not denied. An answer that leaves doubt is not graded.",
@@ -32,21 +35,20 @@ _HINTS = {
 }
 
 
-def show(set_id: str) -> None:
+def show(set_id: str, only: Agent | None = None) -> None:
     cases = workspace().tests.get(set_id)
     if not cases.cases:
         st.write("Add some cases first.")
         return
     first = {"versions": [], "strategies": [], "models": [], "repeats": 1, "at_once": 4, "budget": 5.0}
     form: BoundValues = st.session_state.setdefault("test_form", BoundValues(first))
-    agents = _agents(form)
+    agents = _agents(form, only)
     _grading(set_id, cases)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(
-            "Repeats", 1, 20, width=130, help="A model may answer differently each time.", **form.widget("repeats")
-        )
-        st.number_input("Runs at a time", 1, 64, width=130, **form.widget("at_once"))
-        st.number_input("Total budget ($)", 0.0, 100_000.0, step=1.0, format="%g", width=150, **form.widget("budget"))
+        help = "A model may answer differently each time."
+        Number("Repeats", 1, 20, is_whole=True).bound(form, "repeats", width=130, help=help)
+        Number("Runs at a time", 1, 64, is_whole=True).bound(form, "at_once", width=130)
+        BUDGET.bound(form, "budget", width=150)
         help = "Nobody is asked during a test. Unless you tick this, calls that need approval are denied."
         st.checkbox("Approve calls", help=help, **form.widget("approves_calls", unset=False))
 
@@ -59,14 +61,15 @@ def show(set_id: str) -> None:
     model_download.show("tests", "Download and run", when_installed=begin)
 
 
-def _agents(form: BoundValues) -> list[Agent]:
+def _agents(form: BoundValues, only: Agent | None) -> list[Agent]:
     values, agents = form.values, workspace().agents
     offered: dict[str, Agent] = {agent.id: (agent.spec, agent) for agent in agents.saved()}
     offered |= {example.name: (example, None) for example in example_agents()}
     names = {key: spec.name if saved else f"{spec.name} (example)" for key, (spec, saved) in offered.items()}
     if "agent" not in values or menus.has_gone(values["agent"], offered, "agent"):
         values["agent"] = next(iter(offered))
-    versions = {one.version: one for one in agents.versions(values["agent"])}
+    agent = only or offered[values["agent"]]
+    versions = {one.version: one for one in agents.versions(agent[1].id if agent[1] else "")}
 
     def several(column: Any, label: str, name: str, choices: dict[Any, str], otherwise: str) -> None:
         values[name] = [choice for choice in values[name] if choice in choices]
@@ -74,15 +77,17 @@ def _agents(form: BoundValues) -> list[Agent]:
         column.multiselect(label, placeholder=otherwise, disabled=not choices, wrap=True, **tied)
 
     left, right = st.columns(2)
-    left.selectbox("Agent", **form.widget("agent", choices=names))
-    several(right, "Versions", "versions", {number: f"Version {number}" for number in versions}, "The newest")
+    if only:
+        left.text_input("Agent", only[0].name, disabled=True)
+    else:
+        left.selectbox("Agent", **form.widget("agent", choices=names))
+    labels = {number: f"Version {number}" for number in versions}
+    several(right, "Versions", "versions", labels, "As it is under Build" if only else "The newest")
     left, right = st.columns(2)
     several(left, "Strategies", "strategies", {id: s.title for id, s in STRATEGIES.items()}, "The agent's own")
     several(right, "Models", "models", _models(), "The agent's own")
     bases: list[Agent] = [(versions[number].spec, versions[number]) for number in sorted(values["versions"])]
-    mixes = itertools.product(
-        bases or [offered[values["agent"]]], values["strategies"] or [""], values["models"] or [""]
-    )
+    mixes = itertools.product(bases or [agent], values["strategies"] or [""], values["models"] or [""])
     return [(_with(spec, strategy, model), saved) for (spec, saved), strategy, model in mixes]
 
 
@@ -98,16 +103,17 @@ def _models() -> dict[str, str]:
 def _grading(set_id: str, cases: CaseSet) -> None:
     form = BoundValues(cases.grading.model_dump(), set_id)
 
-    def tied(name: str, **more: Any) -> dict[str, Any]:
-        def take(value: Any) -> None:
-            workspace().tests.set_grading(set_id, Grading.model_validate({**form.values, name: value}))
+    def take(name: str, value: Any) -> None:
+        workspace().tests.set_grading(set_id, Grading.model_validate({**form.values, name: value}))
 
-        return form.widget(name, take=take, **more)
+    def tied(name: str, **more: Any) -> dict[str, Any]:
+        return form.widget(name, take=partial(take, name), **more)
 
     left, right = st.columns(2, vertical_alignment="bottom")
     left.selectbox("Grading", **tied("method", choices=METHODS))
     if cases.grading.method == "number":
-        right.number_input("Give or take", 0.0, format="%g", **tied("tolerance"))
+        with right:
+            Number("Give or take").bound(form, "tolerance", take=partial(take, "tolerance"))
     elif cases.grading.method == "judge":
         models = _models() | {model: model for model in [cases.grading.judge] if model and model not in _models()}
         right.selectbox("Judge", **tied("judge", unset=workspace().models.default(), choices=models))
@@ -133,6 +139,7 @@ def _start(set_id: str, agents: list[Agent], values: dict[str, Any]) -> None:
         "approves_calls": bool(values.get("approves_calls")),
     }
     with messages.problems_at("tests"):
+        numbers.check_all()
         if len(agents) > _MOST_VARIANTS:
             raise UserError(f"That is {len(agents)} combinations, and the most is {_MOST_VARIANTS}. Choose fewer.")
         if any(map(tests.is_going, list(tests.batches(set_id))[:1])):

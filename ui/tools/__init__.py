@@ -1,1 +1,1 @@
-"""The Tools page's parts, and the tools' part of the agent form."""
+"""The Library's parts."""

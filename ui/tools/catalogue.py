@@ -10,8 +10,9 @@ from engine.support.text import one_line
 from engine.tool import ToolKind
 from ui.server import workspace
 from ui.tools import editors, importers, opened, settings_form, try_it
-from ui.tools.values import OWN, written
-from ui.widgets import messages
+from ui.tools.makers import OPENAPI, makers
+from ui.tools.values import own_tool, written
+from ui.widgets import messages, numbers
 
 _COLUMNS = 3
 _TOUCHES = {
@@ -32,25 +33,25 @@ def show() -> None:
     _deleted()
 
 
-def show_open_tool() -> bool:
+def show_open_tool(way_out: str = "‹ All tools") -> bool:
     tool = opened.current()
     if tool is None:
         return False
     kind, is_built_in = workspace().tools.get(tool.kind), tool.is_built_in
-    is_import = tool.kind == opened.OPENAPI or (tool.kind == "mcp" and not tool.saved)
+    is_import = tool.kind == OPENAPI or (tool.kind == "mcp" and not tool.saved)
 
     def leave() -> None:
         if is_built_in or not tool.is_changed:
             opened.close(forget=not (is_built_in or tool.saved))
 
-    if st.button("‹ All tools", type="tertiary", on_click=leave):
+    if st.button(way_out, type="tertiary", on_click=leave):
         if is_import or not kind:
             opened.ask_before_leaving("None of these tools has been saved yet.")
         else:
             what = f"Your changes to “{tool.saved.name}” are" if tool.saved else "This tool is"
             opened.ask_before_leaving(f"{what} not saved.", partial(editors.save, kind, tool))
     if is_import or not kind:
-        (importers.from_openapi if tool.kind == opened.OPENAPI else importers.from_mcp)(tool.form)
+        (importers.from_openapi if tool.kind == OPENAPI else importers.from_mcp)(tool.form)
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(kind.title, width="content")
@@ -65,22 +66,21 @@ def _built_in_page(kind: ToolKind, tool: opened.Opened) -> None:
     with settings:
         st.subheader("Settings")
         settings_form.own_options(kind, tool.form)
-        st.caption(
-            "Each agent's own copy, with rewording, approval and checks, is under More settings › Tool settings."
-        )
+        st.caption("Each agent has its own copy. Press it in the agent's picture for rewording, approval and checks.")
         if st.button(opened.use_label(), type="primary"):
-            opened.use_in_studio([kind.id], written(tool.form.values))
+            with messages.problems_at("tool"):
+                numbers.check_all()
+                opened.use_in_studio([{"use": kind.id, **written(tool.form.values)}])
+        messages.show_problem("tool")
     with trying:
         try_it.show(lambda: settings_form.use_of({"use": kind.id, **tool.form.values}), tool.form.token)
 
 
 def _makers() -> None:
-    makers = {kind.id: (kind.title, kind.summary) for kind in workspace().inventory.allowed("own")}
-    if "http" in makers:
-        makers[opened.OPENAPI] = ("Import OpenAPI", "Makes a tool of each operation that you tick.")
+    offered = makers(workspace().inventory)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        st.caption("Make a tool:" if makers else "Your teacher has turned making tools off.", width="content")
-        for id, (title, summary) in makers.items():
+        st.caption("Make a tool:" if offered else "Your teacher has turned making tools off.", width="content")
+        for id, (title, summary) in offered.items():
             st.button(title, help=summary, on_click=opened.open_tool, args=[id, editors.blank(id)])
 
 
@@ -89,7 +89,7 @@ def _just_added() -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.text(done.summary)
             if st.button(opened.use_label(), type="primary"):
-                opened.use_in_studio([OWN + id for id in st.session_state.pop("imported_tools").ids])
+                opened.use_in_studio([own_tool(id) for id in st.session_state.pop("imported_tools").ids])
             st.button("Undo", on_click=importers.undo)
             st.button("Not now", type="tertiary", on_click=st.session_state.pop, args=["imported_tools", None])
 

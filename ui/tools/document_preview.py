@@ -12,6 +12,8 @@ from ui.run_view.file_pages import document_page
 from ui.server import workspace
 from ui.tools import uploads
 from ui.widgets import file_page, messages
+from ui.widgets.binding import BoundValues
+from ui.widgets.numbers import Number
 
 _MANY_PAGES = 5
 
@@ -23,11 +25,11 @@ def show(collection: Collection, upload: Upload) -> None:
     file_page.show(lambda page: document_page(document, page or 1), key)
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     if document.pages > _MANY_PAGES:
-
-        def go() -> None:
-            st.session_state[key], st.session_state[f"{key}_wanted"] = st.session_state[f"{key}_wanted"], None
-
-        row.number_input("Go to page", 1, document.pages, None, key=f"{key}_wanted", on_change=go, width=160)
+        number = Number("Go to page", 1, document.pages, is_whole=True, may_be_empty=True)
+        with row:
+            number.bound(
+                BoundValues({}, key), "page", take=lambda page: st.session_state.update({key: page or 1}), width=160
+            )
     if PurePosixPath(upload.name).suffix.lower() not in PACKED:
         encodings, present = {"": "Automatic", **NAMES}, upload.settings.get("encoding")
         at = list(encodings).index(present) if present in NAMES else 0

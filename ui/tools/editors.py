@@ -15,8 +15,8 @@ from tool_library.python_function import function_in
 from tool_library.reimport import differences
 from ui.server import workspace
 from ui.tools import http_editor, opened, preview, settings_form, try_it
-from ui.tools.values import OWN, Values, settings_of
-from ui.widgets import messages
+from ui.tools.values import Values, own_tool, settings_of
+from ui.widgets import messages, numbers
 from ui.widgets.binding import BoundValues
 
 _ROWS = "Animal, Legs, Home\nSpider, 8, Web\nHen, 2, Coop"
@@ -97,7 +97,7 @@ def _server(form: BoundValues) -> None:
     values = form.values
     messages.quiet(f"This is {values['tool']} on {values.get('url') or values['program']}.", "server")
     st.caption("If the server has changed this tool, add the server again to take the new version.")
-    st.number_input("Seconds to wait, at most", 1, 3_600, **form.widget("seconds", unset=60))
+    numbers.Number("Seconds to wait, at most", 1, 3_600, is_whole=True).bound(form, "seconds", unset=60)
     if values.get("url"):
         http_editor.allow_button(values["url"])
 
@@ -118,10 +118,16 @@ def _buttons(kind: ToolKind, tool: opened.Opened) -> None:
 
     users = workspace().agents.users_of_item(tool.saved.id) if tool.saved else []
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Save", type="secondary" if tool.saved else "primary", on_click=save_it)
+        if opened.is_in_studio() and not tool.saved:
+            if st.button("Save and add it", type="primary") and save(kind, tool):
+                made = opened.current()
+                assert made and made.saved
+                opened.use_in_studio([own_tool(made.saved.id)])
+        else:
+            st.button("Save", type="secondary" if tool.saved else "primary", on_click=save_it)
         if tool.saved:
             if st.button(opened.use_label(), type="primary") and save(kind, tool):
-                opened.use_in_studio([OWN + tool.saved.id])
+                opened.use_in_studio([own_tool(tool.saved.id)])
             _button_that_drops(tool, "Delete", partial(_delete, tool.saved))
     messages.show_problem("tool")
     if users:

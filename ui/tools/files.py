@@ -78,7 +78,7 @@ def _affected(collection: Collection) -> str:
 
 def _listing(collection: Collection) -> None:
     users = _users(collection)
-    advice = "No saved agent uses this collection. Choose it under More settings › Tool settings in the Studio."
+    advice = "No saved agent uses this collection. To give it to one, press a tool that reads files in the Studio."
     messages.quiet(f"Used by {users}. A change here takes effect at once." if users else advice, "collection_users")
     files = collection.files
     if len(files) > _MOST_SHOWN:

@@ -75,7 +75,8 @@ def show(form: BoundValues) -> None:
         parameters.extend({"name": slot} for slot in dict.fromkeys(SLOT.findall(url)) if slot not in known)
 
     with st.container(horizontal=True, gap="xsmall"):
-        st.selectbox("Method", get_args(Method), width=110, **form.widget("method", unset="GET"))
+        methods = {method: method for method in get_args(Method)}
+        st.selectbox("Method", width=110, **form.widget("method", unset="GET", choices=methods))
         st.text_input(
             "Address (URL)",
             placeholder="https://api.example.com/orders/{number}",
@@ -98,7 +99,7 @@ def show(form: BoundValues) -> None:
         st.text_area(
             "Fixed headers", height=68, placeholder="Accept: application/json", **form.widget("headers", unset="")
         )
-        st.selectbox("Send the body as", _BODIES, format_func=_BODIES.__getitem__, **form.widget("body", unset="json"))
+        st.selectbox("Send the body as", **form.widget("body", unset="json", choices=_BODIES))
 
 
 def _parameter(form: BoundValues, index: int) -> None:
@@ -109,12 +110,8 @@ def _parameter(form: BoundValues, index: int) -> None:
         if isinstance(parameters[index].get("type"), dict):
             kind.text_input("Type", "As imported", disabled=True, key=f"imported_{index}")
         else:
-            kind.selectbox(
-                "Type", _TYPES, format_func=_TYPES.__getitem__, **form.widget(*place, "type", unset="string")
-            )
-        where.selectbox(
-            "Goes in", _PLACES, format_func=_PLACES.__getitem__, **form.widget(*place, "where", unset="address")
-        )
+            kind.selectbox("Type", **form.widget(*place, "type", unset="string", choices=_TYPES))
+        where.selectbox("Goes in", **form.widget(*place, "where", unset="address", choices=_PLACES))
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             about = form.widget(*place, "description", unset="")
             st.text_input("What it means", placeholder="What it means", label_visibility="collapsed", **about)
@@ -166,8 +163,7 @@ def secret(
         help = "A key or token. It is kept apart, sent only to its own address, and never exported or shown."
         st.selectbox(messages.as_typed(label), help=help, **form.widget(*place, "secret", unset="", choices=names))
         if chosen and choose_how:
-            how = form.widget(*place, "secret_as", unset="bearer")
-            st.selectbox("Sent as", _SENT_AS, format_func=_SENT_AS.__getitem__, **how)
+            st.selectbox("Sent as", **form.widget(*place, "secret_as", unset="bearer", choices=_SENT_AS))
             if form.value(*place, "secret_as") in ("header", "query", "cookie"):
                 name = form.widget(*place, "secret_field", unset="")
                 st.text_input("Under the name", placeholder="X-API-Key", **name)

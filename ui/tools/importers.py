@@ -182,9 +182,7 @@ def _offer_choice(form: BoundValues, fresh: list[Json]) -> None:
     with st.container(border=True, gap="xsmall"):
         st.radio(
             f"You already have {count(len(here), 'tool')} among these",
-            _WAYS,
-            format_func=_WAYS.__getitem__,
-            **form.widget("way", unset="update"),
+            **form.widget("way", unset="update", choices=_WAYS),
         )
         if form.value("way") != "beside":
             changes = (

@@ -150,7 +150,7 @@ def _backlog() -> None:
 
 def _not_now() -> None:
     _turn_off()
-    messages.toast("You can turn search by meaning on later, on the Tools page under Your files.")
+    messages.toast("You can turn search by meaning on later, in the Library under Your files.")
 
 
 def _turn_off() -> None:

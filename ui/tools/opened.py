@@ -1,4 +1,4 @@
-"""Which tool is open on the Tools page, and the ways out of it."""
+"""Which tool is open in the Library, and the ways out of it."""
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -9,15 +9,11 @@ import streamlit as st
 
 from engine.records import SavedTool
 from ui import components, frame
-from ui.editor import draft
 from ui.server import workspace
 from ui.studio import selection
-from ui.tools import picker
 from ui.tools.values import Values
 from ui.widgets import messages
 from ui.widgets.binding import BoundValues
-
-OPENAPI = "openapi"
 
 
 @dataclass
@@ -96,13 +92,15 @@ def ask_before_leaving(words: str, save: Callable[[], bool] | None = None) -> No
 
 
 def use_label() -> str:
-    selection.arrive()
-    return messages.as_typed(f"Add to {draft.current().values['name'] or 'the agent'}")
+    return messages.as_typed(f"Add to {selection.draft().document['name']}")
 
 
-def use_in_studio(keys: Sequence[str], changes: Values | None = None) -> None:
-    for key in keys:
-        picker.turn_on(key, changes)
+def is_in_studio() -> bool:
+    return frame.title() == "Studio"
+
+
+def use_in_studio(tools: Sequence[Values]) -> None:
+    selection.add_tools(tools)
     close()
     messages.toast("Added. Save the agent to keep it.")
-    st.switch_page(frame.page("Studio"))
+    st.rerun() if is_in_studio() else st.switch_page(frame.page("Studio"))

@@ -17,8 +17,12 @@ from tool_library.tables.values import TITLES
 from ui.server import workspace
 from ui.tools import preview, uploads
 from ui.widgets import messages
+from ui.widgets.numbers import Number
 
 _ROWS_SHOWN = 30
+
+_LAST_ROW = Number("Names end in row", 0, 1_000_000, is_whole=True)
+_DEPTH = Number("Rows of names", 1, MOST_HEADER_ROWS, is_whole=True)
 
 
 def show(collection: Collection, upload: Upload) -> None:
@@ -52,8 +56,11 @@ def _corrections(table: TableInfo, upload: Upload) -> dict[str, Any] | None:
             encodings = {"": "Automatic", **NAMES}
             present = list(encodings).index(settings["encoding"]) if settings.get("encoding") in NAMES else 0
             settings["encoding"] = st.selectbox("Encoding", encodings, present, format_func=encodings.__getitem__)
-    if table.header_row is not None:
-        _rows(table, settings)
+    with messages.problems_at("table_rows"):
+        if table.header_row is not None:
+            _rows(table, settings)
+    if messages.show_problem("table_rows"):
+        return None
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Apply", type="primary"):
             return {name: value for name, value in settings.items() if value}
@@ -69,8 +76,10 @@ def _rows(table: TableInfo, settings: dict[str, Any]) -> None:
             settings.setdefault(setting, {})[key] = value
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        row = st.number_input("Names end in row", 0, 1_000_000, table.header_row, help="0 if no row has names.")
-        depth = st.number_input("Rows of names", 1, MOST_HEADER_ROWS, table.header_depth)
+        names = f"names_{key}_{table.header_row}_{table.header_depth}"
+        _LAST_ROW.field(f"{names}_row", table.header_row, help="0 if no row has names.")
+        _DEPTH.field(f"{names}_depth", table.header_depth)
+        row, depth = _LAST_ROW.typed(f"{names}_row"), _DEPTH.typed(f"{names}_depth")
         if (row, depth) != (table.header_row, table.header_depth):
             settings.setdefault("header_rows", {})[key] = row
             settings.setdefault("header_depths", {})[key] = depth

@@ -4,10 +4,9 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import streamlit as st
-from pydantic.fields import FieldInfo
 
 from ui.widgets import menus
 
@@ -17,7 +16,6 @@ class BoundValues:
     values: dict[str, Any]
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     """Part of each widget's key, so that a late value from one form never lands in another."""
-    wrap: Callable[[Callable[[], None]], Callable[[], None]] = lambda callback: callback
 
     def widget(
         self,
@@ -47,7 +45,11 @@ class BoundValues:
             if (value := menu.meant_by(reported) if menu else reported) != shown:
                 (take or keep)(shown := value)
 
-        return {"key": key, "on_change": self.wrap(changed), **(menu.arguments() if menu else {})}
+        # The value goes as the widget's default. Streamlit sends any other only once, which a browser can miss.
+        return {"key": key, "on_change": changed, **(menu.showing(shown) if menu else {"value": shown})}
+
+    def put(self, place: tuple[str | int, ...], value: Any) -> None:
+        self._holder(place)[place[-1]] = value
 
     def value(self, *place: str | int) -> Any:
         return self._holder(place).get(place[-1])
@@ -64,32 +66,4 @@ def _key_showing(value: Any, name: str, is_relabelled: bool) -> str:
     replaced: Counter[str] = st.session_state.setdefault("replaced_widgets", Counter())
     if is_relabelled or st.session_state.get(f"{name}_{replaced[name]}", value) != value:
         replaced[name] += 1
-    st.session_state.setdefault(key := f"{name}_{replaced[name]}", value)
-    return key
-
-
-def with_text(widget: dict[str, Any]) -> dict[str, Any]:
-    """Streamlit sends a new value once. A field whose script is still loading misses that, and would come up empty."""
-    return {**widget, "value": st.session_state[widget["key"]]}
-
-
-def option(field: FieldInfo, widget: dict[str, Any], long_text: bool = False) -> None:
-    """The widget that suits one of a strategy's or a tool's options."""
-    label, help = str(field.title), field.description
-    if field.annotation is bool:
-        st.checkbox(label, help=help, **widget)
-    elif field.annotation is int:
-        st.number_input(label, _bound(field, "ge"), _bound(field, "le"), step=1, help=help, **widget)
-    elif get_origin(field.annotation) is Literal:
-        choices, labels = get_args(field.annotation), _labels(field)
-        st.selectbox(label, choices, format_func=lambda c: labels.get(c, str(c).capitalize()), help=help, **widget)
-    else:
-        (st.text_area if long_text else st.text_input)(label, help=help, **with_text(widget))
-
-
-def _labels(field: FieldInfo) -> Any:
-    return field.json_schema_extra.get("labels", {}) if isinstance(field.json_schema_extra, dict) else {}
-
-
-def _bound(field: FieldInfo, name: str) -> Any:
-    return next((getattr(rule, name) for rule in field.metadata if hasattr(rule, name)), None)
+    return f"{name}_{replaced[name]}"

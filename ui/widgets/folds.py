@@ -11,7 +11,3 @@ def fold(label: str, name: str, draw: Callable[[], None], starts_open: bool = Fa
     if expander.open:
         with expander:
             draw()
-
-
-def is_open(name: str) -> bool:
-    return bool(st.session_state.get(f"fold_{name}"))

@@ -19,6 +19,11 @@ class Menu:
     def arguments(self) -> dict[str, Any]:
         return {"options": self.labels, "format_func": self._label}
 
+    def showing(self, chosen: Any) -> dict[str, Any]:
+        if isinstance(chosen, list):
+            return self.arguments() | {"default": [value for value in chosen if value in self.labels]}
+        return self.arguments() | {"index": list(self.labels).index(chosen) if chosen in self.labels else None}
+
     def has_relabelled(self, chosen: Any) -> bool:
         """If so, the browser would go on showing the old label."""
         values = chosen if isinstance(chosen, list) else [chosen]

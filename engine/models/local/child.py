@@ -91,8 +91,7 @@ def main() -> None:
     params.verbosity = 1
     about = {"build": build_of(params), "parking_room": params.cache_ram_mib * 2**20}
     server = xllamacpp.Server(params)
-    fills_cores = cores == os.cpu_count() and not has_graphics_card()
-    print(json.dumps({"address": server.listening_address, "fills_cores": fills_cores, **about}), flush=True)
+    print(json.dumps({"address": server.listening_address, **about}), flush=True)
     threading.Event().wait()
 
 

@@ -19,7 +19,7 @@ _BRIEF_WAITS = {"GOMP_SPINCOUNT": "1000"}
 class ServerProcess:
     def __init__(self, weights: Weights, window: int, caches: Path | None = None) -> None:
         self.weights, self._window, self._caches_folder = weights, window, caches
-        self.fills_cores, self.build, self.parking_room = False, "", 0
+        self.build, self.parking_room = "", 0
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  It lives as long as the process.
         command = [sys.executable, "-P", str(Path(__file__).with_name("child.py"))]
         self.process = subprocess.Popen(
@@ -43,11 +43,7 @@ class ServerProcess:
         for line in self.process.stdout:
             if line.startswith(b'{"address"'):
                 said = json.loads(line)
-                self.fills_cores, self.build, self.parking_room = (
-                    said["fills_cores"],
-                    said["build"],
-                    said["parking_room"],
-                )
+                self.build, self.parking_room = said["build"], said["parking_room"]
                 return Endpoint("The local model", f"{said['address']}/v1", key)
         return None
 

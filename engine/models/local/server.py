@@ -9,7 +9,6 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from engine.log.endings import Ending
 from engine.models.errors import Endpoint
 from engine.models.local import runtime
-from engine.models.local.pausing import Pauser
 from engine.models.local.process import ServerProcess
 from engine.models.local.prompt_caches import PromptCaches
 from engine.models.local.slot import Slot
@@ -27,7 +26,6 @@ class _Child(ServerProcess):
     def __init__(self, weights: Weights, caches: PromptCaches | None) -> None:
         super().__init__(weights, WINDOW, caches.folder if caches else None)
         self.caches, self.began = caches, time.monotonic()
-        self.pauser: Pauser | None = None
         # Loading outlives a caller that is stopped, so the next run finds the model ready.
         self.ready = asyncio.create_task(asyncio.to_thread(self.load))
 
@@ -42,14 +40,7 @@ class _Child(ServerProcess):
             self.slot = Slot(service, self.weights, build, self.parking_room, self.caches)
             if self.caches:
                 self.caches.drop(self.weights, except_build=build)
-        if self.fills_cores:
-            self.pauser = Pauser(self.process.pid)
         return service
-
-    def end(self) -> None:
-        super().end()
-        if self.pauser:
-            self.pauser.close()
 
 
 class LocalServer:
@@ -87,11 +78,6 @@ class LocalServer:
             self._status = status
             for watcher in self._watchers:
                 watcher(status)
-
-    def make_way(self) -> None:
-        """Free the cores for a moment, so that a click is answered quickly."""
-        if self.busy and (child := self._child) and child.pauser:
-            child.pauser.pause()
 
     @asynccontextmanager
     async def serving(self, weights: Weights, caches: PromptCaches | None = None) -> AsyncIterator[None]:

@@ -56,7 +56,7 @@ def test_an_agent_travels_with_its_tools_and_files_but_no_secret(workspace, else
     assert elsewhere.inventory.try_out(sheets, 0, {"sql": "SELECT zip FROM zips"}).table.rows == [["1011"]]
     assert elsewhere.inventory.try_out(legs, 0, {"animal": "cat"}).failure == "check"
     assert elsewhere.inventory.tools(legs)[0].info.description == "Counts legs."
-    assert arrived.to_do == ["Add the secret “Shop” on the Tools page, under Connections."]
+    assert arrived.to_do == ["Add the secret “Shop” in the Library, under Connections."]
     archive = zipfile.ZipFile(BytesIO(content))
     assert not any(b"sesame" in archive.read(name) for name in archive.namelist())
 

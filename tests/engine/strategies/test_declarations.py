@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from xml.etree import ElementTree
 
 import pytest
+from ui.editor.diagram import svg
 
 from engine.agents.references import names_in, with_teammates
 from engine.spec import AgentSpec
@@ -18,7 +19,6 @@ from engine.strategies.diagram import ANSWER, TASK, Box, Diagram
 from engine.strategies.stages import Stage, StagedOptions
 from tests.support.app_server import PROJECT
 from tests.support.roles import Asked
-from ui.editor.diagram import svg
 from ui.run_view.strategy_source import source_of
 
 KNOW_NO_STRATEGY = ("ui", "pages", "api", "cli", "engine/runs/warm_up.py", "engine/agents/references.py")

@@ -9,6 +9,7 @@ from ui.run_view.graphs.attempts import AttemptsGraph
 from ui.run_view.graphs.canvas import Canvas
 from ui.run_view.graphs.loop import LoopGraph
 from ui.run_view.graphs.plan import PlanGraph
+from ui.run_view.graphs.routes import RoutesGraph
 from ui.run_view.graphs.stages import StagesGraph
 from ui.run_view.graphs.tree import TreeGraph
 
@@ -18,6 +19,7 @@ _GRAPHS: dict[Shape, Callable[[Start], Canvas]] = {
     "attempts": AttemptsGraph,
     "tree": TreeGraph,
     "stages": StagesGraph,
+    "routes": RoutesGraph,
 }
 
 

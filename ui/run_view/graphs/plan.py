@@ -1,4 +1,4 @@
-"""What depends on what. Each subtask sits below those that it needs."""
+"""What depends on what. Each subtask sits below those that it needs, and reviews of the plan stand to the left."""
 
 import itertools
 import re
@@ -9,7 +9,7 @@ from engine.values.event_parts import Subtask
 from ui.run_view.graphs.canvas import COLUMN, ENDING, ROW, Canvas, section
 
 _PLAN = section("plan")
-_SUBTASK = re.compile(r"subtask/(\d+)")
+_SUBTASK, _REVIEW = re.compile(r"subtask/(\d+)"), re.compile(r"replan/\d+")
 
 
 def _node(subtask_id: int) -> str:
@@ -23,6 +23,8 @@ class PlanGraph(Canvas):
         self._rows: dict[int, int] = {}
         self._results: dict[int, str] = {}
         self._dropped: list[int] = []
+        self._reviews: list[str] = []
+        self._reviewed: set[int] = set()
 
     def draw(self, event: AnyEvent) -> None:
         subtask = _SUBTASK.fullmatch(event.path)
@@ -31,6 +33,16 @@ class PlanGraph(Canvas):
             case Start():
                 self.frame(-COLUMN, COLUMN)
                 self.node(_PLAN, "Plan", "faded", 0, 0)
+            case Section(kind="planning") if _REVIEW.fullmatch(event.path):
+                self._begin_review(section(event.path))
+            case Plan() if _REVIEW.fullmatch(event.path):
+                changes = [
+                    f"{len(steps)} {what}"
+                    for steps, what in ((event.added, "added"), (event.dropped, "dropped"))
+                    if steps
+                ]
+                self.change(section(event.path), f"◉ Review: {', '.join(changes) or 'no change'}", group="observation")
+                self._draw_plan(event)
             case Section(kind="planning") if is_own:
                 self.stands_for(_PLAN, event.path)
                 self.change(_PLAN, f"◔ {event.title}…", group="working")
@@ -54,6 +66,25 @@ class PlanGraph(Canvas):
                         self.edge(_node(id), ENDING, bend="down", dashes=True)
                 self._gather()
 
+    def _begin_review(self, node_id: str) -> None:
+        """Reviews stand in a column on the left, each level with the results that it looks at."""
+        fresh = [id for id in self._results if id in self._rows and id not in self._reviewed]
+        above = self.nodes[self._reviews[-1]]["y"] + ROW if self._reviews else ROW
+        y = max([above, *(self.nodes[_node(id)]["y"] + ROW / 2 for id in fresh)])
+        self.node(node_id, "◔ Reviewing…", "working", self._left_of_subtasks(), y)
+        for id in fresh:
+            self.edge(_node(id), node_id, bend="down", dashes=True)
+        self._reviews.append(node_id)
+        self._reviewed.update(fresh)
+        self._fit()
+
+    def _left_of_subtasks(self) -> float:
+        return float(min(self.nodes[node]["x"] for node in [_PLAN, *map(_node, self._rows)]) - 1.1 * COLUMN)
+
+    def _fit(self) -> None:
+        across = [node["x"] for node in self.nodes.values()]
+        self.frame(min(-COLUMN, *across), max(COLUMN, *across), bottom=self._below_all())
+
     def _draw_plan(self, plan: Plan) -> None:
         kept, left_out = ({step.id for step in steps} for steps in (plan.steps, plan.dropped))
         dropped = [id for id in self._rows if id not in kept and (id not in self._results or id in left_out)]
@@ -74,8 +105,9 @@ class PlanGraph(Canvas):
         aside = COLUMN + max(self.nodes[node]["x"] for node in [_PLAN, *map(_node, self._rows)])
         for row, id in enumerate(self._dropped, 1):
             self.node(_node(id), f"Dropped: {self._words(id)}", "faded", aside, row * ROW)
-        across = [node["x"] for node in self.nodes.values()]
-        self.frame(min(-COLUMN, *across), max(COLUMN, *across), bottom=self._below_all())
+        for review in self._reviews:  # New subtasks may have taken their column.
+            self.change(review, x=min(self.nodes[review]["x"], self._left_of_subtasks()))
+        self._fit()
 
     def _place(self, steps: list[Subtask], row: int, cause: int | None) -> None:
         def wanted(step: Subtask) -> float:
@@ -93,7 +125,8 @@ class PlanGraph(Canvas):
             for source in map(_node, needs) if needs or cause is not None else [_PLAN]:
                 self.edge(source, _node(step.id), bend="down")
             if cause is not None and all(id in self._results for id in needs):
-                self.edge(_node(cause), _node(step.id), bend="down", dashes=True, label="new plan")
+                source = self._reviews[-1] if self._reviews else _node(cause)
+                self.edge(source, _node(step.id), bend="down", dashes=True, label="new plan")
 
     def _gather(self) -> None:
         done = [id for id, status in self._results.items() if status == "done"]

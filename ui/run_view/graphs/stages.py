@@ -5,7 +5,7 @@ from collections import Counter
 
 from engine.events import AnyEvent, End, Section, SectionEnd, Start, Verdict
 from engine.strategies import options_of
-from engine.strategies.stages import stage_names
+from engine.strategies.stages import assignment_names
 from engine.support.text import count
 from ui.run_view.graphs.canvas import COLUMN, ENDING, TASK, Canvas
 from ui.run_view.patch import item_id
@@ -18,7 +18,7 @@ class StagesGraph(Canvas):
     def __init__(self, start: Start) -> None:
         super().__init__(start)
         team = {name: member.agent for name, member in start.team.items()}
-        self._names = stage_names(options_of(start.agent.strategy), start.agent, team)
+        self._names = assignment_names(options_of(start.agent.strategy), start.agent, team)
         self._returns: Counter[int] = Counter()
         self._failed: set[str] = set()
 

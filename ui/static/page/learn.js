@@ -20,9 +20,9 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
   if (host.screen !== undefined && host.screen !== data.screen) {
     const title = () => /** @type {HTMLElement | null} */ (document.querySelector(".lesson-title"));
     setTimeout(() => title()?.focus({ preventScroll: true }), 50);
-    document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 });
+    for (let outer = host.parentElement; outer; outer = outer.parentElement) outer.scrollTop = 0;
   }
-  if (data.verdict && data.verdict !== host.verdict) showVerdict();
+  if (data.verdict && data.verdict !== host.verdict) setTimeout(showVerdict, 150);
   Object.assign(host, { screen: data.screen, verdict: data.verdict });
 
   host.listeners?.abort();
@@ -35,7 +35,7 @@ export default function ({ data, parentElement: host, setTriggerValue }) {
 
 /** It may be drawn after this runs. */
 function showVerdict(triesLeft = 40) {
-  const verdict = document.querySelector('[data-test-script-state="notRunning"] .verdict');
+  const verdict = document.querySelector(".verdict");
   if (verdict) verdict.scrollIntoView({ block: "nearest" });
   else if (triesLeft) setTimeout(showVerdict, 50, triesLeft - 1);
 }

@@ -1,4 +1,4 @@
-// What the Tools page's widgets cannot do alone: start each screen at its top, and guard a tool that is being edited.
+// What the Library's widgets cannot do alone: start each screen at its top, and guard a tool that is being edited.
 
 /** @import { Component, ListeningHost } from "../types.js" */
 /** @typedef {{ isEditor: boolean, isDraft: boolean, screen: string }} Data */
@@ -26,7 +26,7 @@ export default function ({ data, parentElement: host }) {
     { signal },
   );
   if (host.screen !== undefined && host.screen !== data.screen)
-    document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 });
+    for (let outer = host.parentElement; outer; outer = outer.parentElement) outer.scrollTop = 0;
   host.screen = data.screen;
   return () => host.listeners.abort();
 }

@@ -3,7 +3,7 @@
 /** @import { Beat, Patch } from "./types.js" */
 
 /**
- * Each beat of a run, with the task and the words that say what the run is.
+ * Each beat of a run, with the task, the agent's picture and the words that say what the run is.
  * @param {Pick<Patch, "state">[]} patches
  * @returns {Beat[]}
  */
@@ -12,7 +12,9 @@ export function beatsOf(patches) {
   if (!start?.about) return [];
   const { origin, agent, model } = start.about;
   const [about, task] = [origin || `${agent} · ${model}`, start.beat?.text];
-  return patches.flatMap(({ state }) => (state.beat ? { about, task, ...state.beat } : []));
+  return patches.flatMap(({ state }) =>
+    state.beat ? { about, task, ...(start.outline && { outline: start.outline }), ...state.beat } : [],
+  );
 }
 
 /**

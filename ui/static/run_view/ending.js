@@ -5,6 +5,8 @@ import { attachments } from "./results.js";
 
 /** @import { Ending } from "./types.js" */
 
+const LONG_ANSWER = 240;
+
 /**
  * @param {HTMLElement} card
  * @param {Ending | null} ending
@@ -14,8 +16,14 @@ export function drawEnding(card, ending, onFollowUp) {
   card.hidden = !ending;
   if (!ending) return card.replaceChildren();
   card.className = `ending ${ending.answered ? "answer" : ending.calm ? "notice" : "failed"}`;
-  const heading = element("header", "", element("h3", "label", ending.title), ending.text && copyButton(ending.text));
-  const body = element("div", "scroll");
+  const isLong = (ending.text?.length ?? 0) > LONG_ANSWER || /\n.*\n/s.test(ending.text ?? "");
+  const resize =
+    card instanceof HTMLDialogElement
+      ? button("Close", "link", () => card.close())
+      : isLong && button("Full size", "link", () => showFullSize(card, ending));
+  const title = element("h3", "label", ending.title);
+  const heading = element("header", "", title, ending.text && copyButton(ending.text), resize);
+  const body = Object.assign(element("div", isLong ? "scroll lengthy" : "scroll"), { tabIndex: 0 });
   /** @param {string} text */
   const subheading = (text) => element("p", "", element("b", "", text));
   if (ending.answered) {
@@ -37,6 +45,19 @@ export function drawEnding(card, ending, onFollowUp) {
   // Outside the part that scrolls, so that a long answer cannot hide it.
   const caution = ending.caution && element("p", "caution", ending.caution);
   card.replaceChildren(heading, body, ...present([caution, ...below]));
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {Ending} ending
+ */
+function showFullSize(card, ending) {
+  const dialog = Object.assign(element("dialog"), { ariaLabel: ending.title });
+  drawEnding(dialog, ending);
+  dialog.addEventListener("close", () => dialog.remove());
+  dialog.addEventListener("trace", () => dialog.close()); // The row that a figure leads to is behind it.
+  card.after(dialog);
+  dialog.showModal();
 }
 
 /**

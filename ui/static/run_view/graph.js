@@ -2,7 +2,6 @@
 
 import { find } from "../dom.js";
 import { fittingCamera, homeCamera, positionShowing } from "./camera.js";
-import { isGivingWay } from "./giving_way.js";
 import { asInterrupted, readStyle, styledEdge } from "./graph_style.js";
 import { Scene } from "./scene.js";
 
@@ -192,7 +191,7 @@ export class Graph {
     const began = performance.now();
     // The library's own animation loses its way when one move interrupts another.
     const frame = () => {
-      const left = atOnce || isGivingWay() ? 0 : Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 2;
+      const left = atOnce ? 0 : Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 2;
       this.#moveTo({ position: { x: x + (centre.x - x) * left, y: y + (centre.y - y) * left } });
       if (left) this.#glide = requestAnimationFrame(frame);
     };

@@ -20,6 +20,10 @@ export function drawRow(row) {
     row.text,
     ...lines,
   );
+  if (row.html) {
+    text.innerHTML = row.html; // Made by the server's Markdown renderer, which lets no HTML or image through.
+    text.classList.add("rendered");
+  }
   const content = row.text ?? row.code ?? "";
   const footer = element("div", "meta", row.meta && element("span", "", row.meta));
   const table = row.table && drawTable(row.table);

@@ -1,8 +1,9 @@
 // Present: a run, or the talk, in large type. It is handed beats, and knows nothing else of them.
 
 import { button, element, focusedElement, setText } from "../dom.js";
+import { Picture } from "../picture/picture.js";
 import { isBeforeChoice, numberedSlide } from "./beats.js";
-import { addLoop, lightLoop } from "./loop.js";
+import { countOf } from "./standing.js";
 
 /** @import { Beat } from "./types.js" */
 
@@ -17,11 +18,11 @@ const GUESS = { phase: "notice", tone: "guess", lead: "Your guess:", text: "What
  * @param {HTMLElement} box
  * @param {number} least
  */
-function shrink(box, least, fits = () => box.scrollHeight <= box.clientHeight + 1) {
+function shrink(box, least) {
   /** @param {number} scale */
   const fitsAt = (scale) => {
     box.style.setProperty("--fit", String(scale));
-    return fits();
+    return box.scrollHeight <= box.clientHeight + 1;
   };
   if (fitsAt(1)) return;
   let [low, high] = [least, 1];
@@ -30,12 +31,6 @@ function shrink(box, least, fits = () => box.scrollHeight <= box.clientHeight + 
     [low, high] = fitsAt(middle) ? [middle, high] : [low, middle];
   }
   fitsAt(low);
-}
-
-/** @param {SVGGElement} node */
-function holdsItsLabel(node) {
-  const [box, label] = [node.querySelector("rect"), node.querySelector("text")];
-  return !box || !label || label.getComputedTextLength() <= 0.92 * box.width.baseVal.value;
 }
 
 export class Stage {
@@ -48,7 +43,8 @@ export class Stage {
 
   dialog = Object.assign(element("dialog", "stage"), { ariaLabel: "Presentation", tabIndex: -1 });
   asked = element("p", "asked");
-  loop = element("div", "loop");
+  easel = element("div", "easel");
+  picture = new Picture(this.easel, { largest: 3 });
   lead = element("p", "lead");
   sentence = element("p", "sentence");
   aside = element("p", "aside");
@@ -109,8 +105,7 @@ export class Stage {
     for (const [name, speed] of Object.entries(SPEEDS))
       this.speed.add(new Option(name, String(speed), false, speed === 1));
     this.words.ariaLive = "polite";
-    addLoop(this.loop);
-    const middle = element("div", "scene", this.loop, this.words);
+    const middle = element("div", "scene", this.easel, this.words);
     const controls = [this.back, this.next, this.progress, this.play, this.speed, this.guess, this.withNotes];
     const exit = button("Exit", "", () => this.close());
     dialog.append(this.asked, middle, this.notes, this.origin, element("div", "controls", ...controls, exit));
@@ -196,9 +191,10 @@ export class Stage {
       ? { ...GUESS, aside: beat.task === beat.text ? "" : `${beat.lead} ${beat.text}` }
       : beat;
     this.dialog.dataset.phase = shown.phase;
-    this.dialog.classList.toggle("no-loop", Boolean(beat.alone) || beat.phase === "slide");
+    this.dialog.classList.toggle("no-loop", !beat.outline);
     this.words.className = `words ${shown.tone ?? shown.phase}`;
-    lightLoop(this.loop, shown);
+    this.picture.draw(beat.outline);
+    this.picture.light({ lit: shown.lit ?? [], stateOf: () => undefined, count: countOf(shown) });
     setText(this.asked, beat.task === shown.text ? "" : (beat.task ?? ""));
     setText(this.lead, shown.lead);
     setText(this.sentence, shown.text);
@@ -220,8 +216,5 @@ export class Stage {
   #fit = () => {
     shrink(this.asked, 0.7); // A longer task ends in an ellipsis.
     shrink(this.words, 0.2);
-    this.loop.style.fontWeight = "bold"; // As when lit, so that the labels keep one size from beat to beat.
-    shrink(this.loop, 0.2, () => [...this.loop.querySelectorAll("g")].every(holdsItsLabel));
-    this.loop.style.fontWeight = "";
   };
 }

@@ -1,8 +1,8 @@
-// The status line, the four meters and the Loop view.
+// The status line, the four meters and the lights on the picture.
 
 import { find, fixed, setText } from "../dom.js";
-import { lightLoop } from "./loop.js";
 
+/** @import { Lighting } from "../picture/types.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Drafts, Ending, Latest, Meter, Meters, Now } from "./types.js" */
 
@@ -10,7 +10,7 @@ import { lightLoop } from "./loop.js";
 export const READY = {
   phase: "ready",
   status: "Ready",
-  caption: "The agent goes round this loop until it can answer.",
+  caption: "Each part lights up while it works.",
 };
 
 /** @satisfies {Ending} */
@@ -94,10 +94,23 @@ export function drawStatus(root, now, busy) {
   status.className = `status ${now.phase}${busy ? " busy" : ""}`;
   status.title = now.status;
   setText(status, now.status);
-  const [loop] = fixed(root, ".picture .loop");
-  if (!loop) return;
-  lightLoop(loop, now);
-  setText(find(loop, ".caption"), now.caption);
+}
+
+/**
+ * What the picture says of how far the run has got.
+ * @param {{ phase: string, step?: number | null }} moment
+ */
+export function countOf({ phase, step }) {
+  return { answer: "✓ Answered", guidance: "◆ Guidance" }[phase] ?? (step ? `Step ${step}` : "");
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {Lighting}
+ */
+export function lightingOf({ state }) {
+  const now = state.get("now");
+  return { lit: state.get("lit") ?? [], stateOf: (id) => state.get(`part:${id}`), count: now && countOf(now) };
 }
 
 /**

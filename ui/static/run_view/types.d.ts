@@ -1,5 +1,7 @@
 // The JSON that the server sends to the run view. Each part names the Python in ui/run_view/ that makes it.
 
+import type { Outline, PartState } from "../picture/types.js";
+
 /** What one event changes on screen (patch.py). Each part maps an id to its new value. */
 export interface Patch {
   seq: number;
@@ -24,6 +26,10 @@ export interface State {
   findings?: Finding[];
   frame?: Frame;
   line?: number;
+  /** These three are for the picture (ui/picture/lights.py). */
+  outline?: Outline;
+  lit?: string[];
+  [part: `part:${string}`]: PartState | undefined;
   meters?: Meters;
   now?: Now;
   /** The node that stands for a row with another id. */
@@ -58,7 +64,8 @@ export interface Row extends Attachments {
   chooser?: string;
   /** What guidance added to the packet. */
   told?: string | null;
-  /** For an earlier answer, as in `Ending`. */
+  /** These two are for an earlier answer, as in `Ending`. */
+  html?: string;
   caution?: string;
   table?: Table;
 }
@@ -147,11 +154,11 @@ export interface Beat {
   tone?: string;
   aside?: string;
   caution?: string;
-  /** Shown without the loop. */
-  alone?: boolean;
+  lit?: string[];
   /** Only the talk has these. */
   notes?: string;
-  /** `beatsOf` adds these two. */
+  /** `beatsOf` adds these three. */
+  outline?: Outline;
   about?: string;
   task?: string;
 }
@@ -217,14 +224,6 @@ export interface ViewData extends RunData {
   until?: number;
   playsOn?: boolean;
   fromTop?: boolean;
-  /** The rest are for when there is no run. `meters` is `Meters` as JSON. */
-  meters?: string;
-  waysIn?: boolean;
-  isNew?: boolean;
-  name?: string;
-  description?: string;
-  diagram?: string;
-  caption?: string;
 }
 
 export type LaneData = RunData & { name: string };

@@ -1,25 +1,34 @@
 // The run view. It holds the scene and the selection, and tells each panel what changed.
 
-import { find, findAll, fixed, setText, tabs } from "../dom.js";
+import { find, findAll, fixed, scrollersOf, setText, tabs } from "../dom.js";
+import { Picture } from "../picture/picture.js";
 import { beatsOf } from "./beats.js";
 import { CodePanel } from "./code.js";
 import { drawEnding } from "./ending.js";
 import { FindingsPanel } from "./findings.js";
-import { giveWayToPresses, isGivingWay } from "./giving_way.js";
 import { Graph } from "./graph.js";
 import { Links } from "./links.js";
-import { addLoop } from "./loop.js";
 import { PacketPanel } from "./packet.js";
 import { Player } from "./player.js";
 import { Scene } from "./scene.js";
 import { Stage } from "./stage.js";
-import { draftsOf, drawMeters, drawStatus, elapsedOf, endingOf, isInterrupted, READY, standing } from "./standing.js";
+import {
+  draftsOf,
+  drawMeters,
+  drawStatus,
+  elapsedOf,
+  endingOf,
+  isInterrupted,
+  lightingOf,
+  READY,
+  standing,
+} from "./standing.js";
 import { Stream } from "./stream.js";
 import { Timeline } from "./timeline.js";
-import { drawWelcome } from "./welcome.js";
 
+/** @import { Outline } from "../picture/types.js" */
 /** @import { ViewUpdate } from "../types.js" */
-/** @import { Ending, Latest, Meters, Update, ViewData } from "./types.js" */
+/** @import { Ending, Latest, Update, ViewData } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const TAB_FOR_PANEL = { packet: "graph", diagnosis: "findings" };
@@ -40,7 +49,10 @@ export class View {
   graphLoading;
   /** @type {(what: unknown) => void} */
   request = () => {};
-  listeners = new AbortController();
+  /** @type {Outline | undefined} What the Loop panel shows while there is no run. */
+  idleOutline;
+  /** For the editor, which shows the same run on its own picture. */
+  onDraw = () => {};
   keepsUp = false;
   askedFor = "";
   top = "";
@@ -71,9 +83,12 @@ export class View {
       this.keepsUp = false; // Even if an update is waiting to be drawn.
       this.#seek(position, true);
     });
-    addLoop(part("loop"));
+    this.picture = new Picture(part("easel"), { largest: 1.25 });
     this.code = new CodePanel(part("code"));
-    this.openPicture = tabs(part("picture"), () => this.#drawCode());
+    this.openPicture = tabs(part("picture"), () => {
+      this.#drawCode();
+      this.#drawPicture();
+    });
     this.stage = new Stage(root, () => ({ beats: beatsOf(this.scene.patches), going: Boolean(this.latest.going) }));
     part("present").onclick = () => this.stage.open();
     this.stream = new Stream(
@@ -82,7 +97,6 @@ export class View {
       () => this.request("refresh"),
     );
     for (const way of findAll(root, "[data-request]")) way.onclick = () => this.request(way.dataset.request);
-    giveWayToPresses(root, this.listeners.signal);
     this.ticker = setInterval(() => this.#tick(), 250);
   }
 
@@ -100,13 +114,11 @@ export class View {
     if (data.run !== before.run || wentBack) this.#reset(before.run);
     if (data.run && (data.status !== this.latest.status || data.until !== before.until)) this.stream.open();
     if (data.panel && data.panel !== before.panel) this.#showPanel(data.panel);
-    drawWelcome(this.root, data);
     this.#drawStanding();
     this.#fillWindow();
   }
 
   destroy() {
-    this.listeners.abort();
     clearInterval(this.ticker);
     clearTimeout(this.clearing);
     clearTimeout(this.drawing);
@@ -167,12 +179,10 @@ export class View {
   }
 
   /**
-   * Updates that arrive together are drawn once. One with only more words can be left out, since the next has them too.
+   * Updates that arrive together are drawn once.
    * @param {Update} update
    */
   #receive(update) {
-    const isOnlyWords = update.going && !update.patches.length && update.status === this.latest.status;
-    if (isOnlyWords && isGivingWay()) return;
     const first = !this.scene.patches.length;
     if (!this.drawing) this.keepsUp = this.scene.atEnd;
     this.latest = { ...update, heardAt: performance.now() };
@@ -239,11 +249,10 @@ export class View {
   #drawStanding() {
     const { scene, latest, data } = this;
     const live = scene.atEnd && latest.status === "running";
-    drawStatus(
-      this.root,
-      data.run ? standing(scene, latest) : { ...READY, caption: data.caption ?? READY.caption },
-      live || this.player.playing,
-    );
+    const now = data.run ? standing(scene, latest) : READY;
+    drawStatus(this.root, now, live || this.player.playing);
+    setText(this.part("caption"), now.caption);
+    this.#drawPicture();
     const about = scene.state.get("about");
     setText(this.part("about"), about ? `${about.agent} · ${about.model}` : "");
     setText(this.part("pinned"), scene.rows.get("task:")?.text ?? "");
@@ -257,25 +266,32 @@ export class View {
     this.#drawMeters();
   }
 
+  #drawPicture() {
+    if (this.part("loop").hidden) return;
+    this.picture.draw(this.data.run ? this.scene.state.get("outline") : this.idleOutline);
+    this.picture.light(lightingOf(this.scene));
+  }
+
   #drawCode() {
     this.code.draw(this.scene.state.get("code"), this.scene.state.get("line"));
   }
 
   #drawMeters() {
-    /** @type {Meters | null} */
-    const meters = this.scene.state.get("meters") ?? JSON.parse(this.data.meters ?? "null");
+    const meters = this.scene.state.get("meters");
+    this.root.classList.toggle("idle", !meters);
     if (meters) drawMeters(this.root, meters, elapsedOf(this.scene, this.latest));
+    this.onDraw();
   }
 
   #tick() {
-    if (isGivingWay()) return;
     if (this.latest.clock) this.#drawMeters();
     this.#fillWindow();
   }
 
   /** Takes the height that the page leaves, which changes as messages come and go above the view. */
   #fillWindow() {
-    const scrolled = document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
+    if (!this.data.setting) return; // The editor gives it its place.
+    const scrolled = scrollersOf(this.root).reduce((sum, one) => sum + one.scrollTop, 0);
     const top = `${Math.round(this.root.getBoundingClientRect().top + scrolled)}px`;
     if (top !== this.top) this.root.style.height = `calc(100vh - ${top} - 16px)`;
     this.top = top;

@@ -1,0 +1,1 @@
+"""An agent's picture, wherever it is shown and not edited."""

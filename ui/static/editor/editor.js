@@ -1,0 +1,373 @@
+// The Studio's editor. It holds the draft, so that an edit is drawn with no request, and has the run view inside it.
+
+import { find, findAll, setText } from "../dom.js";
+import { elapsedOf, lightingOf, readings } from "../run_view/standing.js";
+import { View as RunView } from "../run_view/view.js";
+import { AgentBar } from "./agent_bar.js";
+import { Build, NARROW } from "./build.js";
+import { freeName, same } from "./document.js";
+import { Draft } from "./draft.js";
+import { Files } from "./files.js";
+import { Keeper, Shelf } from "./keeping.js";
+import { listenToThePage } from "./listening.js";
+import { Messages } from "./messages.js";
+import { briefly } from "./outline.js";
+import { Reports } from "./reports.js";
+import { Saver } from "./saving.js";
+import { Server, wordsOf } from "./server.js";
+import { Session } from "./session.js";
+import { TaskBar } from "./task_bar.js";
+
+/** @import { Component } from "../types.js" */
+/** @import { Agent, Catalogue, EditorData, Message, Opening, Request, Wanted } from "./types.js" */
+
+export class View {
+  data = /** @type {EditorData} */ ({});
+  /** These three are there once the first data and the catalogue have come. */
+  session = /** @type {Session} */ ({});
+  keeper = /** @type {Keeper} */ ({});
+  memory = /** @type {Shelf} */ ({});
+  isReady = false;
+  tab = "build";
+  /** In Build, the run is beside the picture, in the place of a part's panel. */
+  showsRun = false;
+  reports = new Reports();
+  server = new Server(() => this.report());
+  #listeners = new AbortController();
+  #opening = Promise.resolve();
+  // Replies can overtake each other, so the catalogue's are numbered.
+  #loads = 0;
+  #loaded = 0;
+  #wasBorrowed = false;
+
+  /** @param {ParentNode} host */
+  constructor(host) {
+    const root = find(host, ".editor");
+    this.root = root;
+    this.messages = new Messages(find(root, ".messages"));
+    this.runView = new RunView(root);
+    this.runView.onDraw = () => this.#light();
+    this.build = new Build(
+      root,
+      () => this.session,
+      () => (this.showsRun = false),
+    );
+    this.agentBar = new AgentBar(this);
+    this.taskBar = new TaskBar(this);
+    this.saver = new Saver(this);
+    this.files = new Files(this, this.#listeners.signal);
+    listenToThePage(this, this.#listeners.signal);
+    /** @type {Record<string, () => void>} */
+    const presses = {
+      "[data-way=watch]": () => this.ask({ go: "recording" }),
+      "[data-way=build]": () => this.newAgent(),
+      "[data-way=learn]": () => this.ask({ go: "Learn" }),
+      ".to-watch": () => this.showTab("watch"),
+      ".to-graph": () => this.#showGraph(!root.classList.contains("with-graph")),
+      ".to-run": () => Object.assign(this, { showsRun: true }).draw(),
+    };
+    for (const [selector, onclick] of Object.entries(presses)) Object.assign(find(root, selector), { onclick });
+  }
+
+  /** What the page says of the run, unless it has yet to hear that another agent was chosen. */
+  get shown() {
+    return this.data.visit === this.reports.visit ? this.data : /** @type {EditorData} */ ({ run: null });
+  }
+
+  get isGoing() {
+    return ["running", "waiting"].includes(this.shown.status ?? "");
+  }
+
+  get isStarting() {
+    return this.reports.pending.some(([, request]) => "start" in request);
+  }
+
+  /**
+   * Streamlit calls this after every rerun of the page.
+   * @param {Component<EditorData>} component
+   */
+  update({ data, setStateValue }) {
+    const before = this.shown.run;
+    if (data.storage !== this.data.storage) {
+      this.keeper = new Keeper(data.storage, this.server);
+      this.memory = new Shelf("sessionStorage", `${data.storage} studio`);
+    }
+    this.data = data;
+    this.server.useTicket(data.editorTicket);
+    if (this.reports.hear(data, setStateValue)) this.#opening = this.#opening.then(() => this.#open(data));
+    if (this.shown.run && this.shown.run !== before) this.showsRun = true;
+    this.#opening.then(() => this.draw());
+  }
+
+  destroy() {
+    this.keeper.flush?.();
+    this.#listeners.abort();
+    this.saver.close();
+    this.runView.destroy();
+  }
+
+  draw() {
+    if (!this.isReady || this.#listeners.signal.aborted) return;
+    const { root, shown, session } = this;
+    this.showsRun &&= Boolean(shown.run);
+    const isBeside = this.showsRun && !shown.hidesRun && !matchMedia(NARROW).matches;
+    root.dataset.showing = this.tab;
+    root.classList.toggle("with-run", isBeside);
+    root.classList.toggle("hides-run", Boolean(shown.hidesRun));
+    find(root, ".to-run").hidden = !shown.run || shown.hidesRun;
+    find(root, ".ways-in").hidden =
+      session.entry?.kind !== "example" || session.draft.isChanged || Boolean(shown.run) || session.trail.length > 0;
+    this.build.draw(isBeside);
+    this.agentBar.draw();
+    this.taskBar.draw();
+    this.say("left running", shown.note && this.tab !== "watch" ? { tone: "caution", lines: [shown.note] } : undefined);
+    this.runView.idleOutline = this.build.outline && briefly(this.build.outline);
+    if (shown !== this.runView.data || !shown.run)
+      this.runView.update({ data: shown, setTriggerValue: (_, request) => this.#fromTheRun(request) });
+    this.#light();
+    root.classList.add("ready");
+  }
+
+  onChange() {
+    const { draft, catalogue } = this.session;
+    this.keeper.keep(draft, catalogue);
+    if (this.#wasBorrowed !== draft.isBorrowed) this.report();
+    this.say("refused");
+    this.draw();
+  }
+
+  /** @type {(topic: string, message?: Message) => void} */
+  say(topic, message) {
+    this.messages.say(topic, message);
+  }
+
+  report() {
+    const { draft } = this.session;
+    this.#wasBorrowed = draft?.isBorrowed ?? false;
+    const task = this.taskBar.task.value.slice(0, 100_000);
+    this.reports.send({ key: draft?.key ?? this.data.key, tab: this.tab, task, isBorrowed: this.#wasBorrowed });
+  }
+
+  /** @param {Request} request */
+  ask(request) {
+    if ("make" in request) this.tab = "tool";
+    this.reports.add(request);
+    this.report();
+    this.draw();
+  }
+
+  /** Brings the catalogue up to date, and says so if the agent has been saved somewhere else. */
+  async reload() {
+    const number = ++this.#loads;
+    /** @type {Catalogue | undefined} */
+    const catalogue = await this.server.call("catalogue").catch(() => undefined);
+    if (!catalogue || !this.isReady || number < this.#loaded) return;
+    this.#loaded = number;
+    this.session.catalogue = catalogue;
+    this.saver.catchUp();
+    this.session.check();
+    this.draw();
+  }
+
+  chooseFiles() {
+    this.files.input.click();
+  }
+
+  /** @param {string} tab */
+  async showTab(tab) {
+    const isPage = ![this.tab, tab].every((one) => one === "build" || one === "watch");
+    this.tab = tab;
+    this.#showGraph(false);
+    if (isPage) await this.keeper.flush(); // Test and Use read the draft from the server.
+    this.report();
+    if (isPage) this.reload();
+  }
+
+  undo(isRedo = false) {
+    const { draft } = this.session;
+    if (isRedo) draft.redo();
+    else draft.undo();
+    this.session.changed();
+  }
+
+  newAgent() {
+    const [number] = crypto.getRandomValues(new BigUint64Array(1));
+    this.tab = "build";
+    this.choose(`new:${number.toString(16)}`);
+    this.session.select("", "instructions");
+  }
+
+  /** @param {string} key */
+  choose(key) {
+    if (key === this.session.draft.key) return;
+    this.#show(key, this.session.catalogue);
+    this.reports.visit++;
+    if (this.tab === "tool") this.tab = "build";
+    this.draw();
+    this.keeper.flush().then(() => this.report());
+  }
+
+  /** @param {{ isStepping?: boolean, followUp?: string, fix?: string }} how */
+  async start({ isStepping = false, followUp, fix } = {}) {
+    const { session } = this;
+    if (!this.isReady || !(await this.isFitToSend()) || session !== this.session || this.isGoing || this.isStarting)
+      return;
+    const task = followUp ?? this.taskBar.task.value;
+    const after = (followUp !== undefined && this.shown.run) || undefined;
+    /** @type {Wanted} */
+    const wanted = {
+      draft: session.draft.stored,
+      task,
+      after,
+      controls: { ...this.taskBar.breakpoints, stepping: isStepping },
+    };
+    if (!after) this.memory.put("given task", task);
+    if (matchMedia(NARROW).matches) this.tab = "watch";
+    if (session.trail.length) session.enter([]);
+    this.ask(fix ? { fix, with: wanted } : { start: wanted });
+  }
+
+  /** Waits for files that are on their way, and leads to any field that holds what it cannot take. */
+  async isFitToSend() {
+    if (this.files.isBusy && !(await this.files.taken)) return false;
+    const { session } = this;
+    for (const [key, { why }] of Object.entries(session.draft.state.refused)) {
+      const [, trail, path] = /^(.*\]) (.*)$/s.exec(key) ?? ["", "[]", ""];
+      Object.assign(this, { tab: "build", showsRun: false });
+      session.enter(JSON.parse(trail));
+      if (trail === "[]" && path === "name") this.agentBar.input.focus();
+      else if (!this.build.pointOut(path)) continue; // Its field has gone.
+      this.say("refused", { tone: "failed", lines: [`One field needs a change first. ${why}`] });
+      this.report();
+      return false;
+    }
+    return true;
+  }
+
+  /** @param {EditorData} data */
+  async #open(data) {
+    /** @type {Opening} */
+    const opening = JSON.parse(data.opening);
+    /** @type {Catalogue | undefined} */
+    const catalogue = await this.server.call("catalogue").catch((error) => {
+      this.say("opening", {
+        tone: "failed",
+        lines: [wordsOf(error)],
+        buttons: [{ label: "Try again", act: () => location.reload() }],
+      });
+      return this.session.catalogue;
+    });
+    if (!catalogue) return;
+    // Coming back from another page, the opening is one that was acted on before.
+    const once = this.memory.get("opening") === opening.id ? /** @type {Partial<Opening>} */ ({}) : opening;
+    const isItsOwn = opening.key === data.key;
+    this.memory.put("opening", opening.id);
+    this.tab = data.openTab;
+    if (!this.isReady) this.taskBar.task.value = this.memory.get("task") ?? "";
+    if (this.session.draft?.key === data.key && !once.borrowed && !this.session.draft.isBorrowed)
+      this.session.catalogue = catalogue;
+    else
+      this.#show(
+        data.key,
+        catalogue,
+        isItsOwn ? opening.base : undefined,
+        isItsOwn && data.run ? opening.borrowed : undefined,
+      );
+    const { session } = this;
+    if (once.task) this.#offerTask(once.task, true);
+    if (once.edited) session.draft.change((state) => Object.assign(state, { document: once.edited }));
+    if (once.edited) session.changed();
+    if (once.add?.length)
+      session.edit(({ tools }) =>
+        tools.push(...(once.add ?? []).filter((use) => !tools.some((one) => same(one, use)))),
+      );
+    if (once.add)
+      Object.assign(this, { showsRun: false }).session.part = once.add.length
+        ? `tool:${session.agent.tools.length - 1}`
+        : "add-tool";
+    if (once.isNew) session.focus = "instructions";
+    this.saver.catchUp();
+    session.check();
+    this.keeper.flush();
+    if (this.taskBar.task.value || session.draft.isBorrowed !== Boolean(opening.borrowed)) this.report();
+  }
+
+  /**
+   * @param {string} key
+   * @param {Catalogue} catalogue
+   * @param {Agent} [base]
+   * @param {Agent} [borrowed]
+   */
+  #show(key, catalogue, base, borrowed) {
+    const entry = catalogue.agents.find((one) => one.key === key);
+    const names = [
+      ...this.keeper.all(catalogue).map(({ state }) => state.document),
+      ...catalogue.agents.filter(({ kind }) => kind === "saved").map(({ document }) => document),
+    ].map(({ name }) => name);
+    const blank = { ...catalogue.blank, name: freeName(catalogue.blank.name, names) };
+    const kept = this.keeper.recall(key, catalogue);
+    const remembered = this.memory.get("base");
+    let draft =
+      kept ??
+      new Draft({
+        key,
+        version: entry?.version,
+        base: entry?.document ?? base ?? (remembered?.key === key ? remembered.base : blank),
+      });
+    if (borrowed && !draft.isChanged)
+      draft = Object.assign(new Draft({ ...draft.stored, document: borrowed }), { isBorrowed: true });
+    this.memory.put("base", entry ? undefined : { key, base: draft.base });
+    this.session = new Session(draft, catalogue, this);
+    this.isReady = true;
+    this.messages.clear();
+    this.#offerTask(draft.state.document.example_task ?? "");
+    this.saver.catchUp();
+    this.session.check();
+  }
+
+  /**
+   * A task that the person has typed and not run stays, so that they can try it on this agent.
+   * @param {string} task
+   */
+  #offerTask(task, isInsisted = false) {
+    const typed = this.taskBar.task.value.trim();
+    if (typed && typed !== this.memory.get("given task")?.trim() && !isInsisted) return;
+    if (typed && !isInsisted && this.memory.get("given to") === this.session.draft.key) return;
+    this.taskBar.setTask(task);
+    this.memory.put("given task", task);
+    this.memory.put("given to", this.session.draft.key);
+  }
+
+  /** @param {unknown} request */
+  #fromTheRun(request) {
+    const { whatIf, followUp, fix } = /** @type {{ whatIf?: number, followUp?: string, fix?: string }} */ (request);
+    const run = this.shown.run ?? "";
+    if (request === "share") this.ask({ share: run });
+    else if (whatIf) this.ask({ whatIf, run });
+    else if (fix || followUp !== undefined) this.start({ followUp, fix });
+    else this.report();
+  }
+
+  /** @param {boolean} isOn */
+  #showGraph(isOn) {
+    this.root.classList.toggle("with-graph", isOn);
+    find(this.root, ".to-graph").ariaPressed = String(isOn);
+    if (isOn) this.runView.openPicture("graph");
+    this.draw();
+  }
+
+  #light() {
+    if (!this.isReady || this.tab !== "build") return;
+    const { scene, latest } = this.runView;
+    const isLit = this.root.classList.contains("with-run") || (this.isGoing && !this.shown.hidesRun);
+    const meters = scene.state.get("meters");
+    const { steps, tokens, cost, time } = meters ? readings(meters, elapsedOf(scene, latest)) : {};
+    /** @param {{ text: string }} [meter] */
+    const used = (meter) => meter?.text.split(" of ")[0];
+    const count = meters && `Step ${steps?.text} · ${used(tokens)} tokens · ${used(cost)} · ${used(time)}`;
+    this.build.light(isLit ? scene.state.get("outline") : undefined, { ...lightingOf(scene), count });
+    const [copy, status] = findAll(this.root, ".run-head .status, .top .status");
+    copy.className = status.className;
+    setText(copy, status.textContent);
+  }
+}

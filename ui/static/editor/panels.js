@@ -1,0 +1,299 @@
+// The panel of each part of the picture. The List view shows them all, one below another.
+
+import { referrersIn, sameName, tidied, valueAt, withCarried } from "./document.js";
+import { buttons, fieldsIn, fold, given, note } from "./items.js";
+import { memberPanels } from "./members.js";
+import { modelItems, otherModel } from "./models.js";
+import { count } from "./numbers.js";
+import { pickerPanel } from "./picker.js";
+import { toolItems, toolPanels } from "./tools.js";
+
+/** @import { Maybe } from "./items.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Agent, Bound, Choice, Field, Limits, Panel } from "./types.js" */
+
+/** Where the agent's own settings go. Any other goes under "More about the model". */
+const PLACES = {
+  task: ["example_task", "description"],
+  limits: ["limits", "tell_steps_left"],
+  help: ["ask_me", "escalate"],
+  budget: ["downgrade"],
+  memory: ["memory"],
+  apart: ["name", "model", "instructions"],
+};
+
+/**
+ * @param {Session} session
+ * @param {boolean} isList
+ * @returns {Panel[]}
+ */
+export function panelsOf(session, isList) {
+  const { boxes } = session.strategy.diagram;
+  const held = boxes.flatMap((box) => box.holds);
+  /** @type {Record<string, () => Maybe[]>} */
+  const groups = {
+    instructions: () => instructionItems(session),
+    tools: () => toolItems(session),
+    memory: () => memoryItems(session),
+  };
+  const ofBoxes = boxes.flatMap(({ label, kind, about, holds, each }, index) => {
+    if (each) return memberPanels(session, label, about);
+    const items = [
+      ...holds.flatMap((name) => groups[name]?.() ?? []),
+      ...optionItems(session, (path) => holds.includes(path)),
+    ];
+    return { id: `box:${index}`, title: label, look: kind, about, items: given(items) };
+  });
+  const apart = [
+    {
+      id: "instructions",
+      title: "Instructions",
+      look: "thought",
+      about: "For the work that this agent does itself. An agent that names no model of its own uses this one.",
+    },
+    { id: "memory", title: "Memory", look: "observation" },
+  ];
+  const panels = [
+    ...ofBoxes,
+    ...apart.filter(({ id }) => !held.includes(id)).map((panel) => ({ ...panel, items: given(groups[panel.id]()) })),
+    ...toolPanels(session),
+    ...(session.isLocked("tools") ? [] : [pickerPanel(session)]),
+    loopPanel(session, (path) => !held.includes(path), isList),
+    limitsPanel(session),
+    {
+      id: "task",
+      title: "Task",
+      look: "task",
+      about: "What a person, a program or another agent asks for.",
+      items: own(session, "task"),
+    },
+    {
+      id: "answer",
+      title: "Answer",
+      look: "answer",
+      about:
+        "A reply that asks for no tool is the answer. The instructions say what it should be like. A figure that is in no result is marked.",
+      items: [],
+    },
+  ];
+  return panels.map((panel) => withProblems(session, panel, panels));
+}
+
+/**
+ * What is wrong at a part, or with `isMild`, worth a look.
+ * @param {Session} session
+ * @param {Panel} panel
+ * @param {Panel[]} panels
+ */
+export function problemsAt({ checked }, panel, panels) {
+  const fields = fieldsIn(panel.items);
+  const refused = fields.flatMap(({ refusal, path }) => (refusal ? { path, text: refusal.why, isMild: false } : []));
+  return [...refused, ...checked.problems.filter(({ path }) => ownerOf(path, panels).id === panel.id)];
+}
+
+/** @type {(path: string, panels: Panel[]) => Panel} */
+function ownerOf(path, panels) {
+  /** @param {string} [above] */
+  const isBelow = (above) => `${path}.`.startsWith(`${above}.`);
+  const owners = panels.filter(
+    (panel) => isBelow(panel.owns) || fieldsIn(panel.items).some((one) => isBelow(one.path)),
+  );
+  return owners.find(({ id }) => id !== "loop") ?? /** @type {Panel} */ (panels.find(({ id }) => id === "loop"));
+}
+
+/**
+ * A problem that is not one field's goes at the top of its panel.
+ * @type {(session: Session, panel: Panel, panels: Panel[]) => Panel}
+ */
+function withProblems(session, panel, panels) {
+  const paths = fieldsIn(panel.items).map(({ path }) => path);
+  const loose = problemsAt(session, panel, panels).filter(({ path }) => !paths.includes(path));
+  const isLocked = fieldsIn(panel.items).some((field) => field.isLocked);
+  const notes = loose.map(({ text, isMild }) => note(text, text, isMild ? "caution" : "problem"));
+  return {
+    ...panel,
+    items: given([
+      ...notes,
+      note("locked", isLocked && "Your teacher has locked the settings that have a padlock."),
+      ...panel.items,
+    ]),
+  };
+}
+
+/**
+ * @param {Session} session
+ * @param {keyof typeof PLACES} [place]
+ */
+function own(session, place) {
+  /** @param {Field} field */
+  const placeOf = ({ path }) => Object.entries(PLACES).find(([, names]) => names.includes(path.split(".")[0]))?.[0];
+  const fields = session.catalogue.agentFields.filter((field) => placeOf(field) === place);
+  return session.bindAll(fields).flatMap((bound) => otherModel(session, bound));
+}
+
+/** @type {(session: Session, path: string) => Field} */
+const agentField = ({ catalogue }, path) =>
+  /** @type {Field} */ (catalogue.agentFields.find((one) => one.path === path));
+
+/** @param {Session} session */
+function instructionItems(session) {
+  const tokens = Math.ceil(new TextEncoder().encode(session.agent.instructions ?? "").length / 4);
+  return [
+    session.trail.length && nameField(session),
+    ...modelItems(session, agentField(session, "model")),
+    session.bind(agentField(session, "instructions"), "", { look: "tall" }),
+    note("size", tokens > 0 && `About ${count(tokens, "token")}, sent at every step.`),
+    fold("More about the model", own(session)),
+  ];
+}
+
+/**
+ * An agent that travels inside another is referred to by its name, so the references follow it.
+ * @param {Session} session
+ * @returns {Bound}
+ */
+export function nameField(session) {
+  const { trail, catalogue, shown } = session;
+  const others = shown.scope.flatMap(withCarried).filter((agent) => agent !== shown.document);
+  const isCarried = trail.length && (!shown.entry || shown.entry.kind === "example");
+  const bound = session.bind({ ...agentField(session, "name"), title: "Its name" }, "", {
+    objection: (name) =>
+      others.some((agent) => sameName(agent.name, String(name))) ? "Another agent here has that name." : undefined,
+    put: (agent, value, state) => {
+      const [before, name] = [agent.name, tidied(String(value))];
+      const roots = [state.document, ...Object.values(state.members).map(({ document }) => document)];
+      agent.name = name;
+      if (!isCarried) return;
+      const holder = roots.flatMap(withCarried).find((one) => one.agents?.includes(agent));
+      for (const referrer of (holder ? withCarried(holder) : []).flatMap((one) => referrersIn(one, catalogue)))
+        if (sameName(referrer.agent, before)) referrer.agent = name;
+      for (const key of Object.keys(state.refused)) if (key.startsWith(session.keyOf(""))) delete state.refused[key];
+      session.trail = [...trail.slice(0, -1), name];
+    },
+  });
+  return { ...bound, key: `name ${trail.length}` }; // It stays the same field while the trail changes under it.
+}
+
+/** @param {Session} session */
+function memoryItems(session) {
+  const about = "The agent keeps everything until the model can read no more, then summarises. It can forget sooner:";
+  return [note("memory", about), ...own(session, "memory")];
+}
+
+/** @type {(session: Session, isHere: (path: string) => boolean) => Maybe[]} */
+function optionItems(session, isHere) {
+  const bound = session.bindAll(
+    session.strategy.fields.filter(({ path }) => isHere(path)),
+    "strategy.",
+  );
+  const prompts = bound.filter(({ field }) => field.path.startsWith("prompts."));
+  const changed = prompts.filter(({ value, field }) => value !== field.default && !session.isLocked("strategy"));
+  const restore = () => {
+    for (const prompt of changed) prompt.set(undefined);
+  };
+  return [
+    ...bound.filter((one) => !prompts.includes(one)).flatMap((one) => otherModel(session, one, "The agent's own")),
+    prompts.length &&
+      fold("Prompts that the strategy adds", [
+        note(
+          "about",
+          "The model reads these as well as your instructions. Only small models are given worked examples.",
+        ),
+        ...prompts,
+        buttons("restore", changed.length > 0 && { label: "Restore the original prompts", act: restore }),
+      ]),
+  ];
+}
+
+/** @type {(session: Session, isHere: (path: string) => boolean, isList: boolean) => Panel} */
+function loopPanel(session, isHere, isList) {
+  const { catalogue, strategy, draft, agent } = session;
+  /** @type {Choice[]} */
+  const choices = catalogue.strategies.map(({ id, diagram, isForTeaching, summary }) => [
+    id,
+    diagram.title,
+    isForTeaching ? "For teaching" : "Everyday",
+    summary,
+  ]);
+  /** @param {unknown} id */
+  const choose = (id) =>
+    session.restructure("strategy", (changed) => {
+      draft.shelved[session.keyOf(strategy.id)] = agent.strategy;
+      const chosen = catalogue.strategies.find((one) => one.id === id) ?? strategy;
+      changed.strategy = structuredClone(draft.shelved[session.keyOf(chosen.id)] ?? chosen.fresh);
+      session.checked = { ...session.checked, limits: undefined };
+    });
+  /** @type {Field} */
+  const field = {
+    path: "strategy.use",
+    type: "choice",
+    title: "Loop strategy",
+    default: null,
+    isRequired: true,
+    choices,
+  };
+  const isGettingHelp = Boolean(agent.ask_me || agent.escalate);
+  const items = [
+    session.bind(field, "", { set: choose, look: isList ? undefined : "cards" }),
+    note("cost", `${isList ? `${strategy.summary} ` : ""}Cost: ${strategy.cost}`),
+    ...optionItems(session, isHere),
+    fold("When it struggles", own(session, "help"), { startsOpen: isGettingHelp }),
+    fold("Agents that travel with this one", carriedItems(session)),
+  ];
+  return { id: "loop", title: "Loop", look: "task", items: given(items) };
+}
+
+/** @param {Session} session */
+function carriedItems(session) {
+  const { agent, catalogue, trail } = session;
+  const referrers = withCarried(agent).flatMap((one) => referrersIn(one, catalogue));
+  const rows = (agent.agents ?? []).map(({ name }) => {
+    const isUsed = referrers.some((referrer) => sameName(referrer.agent, name));
+    /** @param {Agent} changed */
+    const remove = (changed) => Object.assign(changed, { agents: changed.agents?.filter((one) => one.name !== name) });
+    return buttons(
+      name,
+      { label: `Open ${name}`, act: () => session.enter([...trail, name]) },
+      !isUsed && { label: `Remove ${name}`, isOff: session.isLocked("agents"), act: () => session.edit(remove) },
+    );
+  });
+  return rows.length ? [note("about", "When you save, each becomes an agent of yours."), ...rows] : [];
+}
+
+/**
+ * @param {Session} session
+ * @returns {Panel}
+ */
+function limitsPanel(session) {
+  const { strategy, checked, agent, trail } = session;
+  const fitting = checked.limits ?? strategy.limits;
+  const fields = own(session, "limits").map((item) => {
+    const limit = item.is === "field" && fitting[/** @type {keyof Limits} */ (item.path.replace("limits.", ""))];
+    return limit && item.is === "field"
+      ? { ...item, field: { ...item.field, unset: limit.toLocaleString("en") } }
+      : item;
+  });
+  const sized = fieldsIn(fields).filter(
+    ({ path }) => /^limits\.(?!cost)/.test(path) && valueAt(agent, path) !== undefined,
+  );
+  // A cost limit that the person chose is never raised for them.
+  const refit = () =>
+    session.restructure("limits", (changed) => {
+      const cost = valueAt(changed, "limits.cost_usd");
+      delete changed.limits;
+      if (cost !== undefined) changed.limits = { cost_usd: cost };
+    });
+  const about = trail.length
+    ? "These hold when this agent runs by itself. As a sub-agent, it shares the limits of the run."
+    : `A run ends at whichever comes first. A limit that you leave empty fits ${strategy.diagram.title}.`;
+  const items = [
+    ...fields,
+    buttons(
+      "refit",
+      sized.length > 0 &&
+        !session.isLocked("limits") && { label: `Use limits that fit (${count(fitting.steps, "step")})`, act: refit },
+    ),
+    ...own(session, "budget"),
+  ];
+  return { id: "limits", title: "Limits", look: "task", about, items: given(items), owns: "limits" };
+}

@@ -1,0 +1,136 @@
+"""Starting the Studio's run, and steering it."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, cast
+
+import streamlit as st
+
+from engine.agents.documents import document_of
+from engine.analysis.diagnosis import diagnose
+from engine.errors import UserError
+from engine.events import Start
+from engine.inventory.drafts import Draft
+from engine.records import GOING, Controls
+from engine.settings.model_directory import NeedsDownload
+from engine.values.supplies import Progress
+from ui.interventions import questions
+from ui.server import workspace
+from ui.settings import model_download
+from ui.studio import selection
+from ui.tools import uploads
+from ui.widgets import messages
+
+PLACE = "run"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    draft: Draft
+    task: str
+    controls: Controls
+    after: str | None = None
+    """The run that it follows up."""
+
+
+class _NeedsBar(BaseException):
+    """Not an `Exception`, which a file's reader would take for a fault in the file."""
+
+
+def start(wanted: Wanted) -> None:
+    st.session_state["wanted_run"] = wanted
+    deadline = time.monotonic() + uploads.SECONDS_WITHOUT_BAR
+
+    def while_quick(text: str, share: float) -> None:
+        if time.monotonic() > deadline:
+            raise _NeedsBar
+
+    try:
+        _start(while_quick)
+    except _NeedsBar:  # A callback has no place on the page to draw one.
+        st.session_state["slow_start"] = True
+
+
+def show_start() -> None:
+    """Whatever holds the start up: files to prepare, or a model to download."""
+    if st.session_state.get("slow_start"):
+        _start_with_bar()
+        del st.session_state["slow_start"]  # Only now, since a click can cut the work above short.
+        st.rerun()
+    model_download.show("studio", "Download and run", when_installed=_start_with_bar)
+
+
+def fix_and_run_again(finding_id: str, wanted: Wanted) -> None:
+    with messages.problems_at(PLACE):
+        shown = selection.run()
+        events = workspace().runs.events(shown.id) if shown else []
+        finding = diagnose(events).get(finding_id) if events else None
+        if not (shown and finding and finding.fix):
+            return
+        fixed, began = (
+            document_of(finding.fix.applied_to(workspace().drafts.spec(wanted.draft))),
+            cast(Start, events[0]),
+        )
+        after = began.parent if began.earlier and not began.fork else None
+        selection.open_draft(
+            wanted.draft.key, selection.current().tab, edited=fixed, task=None if after else began.task
+        )
+        messages.toast("The agent has the fix. Save it to keep it.")
+        start(Wanted(wanted.draft.model_copy(update={"document": fixed}), began.task, wanted.controls, after))
+
+
+def warm_up(draft: Draft) -> None:
+    with suppress(UserError):
+        workspace().runs.warm_up(workspace().drafts.runnable(draft)[0])
+
+
+def steer(run_id: str, command: str, question_seq: int) -> None:
+    """`question_seq` is that of the pause which the person saw."""
+    runs = workspace().runs
+    with messages.problems_at(PLACE):
+        pauses = [question for question in runs.questions(runs.summary(run_id).id) if question.is_pause]
+        seen = next((pause for pause in pauses if pause.seq == question_seq), None)
+        match command:
+            case "stop":
+                runs.stop(run_id)
+            case "resume":
+                runs.resume(run_id)
+            case "pause":
+                runs.control(run_id, stepping=True)
+                messages.toast("The run will pause before its next step.")
+            case "take_over" if seen:
+                questions.take_over(seen)
+            case "next" | "continue" if seen:
+                questions.go_on(seen, keep_stepping=command == "next")
+            case "continue":
+                runs.control(run_id, stepping=False)
+                for reached in runs.questions(run_id):  # It may have paused since the page was drawn.
+                    if reached.is_pause and reached.step:
+                        questions.go_on(reached, keep_stepping=False)
+
+
+def set_breakpoints(run_id: str, chosen: dict[str, Any]) -> None:
+    with messages.problems_at(PLACE):
+        wanted = Controls.model_validate(chosen).model_dump(exclude={"stepping"})
+        workspace().runs.control(workspace().runs.summary(run_id).id, **wanted)
+
+
+def _start_with_bar() -> None:
+    with uploads.progress_bar() as progress:
+        _start(progress)
+
+
+def _start(progress: Progress) -> None:
+    wanted: Wanted | None = st.session_state.get("wanted_run")
+    with messages.problems_at(PLACE):
+        shown = selection.run()
+        if wanted is None or (shown and shown.status in GOING):  # A double click.
+            return
+        spec, origin = workspace().drafts.runnable(wanted.draft)
+        try:
+            begun = workspace().runs.start(spec, wanted.task, origin, wanted.after, progress, wanted.controls)
+            selection.current().run_id = begun.id
+            model_download.dismiss()
+        except NeedsDownload as needed:
+            model_download.ask_for(needed.weights, "studio")
