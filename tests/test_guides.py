@@ -21,7 +21,7 @@ from tests.support.app_server import PROJECT
 from tests.support.interrupt import interrupt
 from tests.support.roles import Asked
 from tests.support.stand_in import call
-from ui.editor import diagram, form_values
+from ui.editor.catalogue import catalogue
 from ui.run_view.drawing import Drawing
 from ui.run_view.strategy_source import source_of
 
@@ -60,11 +60,11 @@ def restarted(extended, workspace, monkeypatch):
         ("tool_library", "TOOLS", workspace.tools),
         ("engine.strategies", "STRATEGIES", STRATEGIES),
     ):
-        package, folder, catalogue = importlib.import_module(name), extended.joinpath(*name.split(".")), {}
+        package, folder, listed = importlib.import_module(name), extended.joinpath(*name.split(".")), {}
         monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
-        exec((folder / "__init__.py").read_text(encoding="utf-8"), catalogue)
-        for id in catalogue[entries].keys() - live.keys():
-            monkeypatch.setitem(live, id, catalogue[entries][id])
+        exec((folder / "__init__.py").read_text(encoding="utf-8"), listed)
+        for id in listed[entries].keys() - live.keys():
+            monkeypatch.setitem(live, id, listed[entries][id])
             added.append(f"{name}.{id}")
     monkeypatch.setattr(sources, "_ROOT", extended)
     yield
@@ -125,15 +125,19 @@ def test_a_strategy_s_own_form_needs_no_descriptions(run, stand_in, monkeypatch)
     assert '{"points": ["<string>"]}' in Asked(stand_in.requests[0]).system
 
 
-def test_the_form_holds_the_strategy_s_options_and_has_a_diagram(agent):
-    shopper = agent("*-careful-shopper.yaml")
-    values = form_values.values_of(shopper, "local")
-    values["options"]["checklist"]["points"] += 3
+def test_the_editor_has_the_strategy_s_options_and_a_run_lights_its_picture(agent, workspace, stand_in, finish):
+    [offered] = (one for one in catalogue(workspace)["strategies"] if one["id"] == "checklist")
+    stand_in.script("The cost.", "42 euros.")
 
-    edited = form_values.spec_of(form_values.settings_of(values, shopper, "local"), shopper)
+    finished = finish(workspace.runs.start(agent("*-careful-shopper.yaml"), "What do 6 pens cost?"))
 
-    assert (edited.strategy.use, edited.strategy.options) == ("checklist", {"points": 5})
-    assert re.findall(r">(\w+)</text>", diagram.svg(STRATEGIES["checklist"].diagram)) == ["Checklist", "Work", "Answer"]
+    assert [(one["path"], one["type"]) for one in offered["fields"]] == [
+        ("points", "whole"),
+        ("prompts.lister", "text"),
+    ]
+    assert [box["label"] for box in offered["diagram"]["boxes"]] == ["Checklist", "Work"]
+    lit = [patch["state"]["lit"] for patch in Drawing(finished.events).patches if "lit" in patch["state"]]
+    assert lit == [["task"], ["box:0"], ["box:1"], ["answer"]]
 
 
 def test_the_code_view_lights_the_lines_that_the_strategy_declares(agent, workspace, stand_in, finish):
@@ -147,9 +151,9 @@ def test_the_code_view_lights_the_lines_that_the_strategy_declares(agent, worksp
 
 
 def test_the_strategy_is_complete_before_it_declares_its_pictures(tmp_path):
-    for catalogue in ("engine/strategies/__init__.py", "tool_library/__init__.py"):
-        (tmp_path / catalogue).parent.mkdir(parents=True)
-        shutil.copy(PROJECT / catalogue, tmp_path / catalogue)
+    for listing in ("engine/strategies/__init__.py", "tool_library/__init__.py"):
+        (tmp_path / listing).parent.mkdir(parents=True)
+        shutil.copy(PROJECT / listing, tmp_path / listing)
     carry_out(GUIDE.partition("### Its diagram")[0], tmp_path)
 
     plain = runpy.run_path(str(tmp_path / "engine/strategies/checklist.py"))["CHECKLIST"]

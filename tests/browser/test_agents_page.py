@@ -57,13 +57,17 @@ def test_two_tabs_cannot_silently_overwrite_each_other(app, new_tab, workspace):
     tools = [{"use": "calculator", "name": "Счёты"}]
     workspace.agents.save(AgentSpec(name="Mine", tools=tools))
     one, two = new_tab(app, "/?agent=Mine"), new_tab(app, "/?agent=Mine")
-    two.sees("Version 1")
+    two.fill("Instructions (system prompt)", "From two")
     one.fill("Instructions (system prompt)", "From one")
     one.press("Save")
     one.sees("Version 2 · no unsaved changes")
-    two.fill("Instructions (system prompt)", "From two")
-    two.press("Save")
     two.sees("was saved as version 2 somewhere else")
+    two.page.reload()
+    expect(two.instructions).to_have_value("From two")
+    two.press("Save")
+    two.sees("this change was not saved")
+    two.press("Show the difference")
+    two.sees("-instructions: From one")
     two.press("Save mine as a copy")
     two.sees("Saved “Mine 2”")
     saved = {agent.spec.name: (agent.spec.instructions, agent.spec.tools[0].name) for agent in workspace.agents.saved()}
@@ -73,9 +77,9 @@ def test_two_tabs_cannot_silently_overwrite_each_other(app, new_tab, workspace):
 def test_changes_survive_a_look_at_another_agent(app, new_tab):
     tab = new_tab(app)
     tab.fill("Instructions (system prompt)", "My words")
-    tab.choose("Agent", "Maths helper")
+    tab.open_agent("Maths helper")
     expect(tab.instructions).not_to_have_value("My words")
-    tab.choose("Agent", "Stock analyst")
+    tab.open_agent("Stock analyst")
     expect(tab.instructions).to_have_value("My words")
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
 from tests.browser.test_learn import be_the_model, verdict
-from tests.support.app_server import shared_server
+from tests.support.app_server import shared_server, wait_until
 from tests.support.stand_in import call
 from tests.support.studio import Studio
 
@@ -50,7 +50,16 @@ def test_a_class_joins_runs_a_handout_follows_the_teacher_and_is_graded(visit, s
     ada.press("Run")
     expect(ada.rows("observation")).to_contain_text("Leave is 20 days a year.")
     expect(ada.ending).to_contain_text("Twenty days.")
-    expect(ada.page.locator(".st-key-locked_model")).to_contain_text("Claude")
+    ada.edit("Thought")
+    ada.fill("Instructions (system prompt)", "Ada's words")
+    for layout in ("List", "Picture"):
+        ada.press(layout)
+        expect(ada.page.get_by_role("combobox", name="Model", exact=True)).to_be_disabled()
+    ada.edit("Limits")
+    expect(ada.page.get_by_label("Steps", exact=True)).not_to_be_editable()
+    expect(ada.button("Save")).to_have_count(0)
+    wait_until(lambda: workspace.of(workspace.teaching.members()[0].id).drafts.all())
+    assert workspace.drafts.all() == []
     assert workspace.history.newest(1) == []
 
     ada.go("Learn")

@@ -47,7 +47,7 @@ def test_connections_are_found_added_used_and_removed(servers, new_tab):
     expect(new).to_have_count(0)
 
     tab.go("Studio")
-    tab.choose("Model", "small:4b on Ollama")
+    tab.select("Model", "small:4b on Ollama")
     tab.press("Run")
     expect(tab.ending).to_contain_text("Done.")
     expect(tab.page.locator("[data-meter=cost]")).to_have_text("Cost free")

@@ -24,6 +24,7 @@ def what_if(row):
 
 def test_a_run_is_stepped_by_keyboard_and_each_packet_is_read_before_it_is_sent(studio, stand_in):
     stand_in.script(sums)
+    studio.tab("Watch")
     studio.press("Step through")
     expect(studio.status).to_have_text("Paused before step 1")
     studio.sees("Step 1 is not sent yet")
@@ -32,7 +33,6 @@ def test_a_run_is_stepped_by_keyboard_and_each_packet_is_read_before_it_is_sent(
     assert stand_in.requests == []
 
     expect(studio.button(re.compile("^Next step"))).to_be_enabled()
-    studio.settle()  # A button's key works from the frame after the button is drawn.
     studio.page.keyboard.press("n")
     expect(studio.status).to_have_text("Paused before step 2")
     studio.page.get_by_label("Position in the run").fill("1")
@@ -60,7 +60,7 @@ def test_pause_says_that_it_waits_for_the_step_under_way(studio, stand_in):
 def test_a_breakpoint_lets_the_person_be_the_tool(studio, stand_in):
     stand_in.script(sums)
     studio.page.get_by_role("button", name="Breakpoints").click()
-    studio.page.get_by_test_id("stPopoverBody").get_by_text("Calculator").click()
+    studio.page.get_by_role("checkbox", name="Calculator").check()
     studio.settle()
     studio.page.keyboard.press("Escape")
     studio.press("Run")
@@ -92,7 +92,7 @@ def test_one_step_is_taken_over_and_a_second_tab_follows(studio, stand_in, app, 
 
 
 def test_the_person_is_the_model_and_sees_only_the_packet(studio, stand_in):
-    studio.choose("Model", "You")
+    studio.select("Model", "You")
     studio.press("Run")
     packet = studio.page.get_by_role("region", name="The packet", exact=True)
     expect(packet).to_contain_text("AAPL")
@@ -170,7 +170,7 @@ def test_arguments_that_do_not_fit_are_refused_beside_the_field_and_kept(stand_i
 
 def test_a_plan_is_edited_after_the_run(studio, stand_in):
     stand_in.script(cast(planner=plan("Paris", "Rome"), worker=lambda asked: f"{asked.task.split()[0]} is known."))
-    studio.choose("Loop strategy", "Plan and execute")
+    studio.use_strategy("Plan and execute")
     studio.press("Run")
     expect(studio.ending).to_contain_text("The answer.")
     what_if(studio.rows("thought").filter(has_text="1. Paris"))
@@ -181,8 +181,9 @@ def test_a_plan_is_edited_after_the_run(studio, stand_in):
 
 def test_a_fault_is_labelled_diagnosed_and_answered_with_a_fix(studio, stand_in):
     stand_in.script(call("calculator", expression="20+22"), "It is 57.", "I cannot tell.")
-    studio.unfold("Break it on purpose")
-    studio.choose("Calculator", "Fails")
+    studio.edit("Calculator", "Break it on purpose")
+    studio.select("Fault", "Fails")
+    expect(studio.part("Calculator")).to_contain_text("Broken on purpose")
     studio.press("Run")
     expect(studio.rows("observation")).to_contain_text("Broken on purpose: fails")
     expect(studio.ending).to_contain_text("It is 57.")
@@ -209,6 +210,7 @@ def test_lanes_run_over_one_stream_and_stored_runs_are_compared(stand_in, app, n
     tab, streams = new_tab(app, "/compare"), set()
     tab.page.on("request", lambda asked: "/stream?" in asked.url and streams.add(asked.url.partition("?")[0]))
     tab.sees("It can cost at most $1.20")
+    expect(tab.page.get_by_text("Lane A:")).to_have_count(0)
     tab.press("Run them all")
     expect(tab.page.locator(".lane .ending")).to_contain_text(["About 40.", "It is 42.", "It is 42."])
     expect(tab.page.locator(".preview")).to_contain_text("A · Reason only")
@@ -225,3 +227,13 @@ def test_lanes_run_over_one_stream_and_stored_runs_are_compared(stand_in, app, n
     expect(tab.page.locator(".lane")).to_have_count(2)
     tab.button("Open in Studio").first.click()
     expect(tab.timeline).to_contain_text("AAPL")
+
+
+def test_compare_warns_of_limits_that_cannot_fit_a_lane_before_anything_is_spent(stand_in, app, new_tab, workspace):
+    workspace.agents.save(AgentSpec(name="Mine", tools=["calculator"], limits={"steps": 2}))
+    tab = new_tab(app, "/?agent=Mine")
+    tab.go("Runs")
+    tab.press("Compare")
+    tab.press("ReAct, plan, replan")
+    tab.sees("Lane B: Plan and execute needs at least 3 steps")
+    assert stand_in.requests == []

@@ -9,7 +9,7 @@ import sys
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
-from tests.support.axe import serious_findings
+from tests.support.axe import findings
 from tests.support.roles import Asked
 from tests.support.stand_in import Say, call
 
@@ -31,7 +31,7 @@ def test_runs_are_searched_explained_starred_compared_charted_and_tuned(stand_in
     tab = new_tab(app, "/runs")
     rows = tab.page.locator(".clickable li")
     expect(rows).to_have_count(12)
-    assert serious_findings(tab.page) == []
+    assert findings(tab.page) == []
     tab.fill("Search", "LEAK")
     expect(rows).to_have_text([re.compile(re.escape(HOSTILE))])
     tab.press("Star, to keep for good")
@@ -57,7 +57,7 @@ def test_runs_are_searched_explained_starred_compared_charted_and_tuned(stand_in
     tab.sees("Both were given the same instructions")
 
     tab.go("Agents")
-    tab.press("Use")
+    tab.press("Publish…")
     tab_named(tab, "Tune its limits")
     tab.sees("100% of the 11 answered ones finish")
     tab.press("Apply as a new version")
@@ -75,16 +75,16 @@ def test_a_test_set_is_filled_three_ways_and_run_over_two_versions(stand_in, wor
     tab.page.get_by_text("Add it to a test set").click()
     tab.fill("Expected", "Oslo")
     tab.press("Add the case")
-    tab.sees("It is on the Tests page")
+    tab.sees("It is added")
     tab.page.keyboard.press("Escape")
-    tab.go("Tests")
-    tab.fill("Task", HOSTILE)
+    tab.tab("Test")
+    tab.page.get_by_role("textbox", name="Task", exact=True).fill(HOSTILE)
     tab.press("Add")
     tab.sees("has no expected result")
     tab.fill("Expected", "Rome")
     tab.press("Add")
     tab.sees("2 cases.")
-    tab.page.locator("input[type=file]").set_input_files(
+    tab.page.locator("input[type=file]").last.set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": b"Land,Stadt\nSchweiz?,Bern\nLeer?,\n"}
     )
     tab.choose("The task is in the column", "Land")
@@ -100,7 +100,7 @@ def test_a_test_set_is_filled_three_ways_and_run_over_two_versions(stand_in, wor
     tab.sees("B against version 1: 2 better, 1 worse")
     expect(tab.page.locator(".preview tbody td:nth-child(2)")).to_have_text(["33%", "67%"])
     expect(tab.page.locator(".plot b")).to_have_text(["A", "B"])
-    assert serious_findings(tab.page) == []
+    assert findings(tab.page) == []
     tab.button("✓ Pass").first.click()
     expect(tab.ending).to_contain_text("Oslo")
     tab.sees("✓ Pass. Expected: Oslo")
@@ -111,12 +111,12 @@ def test_a_test_set_is_filled_three_ways_and_run_over_two_versions(stand_in, wor
 def test_ask_keeps_to_the_published_version_and_the_agent_s_examples_work(stand_in, workspace, app, new_tab):
     agent = workspace.agents.save(AgentSpec(name="It's mine", instructions="Old words.", tools=["search_docs"]))
     tab = new_tab(app, "/agents")
-    tab.press("Use")
+    tab.press("Publish…")
     tab.press("Publish version 1")
     tab.sees("Version 1 is published")
     workspace.agents.save(agent.spec.model_copy(update={"instructions": "New words."}), agent)
     stand_in.script(call("search_docs", query="AAPL"), f"AAPL closed at 178.32. {HOSTILE}", "Yes, sure.")
-    tab.go("Ask")
+    tab.press("Open its chat")
     tab.page.get_by_placeholder("Ask a question").press_sequentially("Price?\n")
     expect(tab.page.locator(".answer-text")).to_contain_text(HOSTILE)
     tab.press("sample-share-prices.md")
@@ -138,7 +138,7 @@ def test_ask_keeps_to_the_published_version_and_the_agent_s_examples_work(stand_
         "no_proxy": "*",
     }
     tab.go("Agents")
-    tab.press("Use")
+    tab.press("Publish…")
     tab_named(tab, "Call it")
     expect(tab.page.locator("pre code")).to_have_count(2)
     curl, python = tab.page.locator("pre code").all_text_contents()

@@ -35,6 +35,7 @@ def main_job(app, new_tab, stand_in):
     try:
         studio = new_tab(app)
         expect(studio.button("Run")).to_have_css("background-color", "rgb(106, 75, 214)")
+        expect(studio.page.locator(".editor")).to_have_css("color", "rgb(28, 35, 51)")
         studio.press("Run")
         expect(studio.rows("observation")).to_contain_text("178.32")
         expect(studio.ending).to_contain_text("Up 9.3%.")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from engine.events import Request
 from engine.lessons.lessons import course_ids
-from tests.support.axe import serious_findings
+from tests.support.axe import findings
 from tests.support.roles import Asked
 from tests.support.stand_in import Say, call
 
@@ -89,7 +89,7 @@ def test_the_first_visit_leads_to_a_lesson_that_hides_what_comes_next(app, new_t
     assert "in a loop" in term.evaluate("term => getComputedStyle(term, '::after').content")
     tab.button("Read the recipe").press("Enter")
     expect(tab.rows("observation")).to_contain_text("250 g")
-    assert serious_findings(tab.page) == []
+    assert findings(tab.page) == []
 
     tab.page.get_by_role("tab", name="Show the code").click()
     expect(tab.page.locator(".code .lit")).to_contain_text("await run.act(")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
-from tests.support.axe import serious_findings
+from tests.support.axe import findings
 
 CAUTION = "No source: 987.65 is in neither the task nor any result. Check it before you rely on it."
 
@@ -14,12 +14,13 @@ def test_guidance_is_turned_on_and_explained_and_a_guess_is_marked(stand_in, wor
     stand_in.script("It closed at 178.32, down from 987.65.")
     studio = new_tab(app, "/?agent=One")
     page = studio.page
-    page.get_by_role("radiogroup", name="Guidance").get_by_text("On", exact=True).click()
-    studio.settle()
+    studio.unfold("More about the model")
+    studio.select("Guidance", "For any model")
     studio.press("Save")
     studio.sees("Version 2 · no unsaved changes")
     assert workspace.agents.saved()[0].spec.guidance is True
 
+    studio.tab("Watch")
     studio.press("Run")
     expect(studio.ending.get_by_text(CAUTION)).to_have_count(1)
     expect(studio.timeline.locator(".step").first).to_contain_text("First look")
@@ -30,7 +31,7 @@ def test_guidance_is_turned_on_and_explained_and_a_guess_is_marked(stand_in, wor
     expect(page.locator(".legend .documents")).to_be_visible()
     assert studio.labels("guidance") == ["◆ Loopglass looks first"]
     assert studio.labels("unsourced")[0].endswith("No source: 987.65")
-    assert serious_findings(page) == []
+    assert findings(page) == []
 
     studio.press("Present")
     expect(page.locator(".stage .lead")).to_have_text("The agent is asked:")

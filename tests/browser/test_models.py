@@ -1,19 +1,16 @@
 """Connecting to a model, downloading one, and running a real one."""
 
-import os
 import re
 import subprocess
 import sys
 import threading
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from engine.errors import UserError
 from engine.models.local import install, weights
 from engine.spec import AgentSpec
-from tests.support.app_server import wait_until
 from tests.support.files import imported
 from tests.support.hub import SMOL, WEIGHTS
 from tests.support.stand_in import KEY
@@ -39,7 +36,7 @@ def test_test_connection_finds_a_server_that_ignores_tools_and_keeps_a_working_k
         expect(section).to_contain_text(outcome)
         expect(key).to_have_value("" if typed == KEY else typed)
     tab.go("Studio")
-    tab.choose("Model", "test-model")
+    tab.select("Model", "test-model")
     tab.press("Run")
     expect(tab.ending).to_contain_text("Four.")
     expect(tab.page.locator("[data-meter=cost]")).to_have_text("Cost price unknown")
@@ -69,13 +66,6 @@ def test_the_first_run_offers_the_download_which_can_be_cancelled_and_resumed(hu
     tab.sees("Download SmolLM2 1.7B (4 MB)?")
 
 
-def pauses_for_a_click(tab, app):
-    assert tab.status.inner_text() not in ("Answered", "Step limit"), "it never paused"
-    with tab.page.expect_response("**/view/press"):
-        tab.status.click()
-    return any(child.status() == psutil.STATUS_STOPPED for child in psutil.Process(app.process.pid).children())
-
-
 @pytest.fixture
 def tiny():
     with turn_with_it():
@@ -98,8 +88,6 @@ def test_a_real_model_uses_a_tool_and_answers_in_an_exported_script(
     tab.press("Run")
     if not downloaded:
         tab.press("Download and run")
-    if os.cpu_count() <= 4:  # On more, it leaves some free.
-        wait_until(lambda: pauses_for_a_click(tab, app), 600)
     expect(tab.rows("observation").first).to_contain_text("816", timeout=600_000)
     expect(tab.status).to_have_text(re.compile("Answered|Step limit"), timeout=180_000)
     expect(tab.rows("thought").first).not_to_be_empty()

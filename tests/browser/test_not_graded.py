@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
 from engine.test_sets.cases import Case
-from tests.support.axe import serious_findings
+from tests.support.axe import findings
 
 
 def test_a_bad_cell_is_refused_and_a_doubtful_answer_is_shown_as_not_graded(stand_in, workspace, app, new_tab):
@@ -25,6 +25,6 @@ def test_a_bad_cell_is_refused_and_a_doubtful_answer_is_shown_as_not_graded(stan
     tab.sees("33% (1 not graded)")
     tab.sees("“Oslo” is offered beside an alternative.")
     expect(tab.button("Stop").or_(tab.button("Resume"))).to_have_count(0)
-    assert serious_findings(tab.page) == []
+    assert findings(tab.page) == []
     tab.press("? Not graded")
     tab.sees("Not graded. Expected: Oslo")

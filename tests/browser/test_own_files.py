@@ -37,7 +37,7 @@ def test_drops_and_removals_change_only_the_agent_that_they_are_meant_for(stand_
     assert set(reads(agents.get(clerk.id).spec)) == {*old, "sales.csv"}
     assert reads(agents.published()[0].spec) == old
 
-    tab.go("Tools")
+    tab.go("Library")
     open_tab(tab, "Your files")
     tab.choose("Collection", "Mine")
     tab.sees("Clerk (published)")
@@ -47,11 +47,10 @@ def test_drops_and_removals_change_only_the_agent_that_they_are_meant_for(stand_
     tab.press("Yes, remove")
     expect(tab.button("Remove")).to_have_count(0)
     tab.go("Studio")
-    tab.sees("Spreadsheets: no files to read")
+    expect(tab.part("Spreadsheets")).to_have_accessible_description("It has no files to read. Drop one on the page.")
 
-    tab.unfold("Tool settings")
-    tab.choose("Tool", "Spreadsheets")
-    tab.page.get_by_role("button", name="Remove Clerk files").click()
+    tab.edit("Spreadsheets")
+    tab.page.get_by_label("Clerk files").uncheck()
     expect(tab.button("Use the samples")).to_be_visible()
     stand_in.script(call("run_sql", sql="SELECT 1"), call("search_docs", query="leave"), "20 days.")
     tab.fill("Task", "How much leave?")

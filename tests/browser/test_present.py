@@ -6,7 +6,7 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.axe import serious_findings
+from tests.support.axe import findings
 from tests.support.stand_in import KEY, Say, call
 from tests.support.studio import Studio
 
@@ -26,7 +26,7 @@ MEASURE = """stage => {
   };
   const [words, scene] = [".words", ".scene"].map(name => stage.querySelector(name));
   const pairs = [[words, words], [words, scene], [stage.querySelector(".controls"), stage]];
-  for (const node of stage.querySelectorAll("g")) pairs.push([node.lastChild, node.firstChild]);
+  for (const node of stage.querySelectorAll(".part")) pairs.push([node, stage.querySelector(".easel")]);
   return {
     spills: pairs.filter(pair => spills(...pair)).map(([text]) => text.textContent),
     size: parseFloat(getComputedStyle(words.children[1]).fontSize),
@@ -79,10 +79,10 @@ def test_a_live_run_is_presented_and_the_room_guesses(studio, stand_in):
     ):
         keys.press(key)
         expect(words).to_contain_text(shown)
-    assert serious_findings(studio.page) == []
+    assert findings(studio.page) == []
     studio.press("Exit")
     expect(words).to_be_hidden()
-    assert serious_findings(studio.page) == []
+    assert findings(studio.page) == []
 
 
 def test_a_run_is_shared_in_three_forms_and_imported(studio, stand_in, tmp_path, open_file):
@@ -104,7 +104,7 @@ def test_a_run_is_shared_in_three_forms_and_imported(studio, stand_in, tmp_path,
     offline.page.get_by_role("tab", name="Raw").click()
     expect(offline.page.locator(".raw pre").first).to_contain_text('"tool_result"')
     expect(offline.page.locator(".graph canvas")).to_be_visible()
-    assert serious_findings(offline.page) == []
+    assert findings(offline.page) == []
     offline.press("Present")
     expect(offline.page.locator(".sentence")).to_have_text(HOSTILE.strip("` "))
 

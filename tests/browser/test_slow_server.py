@@ -21,10 +21,10 @@ def app():
     server.stop()
 
 
-def test_a_page_opens_just_after_part_of_the_studio_was_redrawn(studio):
-    studio.sees("An example. Save makes it yours.")
-    studio.instructions.fill("Unsaved words")
-    studio.instructions.blur()
-    studio.sees("Not saved yet")
-    studio.go("Settings")
-    expect(studio.button("Set the cap")).to_be_visible()
+def test_a_page_opens_just_after_part_of_another_drew_itself_again(app, new_tab):
+    tab = new_tab(app, "/waiting")
+    tab.sees("Nothing is waiting")
+    tab.settle()
+    tab.page.evaluate("testConnection.nextRequest().then(() => new Promise(done => setTimeout(done, 300)))")
+    tab.go("Settings")
+    expect(tab.button("Set the cap")).to_be_visible()

@@ -14,9 +14,9 @@ def look_up(asked):
 
 def test_a_plan_is_reviewed_after_a_restart_then_edited_and_drawn(studio, stand_in, app):
     stand_in.script(cast(planner=plan("Paris", "Rome", ("Add", 1, 2)), worker=look_up))
-    studio.choose("Loop strategy", "Plan and execute")
-    expect(studio.page.get_by_label("Steps", exact=True)).to_have_value("40")
-    studio.unfold("Options for")
+    studio.use_strategy("Plan and execute")
+    expect(studio.part("Limits")).to_contain_text("40 steps")
+    studio.edit("Plan")
     studio.page.get_by_text("Let me review the plan first").click()
     studio.settle()
     studio.press("Run")
@@ -42,21 +42,23 @@ def test_a_plan_is_reviewed_after_a_restart_then_edited_and_drawn(studio, stand_
 
 def test_a_new_plan_shows_what_it_added_and_dropped(studio, stand_in):
     stand_in.script(cast(planner=[plan("Paris", "Oslo", ("Add", 1, 2)), plan("Bergen"), plan()], worker=look_up))
-    studio.choose("Loop strategy", "Plan, execute, replan")
+    studio.use_strategy("Plan, execute, replan")
     studio.press("Run")
     expect(studio.ending).to_contain_text("The answer.")
     expect(studio.timeline.locator(".added")).to_contain_text("4. Bergen")
     expect(studio.timeline.locator(".dropped")).to_contain_text("3. Add")
     assert studio.labels("faded") == ["Dropped: 3. Add"]
+    assert studio.labels("observation") == ["◉ Review: 1 added, 1 dropped"]
 
 
 def test_reflexion_with_limits_that_fit_and_a_changed_prompt(studio, stand_in):
     stand_in.script(cast(worker=["One", "Two", "Three"], critic=verdict(False, "Too short.")))
-    studio.fill("Steps", "1")
-    studio.choose("Loop strategy", "Reflexion")
+    studio.set_limit("Steps", "1")
+    studio.use_strategy("Reflexion")
+    studio.edit("Limits")
     studio.sees("needs at least 2 steps")
     studio.press("Use limits that fit (30 steps)")
-    studio.unfold("Prompts that the strategy adds")
+    studio.edit("Critique", "Prompts that the strategy adds")
     studio.fill("Critic", "Be harsh.")
     studio.press("Run")
     expect(studio.ending).to_contain_text("Last attempt (not accepted)Three")
@@ -71,29 +73,11 @@ def test_a_tree_fades_what_was_pruned_and_lights_the_best_path(studio, stand_in)
     stand_in.script(
         cast(proposer=propose, scorer=lambda asked: {"score": sum(map(int, re.findall(r"Way (.)", asked.task)))})
     )
-    studio.choose("Loop strategy", "Tree of Thoughts")
+    studio.use_strategy("Tree of Thoughts")
     studio.press("Run")
     expect(studio.ending).to_contain_text("The answer.")
     assert studio.labels("done") == ["Way 3 3/10", "Way 3b 6/10"]
     assert {"Way 1 1/10", "Way 1b merged"} <= set(studio.labels("faded"))
-
-
-def test_a_pipeline_is_built_in_the_form_and_saved(studio, stand_in, workspace):
-    stand_in.script(
-        cast(worker=["Facts", "Draft", "Wrong", "Better draft", "Right"], critic=[verdict(False), verdict(True)])
-    )
-    studio.choose("Loop strategy", "Pipeline")
-    studio.press("Add a stage")
-    studio.fill("Stage 3", "Audit")
-    studio.choose("Done by", "Maths helper")
-    studio.choose("May send work back to", "Stage 2")
-    studio.press("Save")
-    studio.sees("Version 1 · no unsaved changes")
-    stages = workspace.agents.saved()[0].spec.strategy.options["stages"]
-    assert stages[2] == {"agent": "Maths helper", "name": "Audit", "send_back_to": 2}
-    studio.press("Run")
-    expect(studio.ending).to_contain_text("Better draft")
-    assert studio.labels("done") == ["✓ Research", "✓ Write, round 2", "✓ Audit, round 2"]
 
 
 def test_a_question_a_sub_agent_and_a_follow_up(studio, stand_in):
@@ -101,15 +85,13 @@ def test_a_question_a_sub_agent_and_a_follow_up(studio, stand_in):
         call("ask_person", question="Which *city*?"),
         call("Maths_helper", task="Add"),
         "It is 4.",
-        "Four.",
+        "**Four.**",
         "Vier.",
     )
     stand_in.script(*replies)
-    studio.unfold("Getting help")
+    studio.edit("Loop", "When it struggles")
     studio.page.get_by_text("Ask me when it is stuck").click()
-    studio.choose("Other agents as tools", "Maths helper")
-    studio.page.keyboard.press("Escape")
-    studio.sees("It can also ask Maths helper")
+    studio.toggle_tools("Maths helper")
     studio.press("Run")
     studio.page.get_by_label("Your answer").fill("Oslo")
     expect(studio.page.locator(".st-key-question")).to_contain_text("Which *city*?")
@@ -119,7 +101,7 @@ def test_a_question_a_sub_agent_and_a_follow_up(studio, stand_in):
     expect(studio.rows("observation")).to_contain_text(["Oslo", "It is 4."])
     studio.page.get_by_label("Follow-up").press_sequentially("correct, in German?\n")
     expect(studio.ending).to_contain_text("Vier.")
-    expect(studio.timeline).to_contain_text("Its answerFour.")
+    expect(studio.rows("task").locator("strong")).to_have_text("Four.")
     assert Asked(stand_in.requests[-1]).said[-1] == "correct, in German?"
 
 
@@ -128,10 +110,11 @@ def test_memory_and_escalation_leave_markers(stand_in, request):
     studio = request.getfixturevalue("studio")
     searches = [call("search_docs", query=query) for query in ("Marie Curie", "Hopfield Hinton", "Saturn")]
     stand_in.script(cast(worker=[*searches, "I am not sure.", "Sure."]))
-    studio.unfold("Memory")
+    studio.edit("Observation")
     studio.fill("Summarise every … steps", "3")
-    studio.unfold("Changing model")
-    studio.choose("When it struggles, move to", "Opus")
+    studio.edit("Loop", "When it struggles")
+    studio.select("When it struggles, move to", "Opus")
+    studio.tab("Watch")
     studio.press("Run")
     expect(studio.ending).to_contain_text("Sure.")
     expect(studio.rows("notice")).to_contain_text(["A summary now stands", "The model hedged", "throughout"])

@@ -5,7 +5,6 @@ import threading
 from playwright.sync_api import expect
 
 from tests.support.stand_in import KEY, Say, call, fail
-from tests.support.studio import Studio
 
 SEARCH = call("search_docs", "I need both prices.", query="AAPL")
 CHANGE = call("calculator", "Now the change.", expression="(178.32 - 163.10) / 163.10 * 100")
@@ -16,11 +15,11 @@ def test_build_run_save_restart(studio, stand_in, app, new_tab):
     finish = threading.Event()
     stand_in.script(SEARCH, CHANGE, Say("It rose **9.3%**.", thinking="I can answer now.", hold=finish))
     studio.press("Build mine")
-    expect(studio.page.locator("textarea:focus")).to_have_attribute("aria-label", "Instructions (system prompt)")
+    expect(studio.instructions).to_be_focused()
     studio.settle()
     studio.fill("Instructions (system prompt)", "Be exact.")
-    studio.page.get_by_text("Search documents", exact=True).click()
-    studio.fill("Steps", "4")
+    studio.toggle_tools("Search documents")
+    studio.set_limit("Steps", "4")
     studio.fill("Name", "Analyst")
     studio.task.fill("How did AAPL do?")
     studio.press("Run")
@@ -30,6 +29,9 @@ def test_build_run_save_restart(studio, stand_in, app, new_tab):
     expect(studio.rows("action")).to_contain_text(["Search documents AAPL", "Calculator"])
     expect(studio.status).to_have_text("Thinking about step 3")
     expect(studio.page.locator("[data-meter=steps]")).to_have_text("Steps 3 of 4")
+    expect(studio.part("Limits")).to_contain_text("Step 3 of 4")
+    expect(studio.page.locator(".board .part.lit")).to_have_text(re.compile("^Thought"))
+    expect(studio.part("Calculator")).to_contain_text("used once")
     expect(studio.ending).to_be_hidden()
     assert stand_in.requests[0]["system"][0]["text"].startswith("Be exact.")
     finish.set()
@@ -37,10 +39,9 @@ def test_build_run_save_restart(studio, stand_in, app, new_tab):
     expect(studio.button("Run")).to_be_visible()
     studio.press("Save")
     studio.sees("Version 1 · no unsaved changes")
-    studio.fill("Steps", "6")  # Saving did not draw this field again.
+    studio.set_limit("Steps", "6")
     studio.sees("Version 1 · unsaved changes")
-    studio.press("More…")
-    studio.press("Wikipedia")
+    studio.toggle_tools("Wikipedia")
     studio.press("Save")
     studio.sees("Version 2 · no unsaved changes")
 
@@ -49,9 +50,8 @@ def test_build_run_save_restart(studio, stand_in, app, new_tab):
     app.start()
     again = new_tab(app, "/?agent=Analyst")
     expect(again.instructions).to_have_value("Be exact.")
-    expect(again.page.get_by_label("Steps", exact=True)).to_have_value("6")
-    expect(again.button("Wikipedia")).to_have_attribute("aria-pressed", "true")
-    expect(again.button("Weather")).to_be_hidden()
+    expect(again.part("Limits")).to_contain_text("6 steps")
+    expect(again.part("Wikipedia")).to_be_visible()
     again.go("Runs")
     again.press("Open")
     expect(again.ending).to_contain_text("It rose 9.3%.")
@@ -62,6 +62,7 @@ def test_a_run_and_a_draft_survive_a_page_change_and_a_run_a_refresh(studio, sta
     stand_in.script(SEARCH, Say("Still writing", hold=threading.Event()))
     studio.press("Run")
     studio.sees("Still writing")
+    studio.edit("Thought")
     studio.instructions.fill("Unsaved words")
     studio.go("Settings")
     studio.go("Studio")
@@ -70,6 +71,7 @@ def test_a_run_and_a_draft_survive_a_page_change_and_a_run_a_refresh(studio, sta
     expect(studio.page).to_have_url(re.compile(r"\?run=\w+"))
     studio.page.reload()
     studio.sees("Still writing")
+    expect(studio.instructions).to_have_value("Unsaved words")
     studio.press("Stop")
     expect(studio.ending).to_contain_text("You stopped the run")
     expect(studio.ending).to_contain_text("178.32")
@@ -108,6 +110,7 @@ def test_the_graph_grows_in_place_keeps_its_zoom_and_shares_the_selection(studio
     more = threading.Event()
     sums = [call("calculator", expression=f"{number}+1") for number in range(6)]
     stand_in.script(SEARCH, Say("Hold on", [("calculator", {"expression": "9"})], hold=more), *sums, "Done.")
+    studio.tab("Watch")
     studio.press("Run")
     studio.sees("Hold on")
     spot = studio.graph("network.canvasToDOM(network.getPosition('observation:step/1/call/1'))")
@@ -117,7 +120,7 @@ def test_the_graph_grows_in_place_keeps_its_zoom_and_shares_the_selection(studio
     scale, places = studio.graph("network.getScale()"), studio.graph("network.getPositions()")
     more.set()
     expect(studio.ending).to_contain_text("Done.")
-    studio.fill("Steps", "12")
+    studio.fill("Task", "Another")
     assert studio.graph("network.getScale()") == scale
     assert places.items() <= studio.graph("network.getPositions()").items()
     height = studio.page.locator(".graph").bounding_box()["height"]
@@ -131,6 +134,7 @@ def test_the_graph_grows_in_place_keeps_its_zoom_and_shares_the_selection(studio
 
 def test_what_the_model_sees_is_exactly_what_was_sent(studio, stand_in):
     stand_in.script(SEARCH, CHANGE, "Done.")
+    studio.tab("Watch")
     studio.press("Run")
     expect(studio.page.locator(".bar")).to_have_count(3)
     expect(studio.ending).to_be_visible()
@@ -155,7 +159,7 @@ def test_hostile_text_stays_text_everywhere(studio, stand_in):
     name = "$5 and $10 :red[x] ![](/leak4) <b>"
     studio.fill("Name", name)
     studio.press("Save")
-    expect(studio.page.get_by_test_id("stToast")).to_contain_text(name)
+    expect(studio.page.locator(".message")).to_contain_text(name)
     studio.go("Runs")
     studio.sees(HOSTILE)
     studio.go("Agents")
@@ -181,30 +185,6 @@ def test_copy_works_without_the_clipboard_api(studio):
     studio.task.fill("")
     studio.task.press("ControlOrMeta+V")
     expect(studio.task).to_have_value("Done.")
-
-
-def test_the_form_fits_one_screen_and_its_parts_keep_up_with_each_other(studio):
-    page = studio.page
-    fold, name = page.locator("summary", has_text="More settings"), page.get_by_label("Name", exact=True)
-
-    def is_above_the_footer(part):
-        studio.settle()
-        return part.bounding_box()["y"] + part.bounding_box()["height"] <= name.bounding_box()["y"]
-
-    assert is_above_the_footer(fold)
-    studio.fill("Steps", "2")
-    expect(page.locator("[data-meter=steps]")).to_have_text("Steps 0 of 2")
-    studio.choose("Loop strategy", "Direct answer")
-    studio.sees("Direct answer uses no tools.")
-    fold.click()
-    assert is_above_the_footer(page.locator("summary", has_text="Advanced").last)
-
-    page.keyboard.press("r")  # Streamlit's own key for drawing the page again.
-    studio.settle()
-    warnings = []
-    page.on("dialog", lambda dialog: warnings.append(dialog.type) or dialog.accept())
-    page.reload()
-    assert warnings == ["beforeunload"]
 
 
 def test_bad_links_and_an_empty_task_are_explained(stand_in, app, new_tab):
@@ -239,11 +219,10 @@ def test_a_key_pasted_beside_the_model_is_used_and_never_comes_back(stand_in, mo
     studio, heard = new_tab(request.getfixturevalue("app")), []
     studio.page.on("websocket", lambda socket: socket.on("framereceived", heard.append))
     studio.page.reload()
-    studio.press("Key")
+    studio.unfold("Keys and other models")
     studio.page.get_by_label("Claude API key", exact=True).fill(KEY)
     studio.press("Save key")
     studio.sees("Your instructions, task and tool results go to")
-    studio.page.keyboard.press("Escape")
     studio.press("Run")
     expect(studio.ending).to_contain_text("Done.")
     studio.go("Settings")
@@ -258,19 +237,7 @@ def test_a_phone_needs_no_sideways_scrolling(studio, stand_in):
     studio.page.reload()
     studio.press("Run")
     expect(studio.ending).to_be_in_viewport()
-    assert studio.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
-
-
-def test_a_click_while_the_fields_are_still_loading_empties_none(stand_in, app, browser):
-    page, held = browser.new_page(), []
-    page.route(re.compile(r"/Text(Area|Input)\."), lambda route: held.append(route))
-    studio = Studio(page)
-    page.goto(app.url)
-    studio.page.get_by_role("button", name="Python").click()
-    studio.settle()
-    assert held
-    for route in held:
-        route.continue_()
-    expect(studio.task).to_have_value(re.compile("AAPL"))
-    expect(studio.instructions).to_have_value(re.compile("Look figures up"))
-    page.close()
+    assert studio.page.locator(".workbench").evaluate("bench => bench.scrollWidth") <= 390
+    studio.tab("Build")
+    studio.fill("Steps", "3")
+    assert studio.page.locator(".listing").evaluate("list => list.scrollWidth") <= 390

@@ -19,6 +19,7 @@ def upload(tab, **files):
         {"name": name.replace("_", "."), "mimeType": "application/octet-stream", "buffer": content}
         for name, content in files.items()
     ]
+    tab.settle()
     tab.page.locator("input[type=file]").last.set_input_files(given)
 
 
@@ -40,7 +41,7 @@ def test_dropped_files_turn_their_tools_on_and_come_back_as_sources_and_tables(s
         "Staff get 27 days of annual leave.",
     )
     upload(studio, guide_pdf=GUIDE, sales_csv=SALES.encode(), scan_pdf=pdf(PICTURE))
-    studio.sees("The agent now reads them with Spreadsheets and Search documents")
+    studio.sees("The agent reads it with Spreadsheets")
     studio.sees("looks scanned")
 
     studio.press("Run")
@@ -231,7 +232,9 @@ def test_a_tool_is_reworded_and_checked_for_one_agent(stand_in, app, new_tab, wo
     workspace.agents.save(AgentSpec(name="Mine", tools=["calculator"], example_task="Add"))
     stand_in.script(call("adder", expression="2+3"), "Done.")
     tab = new_tab(app, "/?agent=Mine")
-    tab.unfold("Tool settings")
+    tab.edit("Calculator", "How the model sees it")
+    expect(tab.page.get_by_label("Name for the model")).to_have_attribute("placeholder", "calculator")
+    tab.unfold("Check each result")
     tab.fill("Name for the model", "adder")
     tab.fill("Description for the model", "Adds.")
     tab.fill("At most", "4")

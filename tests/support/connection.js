@@ -4,7 +4,7 @@
   // Protobuf for BackMsg(app_heartbeat=True) and ForwardMsg(heartbeat_ack=True). settling.py is the other end.
   const HEARTBEAT = Uint8Array.of(0x88, 0x01, 0x01);
   const REPLY = Uint8Array.of(0xd0, 0x01, 0x01);
-  // Typed text and held presses are sent from timers up to this long. Longer ones hide a toast or put off a retry.
+  // Typed text is sent from timers up to this long. Longer ones hide a toast or put off a retry.
   const SHORT_TIMER_MILLISECONDS = 100;
 
   const { setTimeout, clearTimeout, setInterval } = window;
@@ -13,7 +13,7 @@
   const awaitingReply = [];
   let socket = null;
   let held = null;
-  let isLosing = false;
+  let onRequest = () => {};
   let isSettling = false;
   let changes = 0;
 
@@ -31,10 +31,23 @@
 
   WebSocket.prototype.send = function (data) {
     changes++;
-    if (!isLosing) send.call(this, data);
+    onRequest();
+    send.call(this, data);
   };
 
-  /** The page must not hear a reply to a heartbeat, or it would take it for the answer to a press. */
+  const { fetch } = window;
+  const requests = new Set();
+  window.fetch = (address, options) => {
+    const answer = fetch(address, options);
+    if (!String(address).includes("/view/editor/")) return answer;
+    const whole = answer.then((reply) => reply.clone().text()).catch(() => {});
+    changes++;
+    requests.add(whole);
+    whole.then(() => requests.delete(whole));
+    return answer;
+  };
+
+  /** The page must not hear a reply to a heartbeat, which it did not send. */
   function intercept(event) {
     const bytes = new Uint8Array(event.data);
     const isReply = bytes.length === REPLY.length && REPLY.every((byte, index) => bytes[index] === byte);
@@ -82,7 +95,11 @@
     return new Promise((resume) => awaitingReply.push(resume));
   }
 
-  const showsNoRun = () => document.querySelector('[data-test-script-state="notRunning"]');
+  function showsNoRun() {
+    const editor = document.querySelector(".st-key-editor [data-testid=stBidiComponentIsolated]");
+    if (document.querySelector(".st-key-editor") && !editor?.shadowRoot?.querySelector(".editor.ready")) return false;
+    return document.querySelector('[data-test-script-state="notRunning"]');
+  }
 
   window.testConnection = {
     /** An answer can make the page send again, so this goes on until one changes nothing. */
@@ -92,6 +109,7 @@
         const before = changes;
         const isOpen = socket?.readyState === WebSocket.OPEN;
         if (isOpen) await serverHasAnswered();
+        await Promise.all(requests);
         await pageHasCaughtUp();
         if (isOpen && changes === before && (held || showsNoRun())) break;
       }
@@ -106,11 +124,6 @@
       held = null;
       for (const data of answers) socket.dispatchEvent(new MessageEvent("message", { data }));
     },
-    loseRequests(isOn) {
-      isLosing = isOn;
-    },
-    cut() {
-      socket.close();
-    },
+    nextRequest: () => new Promise((sent) => (onRequest = sent)),
   };
 })();

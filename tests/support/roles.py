@@ -4,7 +4,14 @@ import json
 
 from tests.support.stand_in import Say
 
-FORMS = {"steps": "planner", "passed": "critic", "idea": "proposer", "score": "scorer", "best": "voter"}
+FORMS = {
+    "steps": "planner",
+    "passed": "critic",
+    "idea": "proposer",
+    "score": "scorer",
+    "best": "voter",
+    "route": "router",
+}
 
 
 def text_of(content):

@@ -1,3 +1,4 @@
+import re
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,11 +16,10 @@ class Studio:
         self.page = page
         page.add_init_script(path=_CONNECTION)
         self.task = page.get_by_label("Task", exact=True)
-        # A slow redraw comes in pieces, and the field that it replaces stays until the last.
-        self.instructions = page.get_by_label("Instructions (system prompt)").first
+        self.instructions = page.get_by_label("Instructions (system prompt)")
         self.timeline = page.get_by_role("log", name="What happened")
-        self.status = page.locator(".status")
-        self.ending = page.locator(".ending")
+        self.status = page.locator(".status[role]")
+        self.ending = page.locator("div.ending")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True).locator("visible=true")
@@ -47,12 +47,54 @@ class Studio:
                     raise
         self.settle()
 
-    def unfold(self, label):
-        folds = self.page.get_by_test_id("stSidebar").locator("summary")
-        if not folds.filter(has_text=label).count():
-            folds.filter(has_text="More settings").click()
-        folds.filter(has_text=label).click()
+    def part(self, title):
+        """Of the picture in Build."""
+        return self.page.locator(".board").get_by_role("button", name=re.compile(f"^{re.escape(title)}")).first
+
+    def tab(self, title):
+        self.page.get_by_role("tab", name=title, exact=True).first.click()
         self.settle()
+
+    def edit(self, title, fold=None):
+        """Opens a part's panel."""
+        if not self.part(title).is_visible():
+            self.tab("Build")
+        self.part(title).click()
+        if fold:
+            self.unfold(fold)
+
+    def unfold(self, title):
+        self.page.locator("details:not([open]) > summary", has_text=title).first.click()
+
+    def select(self, label, option):
+        """In one of the editor's menus. `choose` is for those of other pages."""
+        menu = self.page.get_by_role("combobox", name=label, exact=True)
+        menu.select_option(label=menu.locator("option", has_text=option).first.text_content())
+
+    def use_strategy(self, title):
+        self.edit("Loop")
+        self.page.get_by_role("radio", name=re.compile(f"^{title}")).first.check()
+
+    def toggle_tools(self, *titles):
+        self.edit("Add a tool")
+        for title in titles:
+            self.page.locator(".offer", has=self.page.get_by_text(title, exact=True)).click()
+
+    def set_limit(self, label, text):
+        self.edit("Limits")
+        self.fill(label, text)
+
+    def open_agent(self, name):
+        self.press("Choose an agent")
+        self.settle()
+        self.page.get_by_role("dialog").get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first.click()
+        self.settle()
+
+    def add_files(self, *files):
+        """Each is a name and its content."""
+        sent = [{"name": name, "mimeType": "application/octet-stream", "buffer": content} for name, content in files]
+        self.settle()
+        self.page.get_by_label("Add files").set_input_files(sent)
 
     def labels(self, group):
         """The words on the graph's nodes of one kind."""
@@ -77,19 +119,6 @@ class Studio:
         self.page.evaluate("testConnection.releaseAnswers()")
         self.settle()
 
-    @contextmanager
-    def requests_lost(self):
-        self.settle()
-        self.page.evaluate("testConnection.loseRequests(true)")
-        yield
-        self.settle()
-        self.page.evaluate("testConnection.loseRequests(false)")
-
-    def reconnect(self):
-        with self.page.expect_websocket():
-            self.page.evaluate("testConnection.cut()")
-        self.settle()
-
     def sees(self, text, **options):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible(**options)
 
@@ -98,5 +127,5 @@ class Studio:
 
     def graph(self, expression):
         """A canvas has no elements to look at, so the drawing library is asked."""
-        graph = "const { network, nodes } = await view.getRootNode().view.graphLoading"
+        graph = "const { view: host } = view.getRootNode(); const { network, nodes } = await (host.runView ?? host).graphLoading"
         return self.page.locator(".view").evaluate(f"async view => {{ {graph}; return {expression} }}")

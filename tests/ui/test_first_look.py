@@ -7,9 +7,7 @@ from engine.analysis.diagnosis import diagnose
 from engine.lessons.positions import event_at
 from engine.log import narration
 from engine.runs.forks import Edit
-from engine.spec import AgentSpec
 from tests.support.roles import cast, plan
-from ui.editor import form_values
 from ui.run_view.drawing import Drawing, check_drawable
 from ui.sharing.markdown import run_markdown
 
@@ -56,12 +54,3 @@ def test_a_fork_can_change_its_result_or_its_arguments(run, workspace, finish, s
     assert found != seen.text
     for fork in (edited, asked):
         check_drawable(fork.events)
-
-
-@pytest.mark.parametrize("guidance", ["auto", True, False])
-def test_the_form_keeps_each_setting_of_guidance(guidance):
-    spec = AgentSpec(name="Mine", guidance=guidance)
-
-    settings = form_values.settings_of(form_values.values_of(spec, "local"), AgentSpec(name="Mine"), "local")
-
-    assert form_values.spec_of(settings, spec).guidance == guidance

@@ -2,23 +2,21 @@
 
 import ast
 import inspect
-import json
 import re
 import sys
-from dataclasses import asdict, replace
-from xml.etree import ElementTree
+from dataclasses import replace
 
 import pytest
-from ui.editor.diagram import svg
 
 from engine.agents.references import names_in, with_teammates
 from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
 from engine.strategies.base import Strategy, setting
-from engine.strategies.diagram import ANSWER, TASK, Box, Diagram
+from engine.strategies.diagram import ANSWER, TASK, THOUGHT, Box, Diagram
 from engine.strategies.stages import Stage, StagedOptions
 from tests.support.app_server import PROJECT
 from tests.support.roles import Asked
+from ui.editor.fields import describe
 from ui.run_view.strategy_source import source_of
 
 KNOW_NO_STRATEGY = ("ui", "pages", "api", "cli", "engine/runs/warm_up.py", "engine/agents/references.py")
@@ -101,27 +99,22 @@ def test_a_strategy_warms_up_if_it_opens_with_the_agent_s_own_instructions_and_t
 
 
 @each_strategy
-def test_a_diagram_is_plain_data_and_every_box_is_drawn(strategy):
-    boxes = json.loads(json.dumps(asdict(strategy.diagram)))["boxes"]
+@each_strategy
+def test_a_box_holds_only_settings_that_there_are_and_no_setting_is_in_two(strategy):
+    held = [name for box in strategy.diagram.boxes for name in box.holds]
+    known = {"instructions", "tools", "memory", *(field["path"] for field in describe(strategy.options))}
 
-    assert words_in(strategy.diagram) == [box["label"] for box in boxes for _ in range(box["copies"])]
-
-
-def test_a_label_stays_text():
-    assert words_in(Diagram((Box("<Q&A>", "action"), ANSWER))) == ["<Q&A>", "Answer"]
-
-
-def words_in(diagram):
-    return [text.text for text in ElementTree.fromstring(svg(diagram)).findall(".//{*}text")]
+    assert set(held) <= known
+    assert len(held) == len(set(held))
 
 
 @pytest.mark.parametrize(
     ("boxes", "back", "words"),
     [
-        ((), None, "at least one box"),
+        ((TASK, ANSWER), None, "at least one box"),
         ((Box("Idea", "thought", copies=0),), None, "at least one copy"),
-        ((TASK, ANSWER), ("Answer", "Plan"), "names “Plan”"),
-        ((TASK, TASK, ANSWER), ("Answer", "Task"), "names “Task”"),
+        ((THOUGHT, ANSWER), ("Thought", "Plan"), "names “Plan”"),
+        ((THOUGHT, THOUGHT), ("Thought", "Thought"), "names “Thought”"),
     ],
 )
 def test_a_diagram_that_cannot_be_drawn_is_refused(boxes, back, words):

@@ -26,6 +26,7 @@ OPTIONS = {
         {"breadth": 2, "beam": 1, "puzzle": "game24"},
     ],
     "pipeline": [{"stages": ["Helper", {"name": "Write"}, {"name": "Check", "send_back_to": 1}]}],
+    "router": [{"routes": ["Helper", {"name": "Other"}]}],
 }
 
 
@@ -47,6 +48,7 @@ def random_model(seed):
             "critic": verdict(dice.random() < 0.5),
             "proposer": {"idea": dice.choice(moves or "abc")},
             "scorer": {"score": dice.randint(0, 11)},
+            "router": {"reason": "Why not", "route": dice.choice(["Helper", "other", "Nobody"])},
             "voter": {"best": dice.randint(1, 2)},
         }
         if asked.role in filled:

@@ -115,8 +115,7 @@ export class View {
     root.classList.toggle("with-run", isBeside);
     root.classList.toggle("hides-run", Boolean(shown.hidesRun));
     find(root, ".to-run").hidden = !shown.run || shown.hidesRun;
-    find(root, ".ways-in").hidden =
-      session.entry?.kind !== "example" || session.draft.isChanged || Boolean(shown.run) || session.trail.length > 0;
+    find(root, ".ways-in").hidden = session.entry?.kind !== "example" || Boolean(shown.run) || session.trail.length > 0;
     this.build.draw(isBeside);
     this.agentBar.draw();
     this.taskBar.draw();

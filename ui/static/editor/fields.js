@@ -19,7 +19,7 @@ export class FieldWidget {
   constructor(bound) {
     this.bound = bound;
     const { type } = bound.field;
-    const isGroup = type === "choices" || bound.look === "cards" || bound.look === "chips";
+    const isGroup = type === "choices" || bound.look === "cards" || bound.look === "pills";
     const now = () => this.bound;
     this.control = isGroup
       ? group(now, this.id)

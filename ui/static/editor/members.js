@@ -82,7 +82,7 @@ function memberField(session, bound, listed, index, noun) {
       const choices = listed
         .slice(0, index)
         .map((earlier, at) => [at + 1, `${at + 1} ${memberTitle(session, earlier)}`]);
-      return [index && { ...as({ type: "choice", choices, unset: "No stage" }), look: "chips" }];
+      return [index && { ...as({ type: "choice", choices, unset: "No stage" }), look: "pills" }];
     }
     default:
       return [(bound.field.path !== "times" || one.send_back_to) && bound];

@@ -48,7 +48,7 @@ export function modelItems(session, field) {
             `${catalogue.keySource ? "A key is saved. " : ""}It is kept on this computer, in a file that only you can read.`,
           ),
         ];
-  const others = fold("Use Claude, or another model", [
+  const others = fold("Keys and other models", [
     ...(model.needsKey ? [] : key),
     !bound.isLocked && {
       is: "entry",

@@ -174,8 +174,8 @@ export interface Bound {
   refusal?: Refusal;
   problem?: Problem;
   isLocked: boolean;
-  /** "tall" fills the panel. "cards" and "chips" show every choice. */
-  look?: "tall" | "cards" | "chips";
+  /** "tall" fills the panel. "cards" and "pills" show every choice. */
+  look?: "tall" | "cards" | "pills";
   /** Says what is wrong with a value, if anything. */
   objection?: (value: unknown) => string | undefined;
   set: (value: unknown) => void;

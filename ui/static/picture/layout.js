@@ -79,8 +79,8 @@ function ends({ editing, diagram }, { end: w, pad, isFull }, plan, { entry, exit
     plan.wires.push({
       points: [
         [exit.x + exit.w, from],
-        [edge - 8, from],
-        [edge - 8, y],
+        [edge - 14, from],
+        [edge - 14, y],
         [answer.x, y],
       ],
       hasArrow: true,

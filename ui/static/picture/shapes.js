@@ -101,7 +101,7 @@ function routes(outline, { tall, isFull }, plan, inside) {
   const { members, editing } = outline;
   const h = members.length > 5 ? 32 : isFull ? tall - 4 : tall;
   const [pitch, w] = [h + (h > 32 ? 10 : 6), Math.min(270, inside.w * 0.52)];
-  const x = inside.x + inside.w - w;
+  const x = inside.x + inside.w - w - 10;
   const height = Math.max(tall, members.length * pitch - (pitch - h));
   const router = boxPart(outline, 0, {
     x: inside.x,
@@ -131,12 +131,12 @@ function routes(outline, { tall, isFull }, plan, inside) {
 }
 
 /** @type {(outline: Outline, sizes: Sizes, columns: number, plan: Plan, inside: Rect) => Placed} */
-function row(outline, { tall, gap, isFull }, columns, plan, inside) {
+function row(outline, { tall, gap }, columns, plan, inside) {
   const { boxes, back } = outline.diagram;
   const slot = (inside.w + gap) / columns;
   const w = Math.min(slot - gap, 220);
   const goesBack = Boolean(back) || outline.members.some((member) => member.backTo);
-  const [top, pitch] = [inside.y + (goesBack ? (isFull ? 30 : 22) : 0), tall + (goesBack ? 58 : 34)];
+  const [top, pitch] = [inside.y + (goesBack ? 30 : 0), tall + (goesBack ? 58 : 34)];
   /** @type {Part[]} */
   const parts = [];
   const next = () => {
@@ -196,7 +196,7 @@ function onward(from, to) {
 /**
  * Along a lane above the row, and to an earlier row by way of the gap on the target's right.
  * @param {Rect} from
- * @param {Rect} to
+ * @param {Part} to
  * @param {number} shift Keeps several apart.
  * @returns {[number, number][]}
  */
@@ -211,7 +211,13 @@ function backward(from, to, shift) {
           [side, lane],
           [side, upper],
         ];
-  return [[middleX(from), from.y], [middleX(from), lane], ...climb, [x, upper], [x, to.y]];
+  return [
+    [middleX(from), from.y],
+    [middleX(from), lane],
+    ...climb,
+    [x, upper],
+    [x, to.y - (to.look.includes("several") ? 9 : 0)],
+  ];
 }
 
 /**
