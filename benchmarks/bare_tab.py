@@ -1,7 +1,6 @@
 """A Studio tab with no browser. It holds a real session and follows a run as the page does, but draws nothing."""
 
 import json
-import re
 import time
 from contextlib import asynccontextmanager
 
@@ -27,29 +26,41 @@ async def bare_tab(url, query="", cookie=""):
 
 class BareTab:
     def __init__(self, socket, client, query):
-        self._socket, self._client, self._query, self._buttons = socket, client, query, {}
-        self.run = self._ticket = None
+        self._socket, self._client, self._query = socket, client, query
+        self._editor_id, self._data, self._draft, self.run = "", {}, None, None
 
     async def load(self, press=None):
+        """The one press that it knows is Run, which gives the agent its example task."""
         request = BackMsg()
         request.rerun_script.query_string = self._query
         if press:
-            request.rerun_script.widget_states.widgets.add(id=self._buttons[press], trigger_value=True)
+            state = {"report": await self._report()}
+            request.rerun_script.widget_states.widgets.add(id=self._editor_id, json_value=json.dumps(state))
         await self._socket.send(request.SerializeToString())
         while True:
-            message = ForwardMsg.FromString(sent := await self._socket.recv())
-            if button := message.delta.new_element.button.label:
-                self._buttons[button] = message.delta.new_element.button.id
-            if found := re.search(rb'"run": ?"(\w+)", ?"ticket": ?"([^"]+)"', sent):
-                self.run, self._ticket = (part.decode() for part in found.groups())
+            message = ForwardMsg.FromString(await self._socket.recv())
+            if (component := message.delta.new_element.bidi_component).component_name == "editor":
+                self._editor_id, self._data = component.id, json.loads(component.json)
+                self.run = self._data["run"]
             if message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 return
+
+    async def _report(self):
+        """As ui/static/editor/reports.js sends it."""
+        data = self._data
+        if not self._draft:
+            reply = await self._client.post("/view/editor/catalogue", params={"ticket": data["editorTicket"]}, json={})
+            self._draft = next(agent for agent in reply.json()["agents"] if agent["key"] == data["key"])
+        task = self._draft["document"]["example_task"]
+        start = {"start": {"draft": self._draft, "task": task, "controls": {}}}
+        shown = {"key": data["key"], "visit": 0, "tab": "build", "task": task, "isBorrowed": False}
+        return {**shown, "opening": json.loads(data["opening"])["id"], "requests": [[data["heard"] + 1, start]]}
 
     async def follow(self):
         """Each patch, with the time when it came."""
         heard, is_going = [], True
         while is_going:
-            place = {"ticket": self._ticket, "after": len(heard)}
+            place = {"ticket": self._data["ticket"], "after": len(heard)}
             async with self._client.stream("GET", f"/view/runs/{self.run}/stream", params=place) as response:
                 async for line in response.raise_for_status().aiter_lines():
                     if line.startswith("data:"):

@@ -22,9 +22,8 @@ from tests.support.studio import Studio
 
 STARTS = 5
 IDLE_SECONDS = 6
-USABLE = """document.querySelector(".st-key-run button") && document.querySelector(".st-key-saving input")
-  && [...document.querySelectorAll(".st-key-run_view *")].some(
-    host => host.shadowRoot?.querySelector(".welcome:not([hidden])"))"""
+USABLE = """[...document.querySelectorAll(".st-key-editor *")].some(
+  host => host.shadowRoot?.querySelector(".editor.ready"))"""
 
 
 def one_start(browser, **environment):

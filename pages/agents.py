@@ -85,11 +85,11 @@ def _title(tool: ToolUse) -> str:
 
 def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
     agents = workspace().agents
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if st.button("Open", key=f"open_{key}"):
             selection.show_agent(spec, saved)
             st.switch_page(frame.page("Studio"))
-        if saved and st.button("Publish…", key=f"use_{key}", help="Or call it, export it to Python, or tune it"):
+        if saved and st.button("Publish", key=f"use_{key}", help="Or call it, export it to Python, or tune it"):
             selection.show_agent(spec, saved, "use")
             st.switch_page(frame.page("Studio"))
         _action("Duplicate", key, lambda: messages.toast(f"Saved “{agents.duplicate(spec).spec.name}”."))

@@ -14,13 +14,15 @@ from ui.tools import editors, opened
 
 
 def show() -> None:
+    selection.arrive()
+    editor.hear(_on_request)
     if title := st.session_state.pop("leaving_for", None):
         st.switch_page(frame.page(title))
-    selection.arrive()
+    running.start_if_quick()
     run = selection.run()
     question = questions.oldest(run)
     with st.container(key="studio", gap=None):
-        editor.show(run, question, notices.hides_run(run, question), _on_request)
+        editor.show(run, question, notices.hides_run(run, question))
         if page := tabs.PAGES.get(selection.current().tab):
             with st.container(key="studio_page"), st.container(key="page"):
                 page()
@@ -36,7 +38,7 @@ def _on_request(request: Json) -> None:
     """These are the `Request`s of ui/static/editor/types.d.ts."""
     match request:
         case {"start": dict(wanted)}:
-            running.start(_wanted(wanted))
+            running.ask_for(_wanted(wanted))
         case {"fix": str(finding), "with": dict(wanted)}:
             running.fix_and_run_again(finding, _wanted(wanted))
         case {"warmUp": dict(draft)}:

@@ -81,6 +81,7 @@ def animation(page: Page, site: str) -> None:
     for key in ("End", "Home"):  # The first stops it playing.
         slider(page).press(key)
     slider(page).blur()
+    page.get_by_role("tab", name="Build").click()
     frames, forward = [picture(page)], page.get_by_label("Forward one event")
     while forward.is_enabled():
         forward.click()
@@ -96,6 +97,9 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         with served() as site:
             animation(page, site)
+            page.goto(f"{site}/?agent=Newsroom")
+            page.get_by_role("button", name=re.compile("^Audit")).click()
+            picture(page).save(IMAGES / "build.png", optimize=True)
             for name, (path, landmark) in STILLS.items():
                 open_at_end(page, site + path, landmark)
                 picture(page).save(IMAGES / f"{name}.png", optimize=True)

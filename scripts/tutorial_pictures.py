@@ -1,10 +1,11 @@
 """Follow docs/tutorial.md in a browser, and make its pictures: .venv/bin/python scripts/tutorial_pictures.py
 
-The run is real, so SmolLM2 1.7B must have been downloaded, and it takes some minutes. Its timeline is printed at the
+The run is real, so SmolLM3 3B must have been downloaded, and it takes some minutes. Its timeline is printed at the
 end. The tutorial quotes that run, so change the text if the model has said something else.
 """
 
 import io
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -16,12 +17,11 @@ from screenshots import IMAGES, PROJECT, chromium, served
 from engine.support.folders import models_folder
 
 FILES = [PROJECT / "docs" / "tutorial" / name for name in ("handbook.md", "bookings.csv")]
-WEIGHTS = "smollm2-1.7b.gguf"
+WEIGHTS = "smollm3-3b.gguf"
 NAME = "Hall helper"
 INSTRUCTIONS = "Answer from the files. If they do not say, say so."
 TASK = "How many hours are booked for the Garden room?"
 QUERY = "SELECT SUM(Hours) FROM bookings WHERE Room = 'Garden room'"
-SECONDS = 1800
 
 
 def button(page: Page, name: str) -> Locator:
@@ -32,6 +32,11 @@ def fill(page: Page, label: str, text: str) -> None:
     field = page.get_by_label(label, exact=True).first
     field.fill(text)
     field.blur()
+
+
+def edit(page: Page, part: str) -> None:
+    page.get_by_role("tab", name="Build").click()
+    page.locator(".board").get_by_role("button", name=re.compile(f"^{part}")).click()
 
 
 def go(page: Page, title: str) -> None:
@@ -52,17 +57,18 @@ def build(page: Page) -> None:
     expect(page.get_by_label("Name", exact=True)).to_have_value("My agent")
     fill(page, "Name", NAME)
     fill(page, "Instructions (system prompt)", INSTRUCTIONS)
-    page.get_by_test_id("stSidebar").get_by_text("Calculator", exact=True).click()
-    page.get_by_text("With no tools, it answers from memory alone.").wait_for()
-    page.locator("input[type=file]").last.set_input_files(FILES)
-    page.get_by_text("The agent now reads them").wait_for()
+    edit(page, "Calculator")
+    button(page, "Remove this tool").click()
+    edit(page, "Thought")
+    page.get_by_label("Add files").set_input_files(FILES)
+    button(page, "Not now").wait_for()
     save_picture(page, "files")
     button(page, "Not now").click()
     expect(page.get_by_text("Search by meaning too?")).to_have_count(0)
 
 
 def preview(page: Page) -> None:
-    go(page, "Tools")
+    go(page, "Library")
     page.get_by_role("tab", name="Your files").click()
     button(page, "Preview").click()
     button(page, "Apply").wait_for()
@@ -72,16 +78,15 @@ def preview(page: Page) -> None:
 
 
 def run(page: Page) -> None:
-    fill(page, "Time (seconds)", str(SECONDS))
-    expect(page.locator("[data-meter=time]")).to_contain_text(f"{SECONDS // 60} min")
     fill(page, "Task", TASK)
     button(page, "Run").click()
-    page.locator(".ending:not([hidden])").wait_for(timeout=2 * SECONDS * 1000)
-    print(page.locator(".story").inner_text(), page.locator(".top").inner_text(), sep="\n")
+    page.locator(".ending:not([hidden])").wait_for(timeout=1_800_000)
+    print(page.locator(".story").inner_text(), page.locator(".top").text_content(), sep="\n")
 
 
 def read(page: Page) -> None:
     save_picture(page, "run")
+    button(page, "Open in Watch").click()
     packet = page.get_by_label("What the model sees")
     button(page, "Enlarge").click()
     packet.locator("summary", has_text="Last result").click()
@@ -91,8 +96,8 @@ def read(page: Page) -> None:
 
 
 def choose_model(page: Page, label: str) -> None:
-    page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name=label).first.click()
+    edit(page, "Thought")
+    page.get_by_label("Model", exact=True).select_option(label=label)
 
 
 def be_the_model(page: Page) -> None:
@@ -106,23 +111,22 @@ def be_the_model(page: Page) -> None:
     fill(page, "Your answer", "9 hours.")
     button(page, "Send").click()
     expect(page.locator(".ending")).to_contain_text("9 hours.")
-    choose_model(page, "On this computer")
+    choose_model(page, "On this computer (free)")
 
 
 def publish(page: Page) -> None:
     button(page, "Save").click()
     page.get_by_text("Version 1 · no unsaved changes").wait_for()
-    go(page, "Agents")
-    button(page, "Use").click()
+    page.get_by_role("tab", name="Use").click()
     button(page, "Publish version 1").click()
     page.get_by_text("Version 1 is published.").wait_for()
-    go(page, "Ask")
+    button(page, "Open its chat").click()
     page.get_by_placeholder("Ask a question").wait_for()
 
 
 def main() -> None:
     if not (weights := models_folder() / WEIGHTS).exists():
-        sys.exit(f"{weights} is missing. Download SmolLM2 1.7B in Settings, then try again.")
+        sys.exit(f"{weights} is missing. Download SmolLM3 3B in Settings, then try again.")
     expect.set_options(timeout=60_000)
     with tempfile.TemporaryDirectory() as models, sync_playwright() as playwright:
         (Path(models) / WEIGHTS).symlink_to(weights)  # A newcomer has no other model, not even for search by meaning.

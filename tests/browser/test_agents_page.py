@@ -8,7 +8,9 @@ from engine.spec import AgentSpec
 
 
 def card(tab, name):
-    return tab.page.locator("[class*=st-key-card_]", has=tab.page.get_by_text(name, exact=True)).first
+    return tab.page.locator(
+        "[class*=st-key-card_]", has=tab.page.get_by_test_id("stText").get_by_text(name, exact=True)
+    ).first
 
 
 def press_on(tab, name, action):

@@ -63,4 +63,5 @@ def test_connections_are_found_added_used_and_removed(servers, new_tab):
     expect(section.get_by_placeholder("A key is saved")).to_have_value("")
     assert "the-office-key" not in tab.page.content()
     tab.go("Studio")
+    tab.edit("Thought")
     tab.sees("needs a connection called “ollama”")

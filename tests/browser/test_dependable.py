@@ -57,7 +57,7 @@ def test_runs_are_searched_explained_starred_compared_charted_and_tuned(stand_in
     tab.sees("Both were given the same instructions")
 
     tab.go("Agents")
-    tab.press("Publish…")
+    tab.press("Publish")
     tab_named(tab, "Tune its limits")
     tab.sees("100% of the 11 answered ones finish")
     tab.press("Apply as a new version")
@@ -84,7 +84,7 @@ def test_a_test_set_is_filled_three_ways_and_run_over_two_versions(stand_in, wor
     tab.fill("Expected", "Rome")
     tab.press("Add")
     tab.sees("2 cases.")
-    tab.page.locator("input[type=file]").last.set_input_files(
+    tab.page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": b"Land,Stadt\nSchweiz?,Bern\nLeer?,\n"}
     )
     tab.choose("The task is in the column", "Land")
@@ -111,7 +111,7 @@ def test_a_test_set_is_filled_three_ways_and_run_over_two_versions(stand_in, wor
 def test_ask_keeps_to_the_published_version_and_the_agent_s_examples_work(stand_in, workspace, app, new_tab):
     agent = workspace.agents.save(AgentSpec(name="It's mine", instructions="Old words.", tools=["search_docs"]))
     tab = new_tab(app, "/agents")
-    tab.press("Publish…")
+    tab.press("Publish")
     tab.press("Publish version 1")
     tab.sees("Version 1 is published")
     workspace.agents.save(agent.spec.model_copy(update={"instructions": "New words."}), agent)
@@ -138,7 +138,7 @@ def test_ask_keeps_to_the_published_version_and_the_agent_s_examples_work(stand_
         "no_proxy": "*",
     }
     tab.go("Agents")
-    tab.press("Publish…")
+    tab.press("Publish")
     tab_named(tab, "Call it")
     expect(tab.page.locator("pre code")).to_have_count(2)
     curl, python = tab.page.locator("pre code").all_text_contents()

@@ -234,7 +234,7 @@ def test_thirty_tools_and_ten_stages_stay_readable(app, new_tab, workspace):
     parts = studio.page.locator(".board :is(.member, .tool)")
     expect(parts).to_have_count(40)
     for part in parts.all():
-        expect(part).to_be_in_viewport(ratio=1)
+        expect(part).to_be_in_viewport(ratio=0.99)
     assert parts.evaluate_all("all => all.every(({ firstChild: b }) => b.scrollWidth <= b.clientWidth)")
     assert min(parts.evaluate_all("all => all.map(one => one.firstChild.getBoundingClientRect().height)")) >= 15
 

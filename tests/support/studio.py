@@ -127,5 +127,5 @@ class Studio:
 
     def graph(self, expression):
         """A canvas has no elements to look at, so the drawing library is asked."""
-        graph = "const { view: host } = view.getRootNode(); const { network, nodes } = await (host.runView ?? host).graphLoading"
+        graph = "const { network, nodes } = await view.getRootNode().view.runView.graphLoading"
         return self.page.locator(".view").evaluate(f"async view => {{ {graph}; return {expression} }}")

@@ -33,9 +33,7 @@ class _Report(BaseModel):
     requests: list[tuple[int, Json]]
 
 
-def show(
-    run: RunSummary | None, question: Question | None, hides_run: bool, on_request: Callable[[Json], None]
-) -> None:
+def show(run: RunSummary | None, question: Question | None, hides_run: bool) -> None:
     space, chosen = workspace(), selection.current()
     data: Json = {
         "editorTicket": tickets.issue(space.member, tickets.EDITOR),
@@ -49,7 +47,7 @@ def show(
         "note": _reminder(),
         **(_about(run, question) if run else {"run": None}),
     }
-    components.editor()(key=_KEY, data=data, on_report_change=lambda: _hear(on_request))
+    components.editor()(key=_KEY, data=data, on_report_change=lambda: None)
 
 
 def _about(run: RunSummary, question: Question | None) -> Json:
@@ -66,8 +64,9 @@ def _reminder() -> str:
     return f"You left {names} running. To see or stop a run, choose its agent again or open Runs." if names else ""
 
 
-def _hear(on_request: Callable[[Json], None]) -> None:
-    if not (sent := st.session_state[_KEY].get("report")):
+def hear(on_request: Callable[[Json], None]) -> None:
+    """Not in a callback, which the next report could cut short for good. A request that is cut short here is tried again."""
+    if not (sent := st.session_state.get(_KEY, {}).get("report")):
         return
     report, chosen = _Report.model_validate(sent), selection.current()
     if report.opening != chosen.opening.get("id"):  # It is about what was on show before.
@@ -79,5 +78,5 @@ def _hear(on_request: Callable[[Json], None]) -> None:
     chosen.task, chosen.is_borrowed = report.task, report.isBorrowed
     for number, request in report.requests:
         if number > chosen.heard and report.opening == chosen.opening["id"]:
-            chosen.heard = number
             on_request(request)
+            chosen.heard = number if report.opening == chosen.opening["id"] else 0

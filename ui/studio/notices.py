@@ -19,7 +19,11 @@ from ui.widgets import messages
 
 def show(run: RunSummary | None, question: Question | None) -> None:
     following.switch(run)
-    if not messages.show_problem(running.PLACE) and run and (why := workspace().runs.why_interrupted(run)):
+    if problem := selection.current().problem:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.error(messages.as_typed(problem))
+            st.button("Dismiss", type="tertiary", on_click=setattr, args=[selection.current(), "problem", ""])
+    elif run and (why := workspace().runs.why_interrupted(run)):
         st.warning(messages.as_typed(f"This is what interrupted the run. {why}"))
     running.show_start()
     if question:

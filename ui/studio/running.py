@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import streamlit as st
 
@@ -22,47 +22,59 @@ from ui.studio import selection
 from ui.tools import uploads
 from ui.widgets import messages
 
-PLACE = "run"
+_WANTED = "wanted_run"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Wanted:
     draft: Draft
     task: str
     controls: Controls
     after: str | None = None
     """The run that it follows up."""
+    state: Literal["asked", "slow", "needs_model", "over"] = "asked"
+    """A click can cut a start short at any call to Streamlit, and the next redraw then carries on from this."""
 
 
 class _NeedsBar(BaseException):
     """Not an `Exception`, which a file's reader would take for a fault in the file."""
 
 
-def start(wanted: Wanted) -> None:
-    st.session_state["wanted_run"] = wanted
+def ask_for(wanted: Wanted) -> None:
+    st.session_state[_WANTED] = wanted
+
+
+def start_if_quick() -> None:
+    """Before the page is drawn, so that it shows the run at once."""
     deadline = time.monotonic() + uploads.SECONDS_WITHOUT_BAR
 
     def while_quick(text: str, share: float) -> None:
         if time.monotonic() > deadline:
             raise _NeedsBar
 
-    try:
-        _start(while_quick)
-    except _NeedsBar:  # A callback has no place on the page to draw one.
-        st.session_state["slow_start"] = True
+    if wanted := _wanted_in("asked"):
+        try:
+            _start(wanted, while_quick)
+        except _NeedsBar:
+            wanted.state = "slow"
 
 
 def show_start() -> None:
     """Whatever holds the start up: files to prepare, or a model to download."""
-    if st.session_state.get("slow_start"):
-        _start_with_bar()
-        del st.session_state["slow_start"]  # Only now, since a click can cut the work above short.
+
+    def when_installed() -> None:
+        if waiting := _wanted_in("needs_model"):
+            waiting.state = "asked"
+
+    if wanted := _wanted_in("slow"):
+        with uploads.progress_bar() as progress:
+            _start(wanted, progress)
         st.rerun()
-    model_download.show("studio", "Download and run", when_installed=_start_with_bar)
+    model_download.show("studio", "Download and run", when_installed)
 
 
 def fix_and_run_again(finding_id: str, wanted: Wanted) -> None:
-    with messages.problems_at(PLACE):
+    with selection.keeping_problems():
         shown = selection.run()
         events = workspace().runs.events(shown.id) if shown else []
         finding = diagnose(events).get(finding_id) if events else None
@@ -73,11 +85,11 @@ def fix_and_run_again(finding_id: str, wanted: Wanted) -> None:
             cast(Start, events[0]),
         )
         after = began.parent if began.earlier and not began.fork else None
+        ask_for(Wanted(wanted.draft.model_copy(update={"document": fixed}), began.task, wanted.controls, after))
         selection.open_draft(
             wanted.draft.key, selection.current().tab, edited=fixed, task=None if after else began.task
         )
         messages.toast("The agent has the fix. Save it to keep it.")
-        start(Wanted(wanted.draft.model_copy(update={"document": fixed}), began.task, wanted.controls, after))
 
 
 def warm_up(draft: Draft) -> None:
@@ -88,7 +100,7 @@ def warm_up(draft: Draft) -> None:
 def steer(run_id: str, command: str, question_seq: int) -> None:
     """`question_seq` is that of the pause which the person saw."""
     runs = workspace().runs
-    with messages.problems_at(PLACE):
+    with selection.keeping_problems():
         pauses = [question for question in runs.questions(runs.summary(run_id).id) if question.is_pause]
         seen = next((pause for pause in pauses if pause.seq == question_seq), None)
         match command:
@@ -111,26 +123,28 @@ def steer(run_id: str, command: str, question_seq: int) -> None:
 
 
 def set_breakpoints(run_id: str, chosen: dict[str, Any]) -> None:
-    with messages.problems_at(PLACE):
+    with selection.keeping_problems():
         wanted = Controls.model_validate(chosen).model_dump(exclude={"stepping"})
         workspace().runs.control(workspace().runs.summary(run_id).id, **wanted)
 
 
-def _start_with_bar() -> None:
-    with uploads.progress_bar() as progress:
-        _start(progress)
+def _wanted_in(state: str) -> Wanted | None:
+    wanted: Wanted | None = st.session_state.get(_WANTED)
+    return wanted if wanted and wanted.state == state else None
 
 
-def _start(progress: Progress) -> None:
-    wanted: Wanted | None = st.session_state.get("wanted_run")
-    with messages.problems_at(PLACE):
-        shown = selection.run()
-        if wanted is None or (shown and shown.status in GOING):  # A double click.
-            return
-        spec, origin = workspace().drafts.runnable(wanted.draft)
-        try:
-            begun = workspace().runs.start(spec, wanted.task, origin, wanted.after, progress, wanted.controls)
-            selection.current().run_id = begun.id
-            model_download.dismiss()
-        except NeedsDownload as needed:
-            model_download.ask_for(needed.weights, "studio")
+def _start(wanted: Wanted, progress: Progress) -> None:
+    space, chosen, shown = workspace(), selection.current(), selection.run()
+    model_download.dismiss()
+    chosen.problem = ""
+    try:
+        if not (shown and shown.status in GOING):  # Or else it is a second press.
+            spec, origin = space.drafts.runnable(wanted.draft)
+            chosen.run_id = space.runs.start(spec, wanted.task, origin, wanted.after, progress, wanted.controls).id
+    except NeedsDownload as needed:
+        model_download.ask_for(needed.weights, "studio")
+        wanted.state = "needs_model"
+        return
+    except UserError as error:
+        chosen.problem = str(error)
+    wanted.state = "over"

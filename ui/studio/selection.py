@@ -4,7 +4,8 @@ Other pages tell the editor what to open, by an *opening*. After that the editor
 """
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -22,7 +23,6 @@ from engine.spec import AgentSpec
 from engine.support.model_id import ModelId
 from engine.values.event_parts import Json
 from ui.server import workspace
-from ui.widgets import messages
 
 _KEY = "studio_selection"
 
@@ -43,6 +43,8 @@ class Selection:
     """The editor shows the settings of the run, not the agent's own."""
     is_unaddressed: bool = False
     """It is what a bare address leads to."""
+    problem: str = ""
+    """It stays until it is dealt with, since the editor has the page drawn again for many small reasons."""
     left_running: dict[str, str] = field(default_factory=dict)
     """By draft: its run, which was going when another agent was chosen."""
 
@@ -50,6 +52,16 @@ class Selection:
 def current() -> Selection:
     selection: Selection = st.session_state.setdefault(_KEY, Selection())
     return selection
+
+
+@contextmanager
+def keeping_problems() -> Iterator[None]:
+    selection = current()
+    selection.problem = ""
+    try:
+        yield
+    except UserError as error:
+        selection.problem = str(error)
 
 
 def run() -> RunSummary | None:
@@ -84,7 +96,7 @@ def move_to(key: str) -> None:
     if shown and shown.status in GOING:
         selection.left_running[selection.key] = shown.id
     selection.key, selection.run_id = key, selection.left_running.pop(key, None)
-    selection.is_borrowed = selection.is_unaddressed = False
+    selection.is_borrowed, selection.is_unaddressed, selection.problem = False, False, ""
 
 
 def left_going() -> list[RunSummary]:
@@ -94,7 +106,8 @@ def left_going() -> list[RunSummary]:
 
 def show_agent(spec: AgentSpec, saved: SavedAgent | None, tab: str = "build", task: str | None = None) -> None:
     if saved or spec in example_agents():
-        open_draft(saved.id if saved else EXAMPLE + spec.name, tab, task=task)
+        move_to(key := saved.id if saved else EXAMPLE + spec.name)
+        open_draft(key, tab, task=task)
     else:
         open_draft(_new_key(), tab, task=task, base=document_of(spec))
 
@@ -141,12 +154,13 @@ def arrive() -> None:
 
 def follow_address(address: Mapping[str, str]) -> None:
     key, current().run_id = "", None
-    with messages.problems_at("run"):
+    with keeping_problems():
         key = _key_in(address)
         if address.get("run"):
             return show_run(address["run"], beside=key)
+    problem = current().problem
     open_draft(key or workspace().drafts.latest_key() or EXAMPLE + example_agents()[0].name, "build")
-    current().is_unaddressed = not key
+    current().is_unaddressed, current().problem = not key, problem
 
 
 def update_address() -> None:

@@ -57,6 +57,8 @@ export class View {
     this.saver = new Saver(this);
     this.files = new Files(this, this.#listeners.signal);
     listenToThePage(this, this.#listeners.signal);
+    // A figure with no source leads to Diagnosis, which only Watch has.
+    root.addEventListener("trace", ({ detail }) => detail || this.showTab("watch"));
     /** @type {Record<string, () => void>} */
     const presses = {
       "[data-way=watch]": () => this.ask({ go: "recording" }),

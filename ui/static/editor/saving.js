@@ -54,8 +54,10 @@ export class Saver {
       (!draft.isChanged || same(draft.state.document, entry.document)) &&
       (entry.version ?? 0) >= (draft.version ?? 0)
     ) {
+      const wasChanged = draft.isChanged;
       draft.rebase(entry);
       draft.state = { ...draft.state, document: entry.document };
+      if (wasChanged) editor.keeper.keep(draft, catalogue);
     }
     // The teacher may have locked a setting since it was changed.
     const locked = (entry?.locked ?? []).filter((name) => !same(draft.state.document[name], entry?.document[name]));

@@ -65,6 +65,6 @@ function sayClosed() {
     words("p", "Your changes to agents are kept."),
     dismiss,
   );
-  document.body.append(dialog);
+  document.documentElement.append(dialog); // Streamlit's own message makes all that is in the body inert.
   dialog.showModal();
 }

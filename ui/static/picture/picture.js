@@ -21,7 +21,7 @@ export class Picture {
   #drawn = "";
   #room = { width: 0, height: 0 };
   #wires = document.createElementNS(SVG, "svg");
-  #sheet = element("div", "sheet", this.#wires);
+  #sheet = element("div", "drawing", this.#wires);
   #mount = element("div", "mount", this.#sheet);
 
   /**
@@ -30,6 +30,7 @@ export class Picture {
    * @param {{ isEditable?: boolean, largest?: number }} how
    */
   constructor(holder, { isEditable = false, largest = 1 } = {}) {
+    this.holder = holder;
     this.isEditable = isEditable;
     this.largest = largest;
     this.#wires.ariaHidden = "true";
@@ -47,6 +48,7 @@ export class Picture {
     this.#outline = outline;
     this.#mount.hidden = !outline;
     if (!outline) return;
+    if (!this.#room.width) this.#room = { width: this.holder.clientWidth, height: this.holder.clientHeight };
     const room = this.isEditable ? Math.floor(this.#room.width) || 960 : undefined;
     const wanted = JSON.stringify([outline, room]);
     if (wanted !== this.#drawn) {

@@ -21,7 +21,7 @@ export function drawEnding(card, ending, onFollowUp) {
     card instanceof HTMLDialogElement
       ? button("Close", "link", () => card.close())
       : isLong && button("Full size", "link", () => showFullSize(card, ending));
-  const title = element("h3", "label", ending.title);
+  const title = element("h2", "label", ending.title);
   const heading = element("header", "", title, ending.text && copyButton(ending.text), resize);
   const body = Object.assign(element("div", isLong ? "scroll lengthy" : "scroll"), { tabIndex: 0 });
   /** @param {string} text */
