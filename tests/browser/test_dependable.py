@@ -102,7 +102,7 @@ def test_a_test_set_is_filled_three_ways_and_run_over_two_versions(stand_in, wor
     expect(tab.page.locator(".plot b")).to_have_text(["A", "B"])
     assert findings(tab.page) == []
     tab.button("✓ Pass").first.click()
-    expect(tab.ending).to_contain_text("Oslo")
+    expect(tab.ending.locator("visible=true")).to_contain_text("Oslo")
     tab.sees("✓ Pass. Expected: Oslo")
     tab.press("Open in Studio")
     expect(tab.task).to_have_value("Norway?")

@@ -26,9 +26,9 @@ MEASURE = """stage => {
   };
   const [words, scene] = [".words", ".scene"].map(name => stage.querySelector(name));
   const pairs = [[words, words], [words, scene], [stage.querySelector(".controls"), stage]];
-  for (const node of stage.querySelectorAll(".part")) pairs.push([node, stage.querySelector(".easel")]);
   return {
     spills: pairs.filter(pair => spills(...pair)).map(([text]) => text.textContent),
+    cut: [...stage.querySelectorAll(".part:not(.tool) b")].filter(b => b.scrollWidth > b.clientWidth).length,
     size: parseFloat(getComputedStyle(words.children[1]).fontSize),
     words: words.innerText,
     isLast: stage.querySelectorAll(".controls button")[1].disabled,
@@ -131,7 +131,7 @@ def test_the_talk_is_saved_and_every_beat_fits_a_projector(app, new_tab, tmp_pat
     expect(talk.page.locator(".notes")).to_contain_text("In five minutes")
     talk.press("Speaker notes")
     for beat in every_beat(talk):
-        assert beat["spills"] == [] and beat["size"] >= 30, beat
+        assert beat["spills"] == [] and not beat["cut"] and beat["size"] >= 30, beat
         seen += beat["words"]
     assert all(point in seen for point in ("9.3", "Broken on purpose", "Step limit reached"))
 

@@ -43,6 +43,7 @@ def show(run: RunSummary | None, question: Question | None, hides_run: bool) -> 
         "visit": chosen.visit,
         "heard": chosen.heard,
         "openTab": chosen.tab,
+        "isBorrowed": chosen.is_borrowed,
         "hidesRun": hides_run,
         "note": _reminder(),
         **(_about(run, question) if run else {"run": None}),
@@ -65,7 +66,7 @@ def _reminder() -> str:
 
 
 def hear(on_request: Callable[[Json], None]) -> None:
-    """Not in a callback, which the next report could cut short for good. A request that is cut short here is tried again."""
+    """Not in a callback, which the next report could cut short for good. Here, the next redraw tries again."""
     if not (sent := st.session_state.get(_KEY, {}).get("report")):
         return
     report, chosen = _Report.model_validate(sent), selection.current()

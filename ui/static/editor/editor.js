@@ -5,21 +5,20 @@ import { elapsedOf, lightingOf, readings } from "../run_view/standing.js";
 import { View as RunView } from "../run_view/view.js";
 import { AgentBar } from "./agent_bar.js";
 import { Build, NARROW } from "./build.js";
-import { freeName, same } from "./document.js";
-import { Draft } from "./draft.js";
 import { Files } from "./files.js";
 import { Keeper, Shelf } from "./keeping.js";
 import { listenToThePage } from "./listening.js";
 import { Messages } from "./messages.js";
+import { followOpening, showAgent } from "./opening.js";
 import { briefly } from "./outline.js";
 import { Reports } from "./reports.js";
 import { Saver } from "./saving.js";
-import { Server, wordsOf } from "./server.js";
-import { Session } from "./session.js";
+import { Server } from "./server.js";
 import { TaskBar } from "./task_bar.js";
 
 /** @import { Component } from "../types.js" */
-/** @import { Agent, Catalogue, EditorData, Message, Opening, Request, Wanted } from "./types.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Catalogue, EditorData, Message, Request, Wanted } from "./types.js" */
 
 export class View {
   data = /** @type {EditorData} */ ({});
@@ -96,7 +95,7 @@ export class View {
     }
     this.data = data;
     this.server.useTicket(data.editorTicket);
-    if (this.reports.hear(data, setStateValue)) this.#opening = this.#opening.then(() => this.#open(data));
+    if (this.reports.hear(data, setStateValue)) this.#opening = this.#opening.then(() => followOpening(this, data));
     if (this.shown.run && this.shown.run !== before) this.showsRun = true;
     this.#opening.then(() => this.draw());
   }
@@ -143,6 +142,7 @@ export class View {
   }
 
   report() {
+    if (this.#listeners.signal.aborted) return; // The page has been left.
     const { draft } = this.session;
     this.#wasBorrowed = draft?.isBorrowed ?? false;
     const task = this.taskBar.task.value.slice(0, 100_000);
@@ -201,7 +201,7 @@ export class View {
   /** @param {string} key */
   choose(key) {
     if (key === this.session.draft.key) return;
-    this.#show(key, this.session.catalogue);
+    showAgent(this, key, this.session.catalogue);
     this.reports.visit++;
     if (this.tab === "tool") this.tab = "build";
     this.draw();
@@ -222,7 +222,7 @@ export class View {
       after,
       controls: { ...this.taskBar.breakpoints, stepping: isStepping },
     };
-    if (!after) this.memory.put("given task", task);
+    if (!after) this.taskBar.markAsGiven();
     if (matchMedia(NARROW).matches) this.tab = "watch";
     if (session.trail.length) session.enter([]);
     this.ask(fix ? { fix, with: wanted } : { start: wanted });
@@ -243,100 +243,6 @@ export class View {
       return false;
     }
     return true;
-  }
-
-  /** @param {EditorData} data */
-  async #open(data) {
-    /** @type {Opening} */
-    const opening = JSON.parse(data.opening);
-    /** @type {Catalogue | undefined} */
-    const catalogue = await this.server.call("catalogue").catch((error) => {
-      this.say("opening", {
-        tone: "failed",
-        lines: [wordsOf(error)],
-        buttons: [{ label: "Try again", act: () => location.reload() }],
-      });
-      return this.session.catalogue;
-    });
-    if (!catalogue) return;
-    // Coming back from another page, the opening is one that was acted on before.
-    const once = this.memory.get("opening") === opening.id ? /** @type {Partial<Opening>} */ ({}) : opening;
-    const isItsOwn = opening.key === data.key;
-    this.memory.put("opening", opening.id);
-    this.tab = data.openTab;
-    if (!this.isReady) this.taskBar.task.value = this.memory.get("task") ?? "";
-    if (this.session.draft?.key === data.key && !once.borrowed && !this.session.draft.isBorrowed)
-      this.session.catalogue = catalogue;
-    else
-      this.#show(
-        data.key,
-        catalogue,
-        isItsOwn ? opening.base : undefined,
-        isItsOwn && data.run ? opening.borrowed : undefined,
-      );
-    const { session } = this;
-    if (once.task) this.#offerTask(once.task, true);
-    if (once.edited) session.draft.change((state) => Object.assign(state, { document: once.edited }));
-    if (once.edited) session.changed();
-    if (once.add?.length)
-      session.edit(({ tools }) =>
-        tools.push(...(once.add ?? []).filter((use) => !tools.some((one) => same(one, use)))),
-      );
-    if (once.add)
-      Object.assign(this, { showsRun: false }).session.part = once.add.length
-        ? `tool:${session.agent.tools.length - 1}`
-        : "add-tool";
-    if (once.isNew) session.focus = "instructions";
-    this.saver.catchUp();
-    session.check();
-    this.keeper.flush();
-    if (this.taskBar.task.value || session.draft.isBorrowed !== Boolean(opening.borrowed)) this.report();
-  }
-
-  /**
-   * @param {string} key
-   * @param {Catalogue} catalogue
-   * @param {Agent} [base]
-   * @param {Agent} [borrowed]
-   */
-  #show(key, catalogue, base, borrowed) {
-    const entry = catalogue.agents.find((one) => one.key === key);
-    const names = [
-      ...this.keeper.all(catalogue).map(({ state }) => state.document),
-      ...catalogue.agents.filter(({ kind }) => kind === "saved").map(({ document }) => document),
-    ].map(({ name }) => name);
-    const blank = { ...catalogue.blank, name: freeName(catalogue.blank.name, names) };
-    const kept = this.keeper.recall(key, catalogue);
-    const remembered = this.memory.get("base");
-    let draft =
-      kept ??
-      new Draft({
-        key,
-        version: entry?.version,
-        base: entry?.document ?? base ?? (remembered?.key === key ? remembered.base : blank),
-      });
-    if (borrowed && !draft.isChanged)
-      draft = Object.assign(new Draft({ ...draft.stored, document: borrowed }), { isBorrowed: true });
-    this.memory.put("base", entry ? undefined : { key, base: draft.base });
-    this.session = new Session(draft, catalogue, this);
-    this.isReady = true;
-    this.messages.clear();
-    this.#offerTask(draft.state.document.example_task ?? "");
-    this.saver.catchUp();
-    this.session.check();
-  }
-
-  /**
-   * A task that the person has typed and not run stays, so that they can try it on this agent.
-   * @param {string} task
-   */
-  #offerTask(task, isInsisted = false) {
-    const typed = this.taskBar.task.value.trim();
-    if (typed && typed !== this.memory.get("given task")?.trim() && !isInsisted) return;
-    if (typed && !isInsisted && this.memory.get("given to") === this.session.draft.key) return;
-    this.taskBar.setTask(task);
-    this.memory.put("given task", task);
-    this.memory.put("given to", this.session.draft.key);
   }
 
   /** @param {unknown} request */

@@ -52,12 +52,29 @@ export class TaskBar {
   }
 
   /**
+   * A task that the person has typed and not run stays, so that they can try it on another agent.
+   * @param {string} task
+   */
+  offer(task, isInsisted = false) {
+    const { memory, session } = this.editor;
+    const [typed, given] = [this.task.value.trim(), memory.get("given") ?? {}];
+    if (typed && !isInsisted && (typed !== given.task || given.to === session.draft.key)) return;
+    this.setTask(task);
+    this.markAsGiven();
+  }
+
+  /** The task now belongs to this agent, and gives way to another's example. */
+  markAsGiven() {
+    this.editor.memory.put("given", { task: this.task.value.trim(), to: this.editor.session.draft.key });
+  }
+
+  /**
    * A key that was pressed outside any field.
    * @param {string} key
    */
   press(key) {
-    if (KEYS[key] && this.bar.offsetHeight)
-      find(this.bar, `[data-steer=${KEYS[key]}]`).matches(":enabled:not([hidden])") && this.#steer(KEYS[key]);
+    const keyed = key in KEYS ? find(this.bar, `[data-steer=${KEYS[key]}]`) : undefined;
+    if (keyed?.offsetHeight) keyed.click();
   }
 
   draw() {

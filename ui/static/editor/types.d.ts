@@ -140,6 +140,7 @@ export interface EditorData extends ViewData {
   visit: number;
   heard: number;
   openTab: string;
+  isBorrowed: boolean;
   hidesRun: boolean;
   /** The rest are for a run that is going. */
   controls?: string;

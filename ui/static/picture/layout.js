@@ -8,7 +8,7 @@ import { middleX, middleY, shapeOf } from "./shapes.js";
 /** @type {Sizes} */
 const FULL = { box: 128, tall: 70, gap: 28, end: 100, pad: 16, isFull: true };
 /** @type {Sizes} */
-const COMPACT = { box: 124, tall: 46, gap: 22, end: 84, pad: 4, isFull: false };
+const COMPACT = { box: 128, tall: 46, gap: 22, end: 94, pad: 4, isFull: false };
 const [NARROWEST, WIDEST, MOST_FILES] = [800, 1120, 3];
 
 /**
