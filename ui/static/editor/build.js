@@ -8,7 +8,8 @@ import { Form } from "./form.js";
 import { buttons, fieldsIn, fold, given, note } from "./items.js";
 import { addMember, moveMember, opener } from "./members.js";
 import { outlineOf } from "./outline.js";
-import { panelsOf, problemsAt } from "./panels.js";
+import { panelsOf } from "./panels.js";
+import { problemsAt } from "./problems.js";
 import { allowReordering } from "./reordering.js";
 
 /** @import { Lighting, Outline } from "../picture/types.js" */

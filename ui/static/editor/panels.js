@@ -6,11 +6,13 @@ import { memberPanels } from "./members.js";
 import { modelItems, otherModel } from "./models.js";
 import { count } from "./numbers.js";
 import { pickerPanel } from "./picker.js";
+import { withProblems } from "./problems.js";
+import { loopPanel, optionItems } from "./strategy.js";
 import { toolItems, toolPanels } from "./tools.js";
 
 /** @import { Maybe } from "./items.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Agent, Bound, Choice, Field, Limits, Panel } from "./types.js" */
+/** @import { Bound, Field, Limits, Panel } from "./types.js" */
 
 /** Where the agent's own settings go. Any other goes under "More about the model". */
 const PLACES = {
@@ -58,7 +60,7 @@ export function panelsOf(session, isList) {
     ...apart.filter(({ id }) => !held.includes(id)).map((panel) => ({ ...panel, items: given(groups[panel.id]()) })),
     ...toolPanels(session),
     ...(session.isLocked("tools") ? [] : [pickerPanel(session)]),
-    loopPanel(session, (path) => !held.includes(path), isList),
+    loopPanel(session, (path) => !held.includes(path), isList, own(session, "help")),
     limitsPanel(session),
     {
       id: "task",
@@ -77,47 +79,6 @@ export function panelsOf(session, isList) {
     },
   ];
   return panels.map((panel) => withProblems(session, panel, panels));
-}
-
-/**
- * What is wrong at a part, or with `isMild`, worth a look.
- * @param {Session} session
- * @param {Panel} panel
- * @param {Panel[]} panels
- */
-export function problemsAt({ checked }, panel, panels) {
-  const fields = fieldsIn(panel.items);
-  const refused = fields.flatMap(({ refusal, path }) => (refusal ? { path, text: refusal.why, isMild: false } : []));
-  return [...refused, ...checked.problems.filter(({ path }) => ownerOf(path, panels).id === panel.id)];
-}
-
-/** @type {(path: string, panels: Panel[]) => Panel} */
-function ownerOf(path, panels) {
-  /** @param {string} [above] */
-  const isBelow = (above) => `${path}.`.startsWith(`${above}.`);
-  const owners = panels.filter(
-    (panel) => isBelow(panel.owns) || fieldsIn(panel.items).some((one) => isBelow(one.path)),
-  );
-  return owners.find(({ id }) => id !== "loop") ?? /** @type {Panel} */ (panels.find(({ id }) => id === "loop"));
-}
-
-/**
- * A problem that is not one field's goes at the top of its panel.
- * @type {(session: Session, panel: Panel, panels: Panel[]) => Panel}
- */
-function withProblems(session, panel, panels) {
-  const paths = fieldsIn(panel.items).map(({ path }) => path);
-  const loose = problemsAt(session, panel, panels).filter(({ path }) => !paths.includes(path));
-  const isLocked = fieldsIn(panel.items).some((field) => field.isLocked);
-  const notes = loose.map(({ text, isMild }) => note(text, text, isMild ? "caution" : "problem"));
-  return {
-    ...panel,
-    items: given([
-      ...notes,
-      note("locked", isLocked && "Your teacher has locked the settings that have a padlock."),
-      ...panel.items,
-    ]),
-  };
 }
 
 /**
@@ -178,86 +139,6 @@ export function nameField(session) {
 function memoryItems(session) {
   const about = "The agent keeps everything until the model can read no more, then summarises. It can forget sooner:";
   return [note("memory", about), ...own(session, "memory")];
-}
-
-/** @type {(session: Session, isHere: (path: string) => boolean) => Maybe[]} */
-function optionItems(session, isHere) {
-  const bound = session.bindAll(
-    session.strategy.fields.filter(({ path }) => isHere(path)),
-    "strategy.",
-  );
-  const prompts = bound.filter(({ field }) => field.path.startsWith("prompts."));
-  const changed = prompts.filter(({ value, field }) => value !== field.default && !session.isLocked("strategy"));
-  const restore = () => {
-    for (const prompt of changed) prompt.set(undefined);
-  };
-  return [
-    ...bound.filter((one) => !prompts.includes(one)).flatMap((one) => otherModel(session, one, "The agent's own")),
-    prompts.length &&
-      fold("Prompts that the strategy adds", [
-        note(
-          "about",
-          "The model reads these as well as your instructions. Only small models are given worked examples.",
-        ),
-        ...prompts,
-        buttons("restore", changed.length > 0 && { label: "Restore the original prompts", act: restore }),
-      ]),
-  ];
-}
-
-/** @type {(session: Session, isHere: (path: string) => boolean, isList: boolean) => Panel} */
-function loopPanel(session, isHere, isList) {
-  const { catalogue, strategy, draft, agent } = session;
-  /** @type {Choice[]} */
-  const choices = catalogue.strategies.map(({ id, diagram, isForTeaching, summary }) => [
-    id,
-    diagram.title,
-    isForTeaching ? "For teaching" : "Everyday",
-    summary,
-  ]);
-  /** @param {unknown} id */
-  const choose = (id) =>
-    session.restructure("strategy", (changed) => {
-      draft.shelved[session.keyOf(strategy.id)] = agent.strategy;
-      const chosen = catalogue.strategies.find((one) => one.id === id) ?? strategy;
-      changed.strategy = structuredClone(draft.shelved[session.keyOf(chosen.id)] ?? chosen.fresh);
-      session.checked = { ...session.checked, limits: undefined };
-    });
-  /** @type {Field} */
-  const field = {
-    path: "strategy.use",
-    type: "choice",
-    title: "Loop strategy",
-    default: null,
-    isRequired: true,
-    choices,
-  };
-  const isGettingHelp = Boolean(agent.ask_me || agent.escalate);
-  const items = [
-    session.bind(field, "", { set: choose, look: isList ? undefined : "cards" }),
-    note("cost", `${isList ? `${strategy.summary} ` : ""}Cost: ${strategy.cost}`),
-    ...optionItems(session, isHere),
-    fold("When it struggles", own(session, "help"), { startsOpen: isGettingHelp }),
-    fold("Agents that travel with this one", carriedItems(session)),
-  ];
-  return { id: "loop", title: "Loop", look: "task", items: given(items) };
-}
-
-/** @param {Session} session */
-function carriedItems(session) {
-  const { agent, catalogue, trail } = session;
-  const referrers = withCarried(agent).flatMap((one) => referrersIn(one, catalogue));
-  const rows = (agent.agents ?? []).map(({ name }) => {
-    const isUsed = referrers.some((referrer) => sameName(referrer.agent, name));
-    /** @param {Agent} changed */
-    const remove = (changed) => Object.assign(changed, { agents: changed.agents?.filter((one) => one.name !== name) });
-    return buttons(
-      name,
-      { label: `Open ${name}`, act: () => session.enter([...trail, name]) },
-      !isUsed && { label: `Remove ${name}`, isOff: session.isLocked("agents"), act: () => session.edit(remove) },
-    );
-  });
-  return rows.length ? [note("about", "When you save, each becomes an agent of yours."), ...rows] : [];
 }
 
 /**
