@@ -34,7 +34,7 @@ EXPECTED = {
     "Handbook helper": ["5"],
     "Data analyst": [],
     "File explorer": [],
-    "Front desk": ["444"],
+    "Question router": ["444"],
 }
 
 

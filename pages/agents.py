@@ -99,7 +99,10 @@ def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
                 agent_dialogs.rename(saved)
             if st.button("Versions", key=f"versions_{key}", type="tertiary"):
                 agent_dialogs.versions(saved.id)
-            _action("Delete", key, lambda: _delete(saved))
+            if not agents.users_of(saved):
+                _action("Delete", key, lambda: _delete(saved))
+            elif st.button("Delete", key=f"Delete_{key}", type="tertiary"):
+                _confirm_deletion(saved)
 
 
 def _action(label: str, key: str, act: Callable[[], None]) -> None:
@@ -115,13 +118,21 @@ def _delete(agent: SavedAgent) -> None:
     st.session_state["just_deleted"] = agent
 
 
+@st.dialog("Delete this agent?")
+def _confirm_deletion(agent: SavedAgent) -> None:
+    users = ", ".join(f"“{user.spec.name}”" for user in workspace().agents.users_of(agent))
+    st.text(f"{users} cannot run without “{agent.spec.name}”. You can bring it back for {UNDO_DAYS} days.")
+    if st.button("Delete it", type="primary"):
+        with messages.problems_at("agents"):
+            _delete(agent)
+        st.rerun()
+
+
 def _undo_offer() -> None:
     with st.container():
         if agent := st.session_state.pop("just_deleted", None):
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                users = ", ".join(f"“{user.spec.name}”" for user in workspace().agents.users_of(agent))
-                warning = f" {users} cannot run without it." if users else ""
-                st.text(f"Deleted “{agent.spec.name}”. Its runs are kept.{warning}")
+                st.text(f"Deleted “{agent.spec.name}”. Its runs are kept.")
                 _action("Undo", agent.id, lambda: workspace().agents.undelete(agent))
 
 

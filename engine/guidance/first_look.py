@@ -11,7 +11,7 @@ from engine.support.text import paragraphs
 from engine.tools.toolbox import ReadyTool, Toolbox
 from engine.values.event_parts import Json
 
-READ_WHOLE = "The documents are short, so the model is given them whole, and has no need to search."
+READ_WHOLE = "The documents are short, so Loopglass fetches all of them (a search for *) and gives them to the model."
 LOOKED_FIRST = "Before the model's first step, Loopglass looked in the files with the words of the task."
 POINTED_OUT = "Loopglass pointed the model to the parts of the files that share words with the task."
 _LONGEST_TASK = 1_000

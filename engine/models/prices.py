@@ -35,6 +35,18 @@ class Pricing:
 
 
 @lru_cache(maxsize=64)
+def is_sold(model: str) -> bool:
+    """Whether the name is that of a paid service's model."""
+    import genai_prices
+
+    try:
+        genai_prices.calc_price(genai_prices.Usage(input_tokens=0), plain_name(model).rpartition("/")[2])
+    except LookupError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=64)
 def _flat_rates(provider: str, model: str) -> tuple[float, ...] | None:
     """The price list takes half a millisecond to answer. Where size makes no difference, it is asked once."""
     ones = (Usage(1, 0), Usage(0, 1), Usage(1, 0, 1, 0), Usage(1, 0, 0, 1))

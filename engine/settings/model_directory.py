@@ -9,7 +9,7 @@ from engine.models.base import Model, Usage
 from engine.models.errors import Endpoint
 from engine.models.local import weights as local
 from engine.models.local.prompt_caches import PromptCaches
-from engine.models.prices import Price, Pricing
+from engine.models.prices import Price, Pricing, is_sold
 from engine.models.traits import always_thinks, plain_name, takes_no_tools
 from engine.settings.servers import KINDS, is_ollama_cloud
 from engine.settings.settings import PROVIDERS, Settings
@@ -139,15 +139,17 @@ class ModelDirectory:
         )
 
     def is_free(self, model: str) -> bool:
-        """Of other servers on this computer nothing is assumed, since one may be a proxy to a paid service."""
         connection = (parsed := ModelId.parse(model)).connection
         if connection is None:
             return True
         server = self.settings.server(connection)
-        if not (server and KINDS[server.kind].runs_models) or is_ollama_cloud(server, parsed.name):
+        if not server or not on_this_computer(server.url) or is_ollama_cloud(server, parsed.name):
             return False
-        own = self.settings.preferences.prices.get(model, _NO_CHARGE)
-        return own == _NO_CHARGE and on_this_computer(self.settings.base_url(connection))
+        if self.settings.preferences.prices.get(model, _NO_CHARGE) != _NO_CHARGE:
+            return False
+        if server.kind == "other":  # A key, or a paid model's name, is the sign of a proxy to a paid service.
+            return not (self.settings.key_source(connection) or is_sold(parsed.name))
+        return KINDS[server.kind].runs_models
 
     def weights(self, model: str) -> local.Weights:
         name = ModelId.parse(model).name or self.settings.preferences.local_model

@@ -48,7 +48,7 @@ class Server(BaseModel, frozen=True):
 
 
 def checked_name(name: str) -> str:
-    name = name.strip().lower()
+    name = "-".join(name.lower().split())
     if not re.fullmatch(CONNECTION_NAME, name):
         raise UserError(
             "A connection's name starts with a letter, and has up to 40 letters (a to z), digits and hyphens. "

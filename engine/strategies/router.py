@@ -31,7 +31,7 @@ class RouterOptions(TeamOptions):
     listed_as = "routes"
     routes: tuple[Route, ...] = setting((Route(name="Other"),), "Routes", min_length=1, max_length=MOST_ROUTES)
     """The last is the fallback."""
-    router_model: ModelName | None = setting(None, "Router's model")
+    router_model: ModelName | None = setting(None, "Another model for choosing the route")
     prompts: RouterPrompts = RouterPrompts()
 
 

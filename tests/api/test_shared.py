@@ -24,7 +24,8 @@ TABLE = {
     "/view/runs/{run}/sources/{seq:int}/{number:int}": (401, 404, 404, 200),
     "/view/runs/{run}/files/{sha256}": (401, 404, 404, 200),
     "/view/static/{name:path}": (200, 200, 200, 200),
-    "POST /view/press": (401, 204, 204, 204),
+    "POST /view/editor/{action}": (401, 200, 200, 200),
+    "POST /view/editor/upload": (401, 200, 200, 200),
     "/view/waiting": (401, 200, 200, 200),
     "/api/runs/{run}": (401, 404, 404, 200),
     "/api/runs/{run}/events": (401, 404, 404, 200),
@@ -61,6 +62,7 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
         "sha256": upload.sha256,
         "name": "run_view/view.js",
         "link": "x",
+        "action": "catalogue",
     }
     paths = {route.path for route in ROUTES} | {f"/api{route.path}".replace("{id}", "{run}") for route in APP.routes}
     assert paths - {row.split()[-1] for row in TABLE} == {"/api"}
@@ -71,7 +73,7 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
         for sign_in, space, status in zip(sign_ins, spaces, statuses, strict=True):
             headers = {"Cookie": f"{services.SIGN_IN_COOKIE}={sign_in}"}
             headers["Authorization"] = f"Bearer {space.tokens.create('Test') if space else 'wrong'}"
-            ticket = tickets.issue((space or ada).member, live.id)
+            ticket = tickets.issue((space or ada).member, tickets.EDITOR if "/editor/" in path else live.id)
             options = {"params": {"ticket": ticket}, "json": {"agent": saved.id, "task": "Go"}}
             response = client.request(method or "GET", path, headers=headers, **options)
             assert response.status_code == status, (row, space and space.name)

@@ -132,6 +132,22 @@ def test_a_saved_sub_agent_is_changed_in_place_and_runs_as_drawn(stand_in, app, 
     studio.press("Save")
     studio.sees("Version 1 · no unsaved changes")
     assert workspace.agents.get(helper.id).spec.instructions == "New words."
+    expect(studio.page.locator(".message")).to_contain_text("Saved “Helper” as version 2.")
+    expect(studio.page.locator(".message")).not_to_contain_text("“Boss”")
+
+
+def test_a_route_that_was_not_named_takes_its_agent_s_name(studio, stand_in):
+    stand_in.script(cast(router={"reason": "Pay.", "route": "Payroll"}, worker="On Friday."))
+    studio.press("Build mine")
+    studio.use_strategy("Router")
+    studio.edit("Add a route")
+    studio.press("Make a new agent for it")
+    studio.fill("Its name", "Payroll")
+    studio.press("‹ My agent")
+    studio.task.fill("When am I paid?")
+    studio.press("Run")
+    expect(studio.ending).to_contain_text("On Friday.")
+    expect(studio.part("Payroll")).to_have_attribute("data-status", "done")
 
 
 def test_a_deleted_sub_agent_and_a_circle_are_marked_on_their_parts(app, new_tab, workspace):

@@ -27,6 +27,7 @@ def able():
         critic=verdict(True),
         proposer=lambda asked: {"idea": f"Multiply, in way {len(asked.task)}."},
         scorer={"score": 8},
+        router={"reason": "It is a sum.", "route": "Other"},
     )
 
 
@@ -79,7 +80,7 @@ def test_a_wrong_key_or_address_ends_the_check_at_once(check, stand_in, refusal)
 
     status, _, totals = check()
 
-    assert (status, totals["fail"], totals["skipped"], len(stand_in.requests)) == (1, 1, 8, 1)
+    assert (status, totals["fail"], totals["skipped"], len(stand_in.requests)) == (1, 1, len(STRATEGIES) - 1, 1)
 
 
 def test_a_strategy_is_tried_on_the_task_and_options_that_it_declares(check, stand_in, workspace, monkeypatch):

@@ -160,6 +160,7 @@ class TestTheExportedScript:
         roles = {
             "planner": lambda asked: plan() if "Finished:" in asked.task else plan("A", "B"),
             "critic": verdict(True),
+            "router": {"reason": "It is a sum.", "route": "Other"},
         }
         roles |= {"proposer": lambda asked: {"idea": asked.task[-60:]}, "scorer": {"score": 5}, "worker": work}
 

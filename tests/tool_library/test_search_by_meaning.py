@@ -91,7 +91,7 @@ def test_without_a_working_model_keywords_are_searched_and_the_reason_is_given(b
     index = index_of(bench)
 
     assert "27 days" in index.search("leave", 5, 0.3)[0].passage.text
-    assert (cause in index.note, "Tools page" in index.note) == (True, True)
+    assert (cause in index.note, "Library" in index.note) == (True, True)
 
 
 @pytest.fixture

@@ -79,11 +79,9 @@ def _publishing(agent: SavedAgent) -> None:
         if published
         else "It is not published."
     )
-    shown = agent.spec.description or "None yet."
-    messages.quiet(
-        f"Its description there: {one_line(shown, 300)} To change it, press Task under Build.",
-        "about",
-    )
+    shown = one_line(agent.spec.description, 300)
+    about = f"The chat describes it so: “{shown}” To change that" if shown else "To give its chat a description"
+    messages.quiet(f"{about}, press Task under Build.", "about")
     with st.container(horizontal=True):
         st.button(f"Publish version {agent.version}", type="primary", on_click=publish)
         if published:

@@ -58,11 +58,11 @@ def offer() -> None:
             return ticking.every(0.5, _progress)()
         if st.session_state.get(_STEP) == "begun":
             _finish()
-        st.markdown(f"**{_question()}**")
-        st.caption(_ABOUT if _is_ready() else f"{_ABOUT} {_SOURCE}")
         if problem := messages.problem(_PLACE):
             st.error(messages.as_typed(problem))
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{_question()}**", width="content")
+            st.caption(_ABOUT if _is_ready() else f"{_ABOUT} {_SOURCE}")
             _accept_button()
             st.button("Not now", key="meaning_later", type="tertiary", on_click=_not_now)
 

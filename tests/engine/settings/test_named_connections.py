@@ -118,19 +118,20 @@ def test_a_hosted_service_has_its_listed_prices(workspace, kind, model):
     assert workspace.models.sample_cost(f"{kind}:{model}") > 0
 
 
-def test_only_ollama_and_lm_studio_on_this_computer_cost_nothing(workspace, run, one):
+def test_a_server_on_this_computer_costs_nothing_unless_it_looks_like_a_proxy(workspace, run, one):
     settings, models = workspace.settings, workspace.models
-    for name, kind in (("ollama", "ollama"), ("lmstudio", "lmstudio"), ("proxy", "other")):
+    for name, kind in (("ollama", "ollama"), ("lmstudio", "lmstudio"), ("Office box", "other")):
         settings.add_server(name, kind, one.url)
+    settings.add_server("proxy", "other", one.url, "key")
     settings.add_server("far", "ollama", "http://ollama.example.test:11434")
     with settings.changing() as preferences:
         preferences.daily_cap = 0
-    for model in ("ollama:gpt-4o", "lmstudio:small:4b"):
+    for model in ("ollama:gpt-4o", "lmstudio:small:4b", "office-box:small:4b"):
         free = run(model=model)
         assert (free.end.answer, free.end.cost_usd, free.events[0].models[model].free) == ("Done.", 0, True)
     with settings.changing() as preferences:
         preferences.daily_cap = 5
-    for model in ("proxy:small:4b", "far:small:4b", "ollama:large:120b-cloud"):
+    for model in ("proxy:small:4b", "office-box:claude-haiku-4-5", "far:small:4b", "ollama:large:120b-cloud"):
         with pytest.raises(UserError, match="no known price"):
             run(model=model)
     assert "leave this computer" in models.what_leaves("ollama:large:120b-cloud")
@@ -189,7 +190,7 @@ def test_an_exported_script_sends_only_the_connections_own_key(workspace, one, s
 
 def test_a_class_gets_only_the_models_that_are_allowed_and_can_be_counted(workspace, one):
     workspace.settings.add_server("", "ollama", one.url)
-    workspace.settings.add_server("proxy", "other", one.url)
+    workspace.settings.add_server("proxy", "other", one.url, "key")
     workspace.teaching.set_rules(models=["ollama:small:4b", "proxy:small:4b"])
     link = workspace.door.join(workspace.teaching.classroom.code, "", "Member", "here")
     member = workspace.of(workspace.door.member_with(workspace.door.enter(link)))

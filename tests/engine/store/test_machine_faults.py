@@ -6,14 +6,15 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import threading
 from contextlib import ExitStack
 from pathlib import Path, PureWindowsPath
 
 import pytest
-from streamlit.testing.v1 import AppTest
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
 
+from api.editor import ROUTES
 from cli.main import main
 from engine.errors import StorageError, UserError
 from engine.records import EditConflict
@@ -29,6 +30,7 @@ from tests.support.stand_in import Say, call
 from tool_library import TOOLS
 from tool_library.support import derived
 from ui import server as services
+from ui.run_view import tickets
 
 SAID = {
     full: r"(disk is full|No space left|too little room).* Free some space",
@@ -72,33 +74,20 @@ def command(capsys):
 
 
 @pytest.fixture
-def studio(workspace, stand_in, monkeypatch):
-    def page():
-        import streamlit as st
+def editor(workspace, monkeypatch):
+    """Sends what the editor would, and gives the error that it would show."""
+    monkeypatch.setattr(services, "owners_workspace", lambda: workspace)
+    client, ticket = TestClient(Starlette(routes=ROUTES)), tickets.issue(workspace.member, tickets.EDITOR)
 
-        from pages import studio
-        from ui import frame
+    def error_from(action, **body):
+        response = client.post(f"/view/editor/{action}", params={"ticket": ticket}, **body)
+        return json.loads(response.text.splitlines()[-1]).get("error")
 
-        others = [st.Page(lambda: None, title=title, url_path=title) for title in ("Settings", "Tools")]
-        frame.show([st.Page(studio.show, title="Studio"), *others])
-
-    # Streamlit puts its script here, and processes that later tests start would run it.
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    monkeypatch.setattr(services, "_open_workspace", lambda: workspace)
-    monkeypatch.setattr(services, "catch_up", lambda: None)
-    monkeypatch.setattr("ui.components.mount", lambda *_, **__: None)  # These two need a browser.
-    monkeypatch.setattr("ui.components.script", lambda _: lambda **_: None)
-    tab = AppTest.from_function(page, default_timeout=60)
-    tab.query_params["agent"] = KEPT.name
-    return tab.run()
+    return error_from
 
 
 def names_the(fault, message):
     return bool(re.search(SAID[fault], message.replace("\\", "")))
-
-
-def press(tab, label):
-    return next(button for button in tab.button if button.label == label).click().run()
 
 
 @under(full, locked, read_only)
@@ -217,24 +206,22 @@ def test_an_upload_that_fails_leaves_the_older_file(workspace, bench, fault):
 
 
 @under(full, locked)
-def test_the_studio_names_the_fault_and_keeps_its_form(workspace, studio, stand_in, fault):
+def test_the_studio_names_the_fault_and_works_once_it_is_put_right(workspace, editor, stand_in, fault):
     stand_in.script(Say("Lost.", hold=(hold := threading.Event())), "Done.")
-    next(field for field in studio.text_area if field.label == "Task").set_value("A task")
-    run_id = press(studio, "Run").session_state["run_id"]
+    run_id, draft = workspace.runs.start(KEPT, "A task").id, {"key": "new:1", "document": {"name": "Renamed"}}
+    upload = {"data": {"request": json.dumps({"draft": draft, "name": "data.csv"})}, "files": {"file": b"a\n1\n"}}
     wait_until(lambda: stand_in.requests)
 
     with fault(workspace.home):
         hold.set()
         wait_until(lambda: not workspace.runs.live(run_id))
-        assert names_the(fault, studio.run().warning[0].value)
-        studio.file_uploader[0].upload("data.csv", b"a\n1\n").run()
-        assert names_the(fault, studio.error[0].value)
-        next(field for field in studio.text_input if field.label == "Name").set_value("Renamed")
-        assert names_the(fault, press(studio, "Save").sidebar.error[0].value)
+        assert names_the(fault, workspace.runs.why_interrupted(workspace.runs.summary(run_id)))
+        assert names_the(fault, editor("upload", **upload))
+        assert names_the(fault, editor("save", json={"draft": draft}))
 
-    assert not press(studio, "Save").sidebar.error
-    assert [agent.spec.name for agent in workspace.agents.saved()] == ["Renamed"]
-    assert not press(studio, "Resume").warning and not studio.error
+    assert (editor("upload", **upload), editor("save", json={"draft": draft})) == (None, None)
+    assert [agent.spec.name for agent in workspace.agents.saved()] == ["Renamed", "Kept"]
+    workspace.runs.resume(run_id)
     assert wait_until(lambda: workspace.runs.summary(run_id).answer) == "Done."
 
 

@@ -99,7 +99,6 @@ def test_a_strategy_warms_up_if_it_opens_with_the_agent_s_own_instructions_and_t
 
 
 @each_strategy
-@each_strategy
 def test_a_box_holds_only_settings_that_there_are_and_no_setting_is_in_two(strategy):
     held = [name for box in strategy.diagram.boxes for name in box.holds]
     known = {"instructions", "tools", "memory", *(field["path"] for field in describe(strategy.options))}

@@ -26,7 +26,7 @@ class RoutesGraph(Canvas):
                 reach = _ROW * (len(self._names) - 1) / 2
                 self.frame(0, 2.2 * COLUMN, -max(reach, ROW), reach)
                 self.node(TASK, "Task", "task", 0, -ROW)
-                self.node(_ROUTER, "Router", "waiting", 0, 0)
+                self.node(_ROUTER, "Routing", "waiting", 0, 0)
                 self.edge(TASK, _ROUTER)
                 for place, (route, name) in enumerate(self._names.items()):
                     self.node(route, name, "waiting", 1.1 * COLUMN, place * _ROW - reach)

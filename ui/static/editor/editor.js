@@ -238,7 +238,7 @@ export class View {
       session.enter(JSON.parse(trail));
       if (trail === "[]" && path === "name") this.agentBar.input.focus();
       else if (!this.build.pointOut(path)) continue; // Its field has gone.
-      this.say("refused", { tone: "failed", lines: [`One field needs a change first. ${why}`] });
+      this.say("refused", { tone: "failed", lines: [`This needs a change first. ${why}`] });
       this.report();
       return false;
     }

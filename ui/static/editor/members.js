@@ -1,6 +1,6 @@
 // Stages and routes: their panels, and adding, moving and removing them. Also the agents that do them.
 
-import { assignmentsOf, freeName, rearrange, referrersIn, sameName, withCarried } from "./document.js";
+import { assignmentsOf, freeName, rearrange, referrersIn, sameName, setAt, withCarried } from "./document.js";
 import { buttons, given } from "./items.js";
 import { memberTitle } from "./outline.js";
 
@@ -45,7 +45,7 @@ export function memberPanels(session, noun, about) {
     ];
     return {
       id: `member:${index}`,
-      title: `${noun} ${index + 1}: ${memberTitle(session, one)}`,
+      title: [...new Set([`${noun} ${index + 1}`, memberTitle(session, one)])].join(": "),
       look: "task",
       about,
       items: given(items),
@@ -63,9 +63,13 @@ function memberField(session, bound, listed, index, noun) {
     case "name":
       return [as({ title: `${noun}'s name`, unset: memberTitle(session, one) })];
     case "agent": {
-      /** @type {(agent: Agent, name: string) => void} */
-      const assign = (agent, name) =>
-        void Object.assign(assignmentsOf(agent, session.catalogue)[index], { agent: name });
+      /** @type {(agent: Agent, name: unknown) => void} */
+      const assign = (agent, name) => {
+        const assignment = assignmentsOf(agent, session.catalogue)[index];
+        setAt(assignment, "agent", name || undefined);
+        // One that the person has not named takes its agent's name.
+        if (name && assignment.name?.replace(/ \d+$/, "") === boxOf(session)?.label) delete assignment.name;
+      };
       const isOff = bound.isLocked || session.isLocked("agents");
       const make = {
         label: "Make a new agent for it",
@@ -73,7 +77,10 @@ function memberField(session, bound, listed, index, noun) {
         act: () => makeAgent(session, one.name ?? "Specialist", assign),
       };
       return [
-        as({ type: "choice", choices: agentChoices(session, one.agent) }),
+        {
+          ...as({ type: "choice", choices: agentChoices(session, one.agent) }),
+          set: (name) => session.edit((agent) => assign(agent, name)),
+        },
         buttons("agent", opener(session, one.agent), make),
       ];
     }

@@ -166,7 +166,7 @@ function limitsPanel(session) {
     });
   const about = trail.length
     ? "These hold when this agent runs by itself. As a sub-agent, it shares the limits of the run."
-    : `A run ends at whichever comes first. A limit that you leave empty fits ${strategy.diagram.title}.`;
+    : `A run ends at whichever comes first. An empty field takes the usual limit for ${strategy.diagram.title}.`;
   const items = [
     ...fields,
     buttons(

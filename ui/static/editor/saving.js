@@ -82,7 +82,11 @@ export class Saver {
     await editor.reload();
     this.#isSaving = false;
     if (!saved) {
-      editor.say("saving", { tone: "failed", lines: [conflict ?? ""] });
+      const isExplained = draft.outdated(session.catalogue).length;
+      editor.say("saving", {
+        tone: "failed",
+        lines: [isExplained ? "Not saved. Choose what to keep." : `${conflict}`],
+      });
       return this.catchUp();
     }
     const state = draft.state === sent ? { document: saved.document, members: {}, refused: {} } : draft.state;
@@ -95,7 +99,10 @@ export class Saver {
     if (session !== editor.session) return;
     if (task.trim() === (before.base.example_task ?? "")) editor.taskBar.setTask(saved.document.example_task ?? "");
     const names = team.map((name) => `“${name}”`).join(", ");
-    const lines = [`Saved “${saved.document.name}” as version ${saved.version}.`];
+    const changed = session.catalogue.agents.filter(({ key }) => key in sent.members);
+    const lines = [...(changed.length && saved.version === before.version ? [] : [saved]), ...changed].map(
+      ({ document, version }) => `Saved “${document.name}” as version ${version}.`,
+    );
     if (sent.document.agents?.length && names) lines.push(`It works with ${names}, on the Agents page.`);
     editor.say("saving", { tone: "done", lines });
     this.catchUp();

@@ -194,6 +194,7 @@ export class Stage {
     this.dialog.classList.toggle("no-loop", !beat.outline);
     this.words.className = `words ${shown.tone ?? shown.phase}`;
     this.picture.draw(beat.outline);
+    this.dialog.classList.toggle("wide-loop", this.picture.plan.width > 3 * this.picture.plan.height);
     this.picture.light({ lit: shown.lit ?? [], stateOf: () => undefined, count: countOf(shown) });
     setText(this.asked, beat.task === shown.text ? "" : (beat.task ?? ""));
     setText(this.lead, shown.lead);

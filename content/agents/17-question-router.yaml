@@ -1,5 +1,5 @@
 format: 1
-name: Front desk
+name: Question router
 description: Reads each question, and hands it to the specialist that suits it.
 example_task: What do 12 boxes at 37 euros each cost?
 strategy:
