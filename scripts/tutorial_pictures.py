@@ -62,6 +62,7 @@ def build(page: Page) -> None:
     edit(page, "Thought")
     page.get_by_label("Add files").set_input_files(FILES)
     button(page, "Not now").wait_for()
+    page.locator(".message.is-done").wait_for(state="detached")
     save_picture(page, "files")
     button(page, "Not now").click()
     expect(page.get_by_text("Search by meaning too?")).to_have_count(0)

@@ -61,8 +61,9 @@ def offer() -> None:
         if problem := messages.problem(_PLACE):
             st.error(messages.as_typed(problem))
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{_question()}**", width="content")
-            st.caption(_ABOUT if _is_ready() else f"{_ABOUT} {_SOURCE}")
+            with st.container(gap=None):
+                st.markdown(f"**{_question()}**")
+                st.caption(_ABOUT if _is_ready() else f"{_ABOUT} {_SOURCE}")
             _accept_button()
             st.button("Not now", key="meaning_later", type="tertiary", on_click=_not_now)
 
