@@ -151,17 +151,23 @@ def serve() -> None:
     def take(message: Message) -> None:
         os._exit(0) if message is _CLOSED else calls.put(message[1])
 
+    def tell(kind: str, value: Any) -> None:
+        try:
+            _send(output, (kind, value))
+        except BrokenPipeError:  # The parent has gone, and `take` has yet to hear.
+            os._exit(0)
+
     threading.Thread(target=_relay, args=(os.fdopen(os.dup(0), "rb"), take), daemon=True).start()
     while True:
         function, arguments = calls.get()
         # Should the parent be gone, this ends even a parser that never lets another thread run.
         faulthandler.dump_traceback_later(MOST_SECONDS + 60, exit=True)
         try:
-            _send(output, ("result", function(*arguments, lambda *told: _send(output, ("progress", told)))))
+            tell("result", function(*arguments, lambda *told: tell("progress", told)))
         except (ToolError, OSError, sqlite3.OperationalError) as error:
-            _send(output, ("error", error))
+            tell("error", error)
         except MemoryError:
-            _send(output, ("memory", None))
+            tell("memory", None)
         except BaseException:  # A panic in a Rust library is no `Exception`.
-            _send(output, ("crash", traceback.format_exc()))
+            tell("crash", traceback.format_exc())
         faulthandler.cancel_dump_traceback_later()
