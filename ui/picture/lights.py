@@ -67,7 +67,8 @@ class Lights:
         return next((f"box:{i}" for i, box in enumerate(self._boxes) if box.kind == kind and not box.lit_by), "")
 
     def _count_work(self, event: AnyEvent, part: str, number: int) -> None:
-        is_its_own = number and "/work/" not in event.path and "/verdict" not in event.path
+        branches = event.path.split("/")
+        is_its_own = number and "work" not in branches[:-1] and "verdict" not in branches
         match event:
             case Request():
                 self._counts[part] += 1
