@@ -40,6 +40,7 @@ def main() -> None:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _preparing.start()  # The engine loads and the database opens while the browser is still loading the page.
     server.run_maintenance_in_background()
+    server.dispatch_in_background()
     yield
     from tool_library.support.sandbox import stop_sandboxes
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from engine.errors import Busy
 from engine.workspace import Workspace
 
 STARTS_A_MINUTE, MOST_GOING = 120, 64
@@ -13,12 +14,6 @@ STARTS_A_MINUTE, MOST_GOING = 120, 64
 _counting = threading.Condition()
 _starts: dict[str, deque[float]] = defaultdict(deque)
 _starting: Counter[str] = Counter()
-
-
-class Busy(Exception):
-    def __init__(self, reason: str, seconds: int) -> None:
-        super().__init__(reason)
-        self.seconds = seconds
 
 
 @contextmanager

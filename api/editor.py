@@ -56,13 +56,15 @@ async def upload(request: Request) -> Response:
         latest[:] = [(text, share)]
 
     def work() -> dict[str, Any]:
-        from ui.editor.actions import draft_in
+        from ui.editor.actions import attach, draft_in
         from ui.editor.dropping import drop
 
         if not isinstance(file := form.get("file"), UploadFile):
             raise UserError("No file arrived. Add it again.")
         with file.file:
             asked = _read(str(form.get("request")).encode())
+            if asked.get("isAttachment"):
+                return attach(_workspace(request), str(asked.get("name")), file.file, progress)
             return drop(_workspace(request), draft_in(asked), str(asked.get("name")), file.file, progress)
 
     async def lines() -> AsyncIterator[str]:

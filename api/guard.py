@@ -16,7 +16,10 @@ from ui import server
 from ui.server import hosting
 
 _OUR_HOSTS = ("localhost", "127.0.0.1")
-_OPEN_PATHS, _OPEN_FOLDERS = ("/join", "/sign-out", "/health"), ("/enter/", "/api/", "/static/", "/view/static/")
+_OPEN_PATHS, _OPEN_FOLDERS = (
+    ("/join", "/sign-out", "/health"),
+    ("/enter/", "/api/", "/chat/", "/hooks/", "/static/", "/view/static/"),
+)
 """These check a code, a link or a token of their own, or hold nothing of anyone's."""
 
 
@@ -28,7 +31,8 @@ class Guard:
         refusal = None if scope["type"] == "lifespan" else _if_foreign(scope) or await _if_stranger(scope)
         if refusal is None:
             is_download = hosting.is_shared and scope.get("path", "").startswith("/media/")
-            send = partial(_unframed, send)
+            is_chat = scope.get("path", "").startswith("/chat/")  # Its page names the sites that may frame it.
+            send = send if is_chat else partial(_unframed, send)
             await self._app(scope, receive, _only_if_theirs(scope, receive, send) if is_download else send)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})

@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-import logging
 import os
 import re
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from typing import cast
 
 from sse_starlette import EventSourceResponse
 from starlette.applications import Starlette
@@ -17,60 +17,36 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from api import rest_schemas
-from api.admission import Busy, admitted
-from engine.errors import CapReached, NotAllowed, StorageError, UserError
+from api.admission import admitted
+from api.requests import LARGEST_BODY, Files, Refusal, refusing, task_in
+from engine.errors import StorageError, UserError
 from engine.events import AnyEvent, End
 from engine.log import narration, unsourced
 from engine.records import GOING, OWNER, SavedAgent
 from engine.spec import MAX_TEXT, AgentSpec
-from engine.support.disk_errors import explained
 from engine.support.tasks import within
 from engine.support.validation import checked
+from engine.values.task import Task
 from engine.workspace import Workspace
 from ui.server import owners_workspace
 
-LARGEST_BODY = 1_000_000
 _FRAME_SECONDS, _POLL_SECONDS = 0.05, 0.3
 
 Handler = Callable[[Request, Workspace], Awaitable[Response]]
 
-logger = logging.getLogger(__name__)
-
-
-class Refusal(Exception):
-    def __init__(self, status: int, reason: str, headers: dict[str, str] | None = None) -> None:
-        self.response = JSONResponse({"error": reason}, status, headers)
-
 
 def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
-    """Checks the token, and turns every error into a refusal."""
+    """Checks the token."""
 
     async def respond(request: Request) -> Response:
-        try:
-            space = await run_in_threadpool(_holder_of_token, request.headers.get("authorization", ""))
-            return await handler(request, space)
-        except Exception as error:
-            return _refusal(error, request).response
+        return await handler(
+            request, await run_in_threadpool(_holder_of_token, request.headers.get("authorization", ""))
+        )
 
-    return respond
-
-
-def _refusal(error: Exception, request: Request) -> Refusal:
-    match explained(error) or error:
-        case Refusal() as refusal:
-            return refusal
-        case Busy() as busy:
-            return Refusal(429, str(busy), {"Retry-After": str(busy.seconds)})
-        case CapReached():
-            return Refusal(429, str(error), {"Retry-After": "3600"})
-        case NotAllowed():
-            return Refusal(403, str(error))
-        case UserError() as fault:
-            return Refusal(503 if isinstance(fault, StorageError) else 422, str(fault))
-    logger.error("The API failed on %s", request.url.path, exc_info=error)
-    return Refusal(500, "Loopglass hit a fault of its own. Its terminal has details.")
+    return refusing(respond)
 
 
 async def _not_routed(request: Request, error: Exception) -> Response:
@@ -105,8 +81,9 @@ async def list_agents(request: Request, space: Workspace) -> Response:
 
 
 async def start_run(request: Request, space: Workspace) -> Response:
-    asked = checked(rest_schemas.NewRun, await _body(request), "The request is wrong")
-    run = await run_in_threadpool(lambda: _run(space, _start(space, asked)))
+    async with task_in(request, '{"agent": "…", "task": "…"}') as (fields, files):
+        asked = checked(rest_schemas.NewRun, fields, "The request is wrong")
+        run = await run_in_threadpool(lambda: _run(space, _start(space, asked, files)))
     return JSONResponse(dict(run), 201, {"Location": f"/api/runs/{run.id}"})
 
 
@@ -126,32 +103,38 @@ async def follow_run(request: Request, space: Workspace) -> Response:
     return EventSourceResponse(_events(space, run.id, int(after)), sep="\n")
 
 
+async def serve_mcp(request: Request, space: Workspace) -> Response:
+    """Each request stands alone, so a revoked token or an edited agent takes effect at once."""
+    from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+    from ui.sharing.mcp_server import mcp_server
+
+    def offered() -> list[tuple[AgentSpec, SavedAgent | None]]:
+        named = [_agent(space, rest_schemas.NewRun(agent=name)) for name in request.query_params.getlist("agent")]
+        return named or [(saved.spec, saved) for saved in sorted(space.agents.saved(), key=lambda saved: saved.id)]
+
+    server = mcp_server(space, await run_in_threadpool(offered), partial(admitted, space))
+    manager = StreamableHTTPSessionManager(server, stateless=True, max_request_body_size=LARGEST_BODY)
+
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        async with manager.run():
+            await manager.handle_request(scope, receive, send)
+
+    return cast(Response, respond)
+
+
 APP = Starlette(
     routes=[
         Route("/openapi.json", describe),
         Route("/agents", _endpoint(list_agents)),
         Route("/runs", _endpoint(start_run), methods=["POST"]),
+        Route("/mcp", _endpoint(serve_mcp), methods=["POST"]),
         Route("/runs/{id}", _endpoint(get_run)),
         Route("/runs/{id}/events", _endpoint(follow_run)),
         Route("/runs/{id}/stop", _endpoint(stop_run), methods=["POST"]),
     ],
     exception_handlers={HTTPException: _not_routed},
 )
-
-
-async def _body(request: Request) -> object:
-    body, size = b"", 0
-    async for chunk in request.stream():  # The rest is read and dropped, or the client might never see the answer.
-        size += len(chunk)
-        body += chunk if size <= LARGEST_BODY else b""
-        if size > 50 * LARGEST_BODY:
-            break
-    if size > LARGEST_BODY:
-        raise Refusal(413, "The body is over 1 MB. Give the agent long texts as files.")
-    try:
-        return json.loads(body)
-    except (ValueError, RecursionError):
-        raise Refusal(422, 'The body is not JSON. Send one like {"agent": "…", "task": "…"}.') from None
 
 
 def _agents(space: Workspace) -> list[dict[str, object]]:
@@ -164,19 +147,22 @@ def _agents(space: Workspace) -> list[dict[str, object]]:
                 description=a.spec.description,
                 version=a.version,
                 published_version=published.get(a.id),
+                **a.spec.model_dump(mode="json", include={"inputs", "output"}),
             )
         )
         for a in space.agents.saved()
     ]
 
 
-def _start(space: Workspace, asked: rest_schemas.NewRun) -> str:
+def _start(space: Workspace, asked: rest_schemas.NewRun, files: Files) -> str:
     if len(asked.task) > MAX_TEXT:
         raise Refusal(413, f"The task is over {MAX_TEXT:,} characters. Give the agent long texts as files.")
     spec, saved = _agent(space, asked)
     after = asked.after and _run(space, asked.after).id
     with admitted(space):
-        return space.runs.start(spec, asked.task, saved, after, origin="api").id
+        attached = tuple(space.inventory.attachments.keep(*file) for file in files)
+        task = Task(text=asked.task, inputs=asked.inputs or {}, files=attached)
+        return space.runs.start(spec, task, saved, after, origin="api").id
 
 
 def _agent(space: Workspace, asked: rest_schemas.NewRun) -> tuple[AgentSpec, SavedAgent | None]:
@@ -213,7 +199,7 @@ def _run(space: Workspace, run_id: str) -> rest_schemas.RunStatus:
             run.why = "It is waiting for the owner's approval." if question.for_owner else own
     elif found.status != "running" and isinstance(end := unsourced.marked(runs.events(run.id))[-1], End):
         run.unsourced, run.caution = end.unsourced, narration.no_source(end.unsourced) or None
-        totals = end.model_dump(include={"reason", "answer", "steps", "tokens", "cost_usd"})
+        totals = end.model_dump(include={"reason", "answer", "output", "steps", "tokens", "cost_usd"})
         return run.model_copy(update={**totals, "why": f"{end.why} {end.advice}".strip() or None})
     return run
 

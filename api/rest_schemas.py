@@ -18,7 +18,8 @@ _ERRORS = {
 
 class NewRun(Strict):
     agent: str = Field(description="A saved agent's name or id, or an example's name.")
-    task: str
+    task: str = Field(default="", description="It may be left out if there are inputs or attachments.")
+    inputs: dict[str, Any] | None = Field(default=None, description="A value for each of the agent's inputs, by name.")
     version: int | Literal["published"] | None = Field(default=None, description="The newest, if it is left out.")
     after: str | None = Field(default=None, description="The id of a run that this task follows up.")
 
@@ -31,6 +32,9 @@ class RunStatus(BaseModel, title="Run"):
     status: str = Field(description="running, waiting, interrupted, or the reason for which it ended.")
     reason: str | None = None
     answer: str | None = None
+    output: dict[str, Any] | None = Field(
+        default=None, description="The result fields. One that was not found is null."
+    )
     unsourced: list[str] = Field(
         default=[], description="The answer's figures that are in neither the task nor any result."
     )
@@ -47,6 +51,8 @@ class Agent(BaseModel):
     description: str
     version: int
     published_version: int | None
+    inputs: list[dict[str, Any]]
+    output: list[dict[str, Any]]
 
 
 class Error(BaseModel):
@@ -59,6 +65,8 @@ def description() -> dict[str, Any]:
         {"name": n, "in": at, "schema": {"type": "integer"}}
         for n, at in (("Last-Event-ID", "header"), ("after", "query"))
     ]
+    files = {"properties": {"attachments": {"type": "array", "items": {"type": "string", "format": "binary"}}}}
+    form = {"multipart/form-data": {"schema": {"allOf": [_ref(NewRun), files]}}}
     stream = {"text/event-stream": {"schema": {"type": "string"}}}
     start = _operation("startRun", "Start a run", run, "201", *_ERRORS)
     events = _operation(
@@ -74,7 +82,7 @@ def description() -> dict[str, Any]:
                     "listAgents", "Your saved agents", _json({"type": "array", "items": _ref(Agent)}), "200", "401"
                 )
             },
-            "/api/runs": {"post": start | {"requestBody": {"required": True, "content": _json(_ref(NewRun))}}},
+            "/api/runs": {"post": start | {"requestBody": {"required": True, "content": _json(_ref(NewRun)) | form}}},
             "/api/runs/{id}": {
                 "parameters": [run_id],
                 "get": _operation("getRun", "How a run stands", run, "200", "401", "404"),

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from api.downloads import download
+from api.downloads import download, picture, workbook_download
 from api.guard import member_of
 from engine.errors import StorageError, UserError
 from ui import server
@@ -115,7 +115,7 @@ async def source(request: Request, space: "Workspace") -> Response:
         from ui.run_view.source_page import source_page
 
         run_id, seq, number = (request.path_params[name] for name in ("run", "seq", "number"))
-        observation = server.feed(run_id, space).attachments().with_source(seq, number)
+        observation = server.feed(run_id, space).extras().with_source(seq, number)
         return source_page(space.inventory, observation, number, _number(request.query_params.get("page", "")))
 
     return JSONResponse(await run_in_threadpool(look_up), headers={"Cache-Control": "no-store"})
@@ -124,11 +124,34 @@ async def source(request: Request, space: "Workspace") -> Response:
 @_for_ticket_holders
 async def file(request: Request, space: "Workspace") -> Response:
     def look_up() -> Response:
-        sha256 = request.path_params["sha256"]
-        name = server.feed(request.path_params["run"], space).attachments().file_names.get(sha256)
-        if name is None or not (path := space.inventory.blobs.path(sha256)).is_file():
-            raise UserError("This run has no such file.")
-        return download(path, name)
+        from ui.run_view.handing_on import file_of
+
+        extras, sha256 = server.feed(request.path_params["run"], space).extras(), request.path_params["sha256"]
+        path, name = file_of(extras, space.inventory.blobs, sha256)
+        return picture(path, extras.picture_types[sha256]) if sha256 in extras.picture_types else download(path, name)
+
+    return await run_in_threadpool(look_up)
+
+
+@_for_ticket_holders
+async def preview(request: Request, space: "Workspace") -> Response:
+    def look_up() -> Response:
+        from ui.run_view import handing_on
+
+        extras = server.feed(request.path_params["run"], space).extras()
+        file = handing_on.file_of(extras, space.inventory.blobs, request.path_params["sha256"])
+        return JSONResponse(handing_on.preview(*file), headers={"Cache-Control": "no-store"})
+
+    return await run_in_threadpool(look_up)
+
+
+@_for_ticket_holders
+async def table(request: Request, space: "Workspace") -> Response:
+    def look_up() -> Response:
+        from ui.run_view.handing_on import workbook
+
+        extras = server.feed(request.path_params["run"], space).extras()
+        return workbook_download(workbook(*extras.table(request.path_params["place"])))
 
     return await run_in_threadpool(look_up)
 
@@ -143,4 +166,6 @@ ROUTES = [
     Route("/view/runs/{run}/packets/{step:int}", packet),
     Route("/view/runs/{run}/sources/{seq:int}/{number:int}", source),
     Route("/view/runs/{run}/files/{sha256}", file),
+    Route("/view/runs/{run}/previews/{sha256}", preview),
+    Route("/view/runs/{run}/tables/{place}", table),
 ]

@@ -33,7 +33,7 @@ def join(request: Request, fields: Fields) -> Response:
 
     owner = owners_workspace()
     if member := owner.door.member_with(request.cookies.get(SIGN_IN_COOKIE, "")):
-        return _page(
+        return plain_page(
             f"You are signed in as {owner.of(member).name}",
             f'<a class="button" href="{escape(_next(fields))}">Continue</a>'
             '<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>'
@@ -54,7 +54,7 @@ def join(request: Request, fields: Fields) -> Response:
         status = 429 if isinstance(error, TooManyTries) else 422
         return _join_form(fields, str(error), status, is_code_wrong=isinstance(error, WrongCode))
     personal = escape(f"{str(request.base_url).rstrip('/')}/enter/{link}")
-    welcome = _page(
+    welcome = plain_page(
         "You are in",
         "<p>This is your personal link. Copy it somewhere safe: it brings you back to your work, on any device. "
         f'Whoever has it can act as you.</p><p class="link">{personal}</p>'
@@ -77,14 +77,16 @@ def sign_out(request: Request, fields: Fields) -> Response:
 
 def problem_page(error: UserError) -> Response:
     if isinstance(error, StorageError):
-        return _page("Loopglass cannot reach its data", f"<p>{escape(str(error))}</p>", 503)
-    return _page("This link does not work", f'<p>{escape(str(error))}</p><a href="/join">Join with a code</a>', 410)
+        return plain_page("Loopglass cannot reach its data", f"<p>{escape(str(error))}</p>", 503)
+    return plain_page(
+        "This link does not work", f'<p>{escape(str(error))}</p><a href="/join">Join with a code</a>', 410
+    )
 
 
 def _join_form(fields: Fields, problem: str = "", status: int = 200, is_code_wrong: bool = False) -> Response:
     name, code, key, wanted = (escape(fields.get(field, "")) for field in ("name", "code", "key", "next"))
     on_code, on_name = (" autofocus", "") if is_code_wrong or not code else ("", " autofocus")
-    return _page(
+    return plain_page(
         "Join the class",
         f'<p class="problem" role="alert">{escape(problem)}</p>' * bool(problem) + '<form method="post" action="/join">'
         f'<label>Class code<input name="code" value="{code}" required autocomplete="off" autocapitalize="characters"'
@@ -117,7 +119,7 @@ def _next(fields: Fields) -> str:
     return wanted if re.fullmatch(r"/(?!/)[\w/?=&%.,+-]*", wanted := fields.get("next", ""), re.ASCII) else _HOME
 
 
-def _page(title: str, body: str, status: int = 200) -> Response:
+def plain_page(title: str, body: str, status: int = 200) -> Response:
     """`body` is HTML."""
     head, _, foot = static_text("page/door.html").replace("LOGO", static_text("page/icon.svg")).partition("BODY")
     return HTMLResponse(f"{head}<h1>{escape(title)}</h1>{body}{foot}", status, _HEADERS)

@@ -15,8 +15,10 @@ from benchmarks.local_accuracy import holds, reusing_replies, show_steps
 from engine.agents.examples import example_agents
 from engine.events import Observation, Response
 from engine.spec import AgentSpec
+from engine.values.task import Task
 from engine.workspace import Workspace
 from tool_library import TOOLS
+from ui.widgets.input_fields import examples
 
 EXPECTED = {
     "Stock analyst": ["9.3"],
@@ -34,12 +36,16 @@ EXPECTED = {
     "Handbook helper": ["5"],
     "Data analyst": [],
     "File explorer": [],
-    "Question router": ["444"],
+    "Support desk": ["30|yes"],
+    "Receipt reader": ["18.7"],
+    "Weekly sales report": ["3432", "bikes"],
+    "Ticket router": ["billing"],
 }
 
 
 def is_right(workspace: Workspace, agent: AgentSpec) -> bool:
-    live = workspace.runs.start(agent, agent.example_task)
+    files = tuple(map(workspace.inventory.collections.pinned_one, agent.example_attachments))
+    live = workspace.runs.start(agent, Task(text=agent.example_task, inputs=examples(agent.inputs), files=files))
     while not live.finished.done():
         for question in workspace.runs.questions(live.log.run_id):
             workspace.runs.respond(question.run, Response(path=question.path))
@@ -48,7 +54,7 @@ def is_right(workspace: Workspace, agent: AgentSpec) -> bool:
     results = [event for event in live.log.events if isinstance(event, Observation)]
     has_result = EXPECTED[agent.name] or any(result.table or result.wrote for result in results)
     right = bool(end.answer and has_result) and all(holds(end.answer, wanted) for wanted in EXPECTED[agent.name])
-    print(f"{'pass' if right else 'MISS'}  {end.elapsed:5.1f} s  {agent.name}")
+    print(f"{'pass' if right else 'MISS'}  {end.elapsed:5.1f} s  {agent.name}  {end.output or ''}")
     show_steps(live.log.events)
     sys.stdout.flush()
     return right

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from cli.paths import with_files, with_full_path
@@ -11,7 +12,9 @@ from engine.agents.yaml_file import MAX_BYTES, read_agent
 from engine.errors import UserError
 from engine.records import SavedAgent
 from engine.spec import AgentSpec
+from engine.support.text import one_line
 from engine.support.validation import checked
+from engine.values.task import Task
 from engine.workspace import Workspace
 
 
@@ -46,6 +49,22 @@ def find_agent(
         lines = [f"{name} runs as it is written, so it may:", *(f"  {grant.text}" for grant in grants)]
         print(printable("\n".join(lines)), file=sys.stderr)
     return with_models(taken, lambda model: with_full_path(model, file.parent)), None
+
+
+def task_from(workspace: Workspace, text: str, inputs: Sequence[str], paths: Sequence[str]) -> Task:
+    values: dict[str, str] = {}
+    for name, sign, value in (typed(one).partition("=") for one in inputs):
+        if not sign:
+            raise UserError(f"--input takes NAME=VALUE, and “{one_line(name, 60)}” has no “=”.")
+        values[name] = f"{values[name]};{value}" if name in values else value  # For an input that is a list.
+    files = []
+    for path in map(Path, paths):
+        try:
+            with path.open("rb") as content:
+                files.append(workspace.inventory.attachments.keep(typed(path.name), content))
+        except OSError as error:
+            raise UserError(f"{typed(str(path))} cannot be read ({error.strerror}). Check the path.") from error
+    return Task(text=typed(text), inputs=values, files=tuple(files))
 
 
 def changed(spec: AgentSpec, model: str | None, strategy: str | None) -> AgentSpec:

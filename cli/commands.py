@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from cli.arguments import changed, find_agent, model_named, typed
+from cli.arguments import changed, find_agent, model_named, task_from, typed
 from cli.download import with_download
 from cli.edits import edit_from_text
 from cli.following import follow, printer_for
@@ -25,7 +25,8 @@ def run(options: Namespace) -> int:
     workspace = Workspace(TOOLS, where="queue" if options.queue else "here")
     spec, saved = find_agent(workspace, options.agent)
     spec, runs = changed(spec, options.model, options.strategy), workspace.runs
-    return _launch(runs, partial(runs.start, spec, typed(options.task), saved, options.after, _progress), options)
+    task = task_from(workspace, options.task, options.input, options.attach)
+    return _launch(runs, partial(runs.start, spec, task, saved, options.after, _progress), options)
 
 
 def fork(options: Namespace) -> int:

@@ -7,6 +7,7 @@ import sys
 import time
 from argparse import Namespace
 from concurrent.futures import wait
+from dataclasses import replace
 from pathlib import Path
 
 from cli.arguments import changed, find_agent, model_named, typed
@@ -14,24 +15,27 @@ from cli.download import with_download
 from cli.trace import printable
 from engine.errors import UserError
 from engine.log import narration
+from engine.records import SavedAgent
 from engine.runs.launcher import Queued
+from engine.spec import AgentSpec
 from engine.support.text import money, one_line
 from engine.support.validation import checked
 from engine.test_sets.batch import Batch, BatchPlan, Cell
-from engine.test_sets.cases import Case, CaseSet, cases_in
-from engine.test_sets.runner import BatchRunner
+from engine.test_sets.cases import Case, CaseSet, Columns, cases_in
+from engine.test_sets.runner import CaseRunner
 from engine.test_sets.scores import scores
 from engine.test_sets.sets import CaseSets
 from engine.workspace import Workspace
 from tool_library import TOOLS
-from ui.test_sets.case_files import read_cases, usual_columns
+from ui.test_sets.case_files import read_cases
 
 
 def evaluate(options: Namespace) -> int:
     if options.budget is not None and not 0 <= options.budget < 1e9:
         raise UserError("--budget should be a number of dollars, from 0 up.")
-    workspace, cases = Workspace(TOOLS, where="queue" if options.queue else "here"), _cases(options)
-    tests, plan = workspace.tests, _plan(workspace, cases, options)
+    workspace = Workspace(TOOLS, where="queue" if options.queue else "here")
+    spec, saved = find_agent(workspace, options.agent)
+    tests, plan = workspace.tests, _plan(workspace, cases := _cases(options, spec), spec, saved, options)
     set_id = tests.named(cases.name)  # So that the Tests page has the results too.
     if not tests.get(set_id).cases:
         tests.add(set_id, cases.cases)
@@ -48,39 +52,39 @@ def evaluate(options: Namespace) -> int:
             tests.stop(runner.id)
 
 
-def _is_over(tests: CaseSets, runner: BatchRunner | Queued) -> bool:
+def _is_over(tests: CaseSets, runner: CaseRunner | Queued) -> bool:
     """Waits a second for it."""
-    if isinstance(runner, BatchRunner):
+    if isinstance(runner, CaseRunner):
         return bool(wait([runner.finished], 1).done)
     time.sleep(1)
     return not tests.is_going(runner.id)
 
 
-def _cases(options: Namespace) -> CaseSet:
+def _cases(options: Namespace, agent: AgentSpec) -> CaseSet:
     path = Path(options.cases)
     try:
-        records = read_cases(typed(path.name), path.read_bytes())
+        records = read_cases(typed(path.name), path.read_bytes(), agent)
     except OSError as error:
         raise UserError(f"{typed(options.cases)} cannot be read ({error.strerror}). Check the path.") from error
     for note in records.notes:
         print(printable(note), file=sys.stderr)
-    columns = []
-    for name, usual in zip(("task", "expected"), usual_columns(records.columns), strict=True):
-        columns.append(typed(getattr(options, f"{name}_column") or usual or name))
-        if columns[-1] not in records.columns:
-            listed = one_line(", ".join(records.columns), 300)
-            raise UserError(f"The file has no column “{columns[-1]}”. Name one with --{name}-column. It has: {listed}.")
-    grading = {"method": options.grade, "tolerance": options.tolerance, "judge": model_named(options.judge)}
-    given = {
-        "name": typed(path.name)[-80:],
-        "cases": cases_in(records.columns, records.rows, *columns),
-        "grading": grading,
-    }
+    columns = Columns.among(records.columns, agent)
+    for name, is_found in (("task", columns.has_task), ("expected", columns.has_expected)):
+        if column := typed(getattr(options, f"{name}_column") or name * (not is_found)):
+            if column not in records.columns:
+                listed = one_line(", ".join(records.columns), 300)
+                raise UserError(f"The file has no column “{column}”. Name one with --{name}-column. It has: {listed}.")
+            columns = replace(columns, task=column) if name == "task" else replace(columns, expected=column)
+    cases = cases_in(records.columns, records.rows, columns)
+    method = options.grade or ("contains" if any(case.expected for case in cases) else "fields")
+    grading = {"method": method, "tolerance": options.tolerance, "judge": model_named(options.judge)}
+    given = {"name": typed(path.name)[-80:], "cases": cases, "grading": grading}
     return checked(CaseSet, given, "The test cannot be run")
 
 
-def _plan(workspace: Workspace, cases: CaseSet, options: Namespace) -> BatchPlan:
-    spec, saved = find_agent(workspace, options.agent)
+def _plan(
+    workspace: Workspace, cases: CaseSet, spec: AgentSpec, saved: SavedAgent | None, options: Namespace
+) -> BatchPlan:
     variants = itertools.product(options.strategy or [None], options.model or [None])
     agents = [(changed(spec, model, strategy), saved) for strategy, model in variants]
     settings = {"repeats": options.repeats, "at_once": options.concurrency, "approves_calls": options.yes}
@@ -95,18 +99,23 @@ def _show_new(batch: Batch, shown: set[int], as_json: bool) -> None:
         place, variant = batch.plan.place(number)
         case = batch.plan.cases[place]
         if as_json:
-            about = {"case": place + 1, "agent": batch.plan.variants[variant].name, **dict(case), "run": cell.run_id}
+            about = {
+                "case": place + 1,
+                "agent": batch.plan.variants[variant].name,
+                **case.model_dump(include={"task", "expected"}),
+                "run": cell.run_id,
+            }
             print(json.dumps(about | cell.model_dump(exclude={"run_id"})), flush=True)
         else:
             print(printable(_in_words(place + 1, case, cell)), flush=True)
 
 
 def _in_words(number: int, case: Case, cell: Cell) -> str:
-    task = f"{number}. {one_line(case.task, 70)}"
+    task = f"{number}. {one_line(case.asked, 70)}"
     caution = f"\n      {narration.no_source(cell.unsourced)}" if cell.unsourced else ""
     if cell.passed:
         return f"pass  {task}{caution}"
-    expected, answer = one_line(case.expected, 60), one_line(cell.answer, 80)
+    expected, answer = one_line(case.wanted, 60), one_line(cell.answer, 80)
     label = "NOT GRADED" if cell.is_not_graded else "FAIL"
     return f"{label}  {task}\n      Expected “{expected}”, got “{answer}”. {cell.why}{caution}"
 
@@ -121,6 +130,7 @@ def _totals(batch: Batch, dollars: float, as_json: bool) -> int:
         totals = {"total": total, "passed": passed, "cost_usd": dollars, "grade": batch.plan.grading.method}
         rates = [
             {"agent": s.variant.name, "rate": s.rate, "interval": s.interval, "not_graded": s.not_graded}
+            | ({"fields": s.by_field} if s.by_field else {})
             for s in scores(batch)
         ]
         print(json.dumps({**totals, "not_graded": batch.not_graded, "not_run": not_run, "rates": rates}))
@@ -130,6 +140,8 @@ def _totals(batch: Batch, dollars: float, as_json: bool) -> int:
             rate = f"{score.rate:.0%} (95% interval {low:.0%} to {high:.0%})"
             doubt = f", with {score.not_graded:,} not graded" * bool(score.not_graded)
             print(printable(f"\n{score.variant.name}: {rate}{doubt}"))
+            for name, share in score.by_field.items():
+                print(printable(f"  {name}: {share:.0%}"))
         how = ", as judged by a model" if batch.plan.judge else ""
         rest = f" {batch.not_graded:,} not graded, and counted as not passed." * bool(batch.not_graded)
         rest += f" {not_run:,} not run, and left out of the percentages." * bool(not_run)

@@ -53,6 +53,14 @@ def _carry_out(options: argparse.Namespace) -> int:
         from cli.evaluate import evaluate
 
         return evaluate(options)
+    if options.command == "batch":
+        from cli.batch import batch
+
+        return batch(options)
+    if options.command == "mcp":
+        from cli import mcp_stdio
+
+        return mcp_stdio.serve(options)
     if options.command in ("worker", "owner-link", "copy-home"):
         from cli import hosting
 
@@ -101,9 +109,14 @@ def _parser() -> argparse.ArgumentParser:
     fork = command("fork", "change one event of a run, and run on from there as a new run")
     export = command("export", "print an agent as a file")
     test = command("eval", "run an agent on a file of test cases, and exit with 1 if any fails")
-    for with_agent in (run, export, test):
+    sheet = command("batch", "run an agent on each row of a sheet, and write the sheet with its results")
+    for with_agent in (run, export, test, sheet):
         with_agent.add_argument("agent", metavar="AGENT", help="an agent file, or a saved or example agent's name")
-    run.add_argument("task", metavar="TASK")
+    run.add_argument(
+        "task", metavar="TASK", nargs="?", default="", help="it may be left out if there are inputs or files"
+    )
+    run.add_argument("--input", action="append", default=[], metavar="NAME=VALUE", help="one of the agent's inputs")
+    run.add_argument("--attach", action="append", default=[], metavar="FILE", help="a file for this task alone")
     run.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID, CONNECTION:ID or human")
     run.add_argument("--strategy", metavar="S", help="the loop to use instead of the agent's own")
     run.add_argument("--after", metavar="RUN", help="ask this as a follow-up to that run's answer")
@@ -120,7 +133,10 @@ def _parser() -> argparse.ArgumentParser:
     forms = "zip includes its files, and python is a script that needs no Loopglass"
     export.add_argument("--as", dest="form", choices=["yaml", "zip", "python"], default="yaml", help=forms)
     _test_options(test)
-    for queued in (run, test):
+    _sheet_options(sheet)
+    served = command("mcp", "serve agents as MCP tools, on standard input and output")
+    served.add_argument("agents", metavar="AGENT", nargs="+", help="agent files, or saved or example agents' names")
+    for queued in (run, test, sheet):
         queued.add_argument("--queue", action="store_true", help="have a worker do it, and follow it from here")
     worker = command("worker", "carry out the runs and tests that wait in PostgreSQL's queue")
     worker.add_argument("--concurrency", type=int, default=16, metavar="N", help="how many at a time (default: 16)")
@@ -140,7 +156,11 @@ def _parser() -> argparse.ArgumentParser:
 def _test_options(test: argparse.ArgumentParser) -> None:
     test.add_argument("cases", metavar="TASKS_FILE", help="CSV, Excel, ODS or JSONL, with task and expected")
     test.add_argument("--json", action="store_true", help="print a line for each run, and the totals last")
-    test.add_argument("--grade", choices=["contains", "exact", "number", "tools", "judge"], default="contains")
+    test.add_argument(
+        "--grade",
+        choices=["contains", "exact", "number", "fields", "tools", "judge"],
+        help="default: contains, or fields if only result fields are expected",
+    )
     test.add_argument("--tolerance", type=float, default=0, metavar="X", help="how far off a number may be")
     test.add_argument("--judge", metavar="M", help="the model that judges")
     for name in ("task", "expected"):
@@ -151,6 +171,16 @@ def _test_options(test: argparse.ArgumentParser) -> None:
     test.add_argument("--concurrency", type=int, default=4, metavar="N")
     test.add_argument("--budget", type=float, metavar="DOLLARS", help="the most that all runs may cost together")
     test.add_argument("--yes", action="store_true", help="approve calls and the model download")
+
+
+def _sheet_options(sheet: argparse.ArgumentParser) -> None:
+    sheet.add_argument("sheet", metavar="SHEET", help="CSV, Excel, ODS or JSONL. Columns named like inputs fill them")
+    sheet.add_argument("--out", required=True, metavar="FILE", help="an .xlsx or .csv file to write")
+    sheet.add_argument("--task-column", metavar="NAME", help="if it is not called task")
+    sheet.add_argument("--model", metavar="M", help="local[:NAME or PATH], anthropic:ID or CONNECTION:ID")
+    sheet.add_argument("--concurrency", type=int, default=4, metavar="N")
+    sheet.add_argument("--budget", type=float, metavar="DOLLARS", help="the most that all rows may cost together")
+    sheet.add_argument("--yes", action="store_true", help="approve calls and the model download")
 
 
 def _check_options(check: argparse.ArgumentParser) -> None:

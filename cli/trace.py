@@ -84,7 +84,7 @@ class Trace:
                 self._start = event
                 labels = ", ".join(model.label for model in event.models.values())
                 self._line(event.agent.name, "bold", f" · {labels} · run {event.run}", "dim")
-                self._row("Task", event.task)
+                self._row("Task", event.asked)
             case Reply():
                 self._row("", narration.reply_figures(self._start, event), "dim")
             case Thought():
@@ -163,6 +163,8 @@ class Trace:
     def _ending(self, end: End) -> None:
         if end.answer is not None:
             self._line("\nAnswer", "bold green", f"\n{end.answer}")
+            if end.output is not None:
+                self._line("\nResult fields", "bold green", f"\n{narration.result_fields(end)}")
             if end.unsourced:
                 print(printable(narration.no_source(end.unsourced)), file=sys.stderr)
         else:

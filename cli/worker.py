@@ -39,7 +39,7 @@ class Worker:
     async def _serve_while_connected(self) -> None:
         address = self._workspace.process_state.database.address
         app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=3))
-        for name, work in (("run", self._run), ("test", self._test)):
+        for name, work in (("run", self._run), ("test", self._test), ("sheet", self._sheet)):
             app.task(name=name, retry=procrastinate.RetryStrategy(wait=1))(work)
         async with app.open_async():
             sweeping = asyncio.create_task(_sweep(app))
@@ -72,6 +72,11 @@ class Worker:
         tests = self._workspace.of(member).tests
         if runner := await asyncio.to_thread(tests.take_up, id):
             logger.info("Test %s: working on it.", id)
+            await asyncio.shield(asyncio.wrap_future(runner.finished))
+
+    async def _sheet(self, id: str, member: str) -> None:
+        if runner := await asyncio.to_thread(self._workspace.of(member).sheets.take_up, id):
+            logger.info("Sheet %s: working on it.", id)
             await asyncio.shield(asyncio.wrap_future(runner.finished))
 
 

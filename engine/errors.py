@@ -10,6 +10,20 @@ class CapReached(UserError):
     """Too little is left of a cap that runs share."""
 
 
+class BadTask(UserError):
+    """The fault is in the task, its inputs or its attachments. The message says nothing of the agent's set-up."""
+
+
+class NotFound(UserError):
+    """There is no such thing, or it is not this person's."""
+
+
+class Busy(UserError):
+    def __init__(self, reason: str, seconds: int) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
 class FieldErrors(UserError):
     """A form can show each of these beside its field."""
 

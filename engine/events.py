@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter
 
 from engine.spec import AgentSpec, Fault, ToolUse
-from engine.tool import Source, Table
+from engine.support.text import paragraphs
+from engine.tool import Chart, Source, Table
 from engine.values.event_parts import (
     AgentSnapshot,
     Completion,
@@ -23,6 +24,8 @@ from engine.values.event_parts import (
     ToolInfo,
     Written,
 )
+from engine.values.fields import shown
+from engine.values.task import Attachment, Picture, Task
 
 Reason = Literal[
     "answered",
@@ -51,6 +54,7 @@ SectionKind = Literal[
     "route",
     "agent",
     "summary",
+    "fields",
 ]
 
 
@@ -76,6 +80,7 @@ NoticeKind = Literal[
     "circling",
     "packet_cut",
     "packet_changed",
+    "pictures_left_out",
     # Guidance for a small model
     "looked_first",
     "read_whole",
@@ -116,6 +121,8 @@ class Start(Event):
     type: Literal["start"] = "start"
     agent: AgentSpec
     task: str
+    inputs: Json = Field(default={}, exclude_if=operator.not_)
+    attachments: list[Attachment] = Field(default=[], exclude_if=operator.not_)
     today: str
     models: dict[str, ModelInfo]
     tools: list[ToolInfo]
@@ -134,6 +141,30 @@ class Start(Event):
     """The addresses in earlier turns that came from a person or the web."""
     forgotten_turns: int = Field(default=0, exclude_if=operator.not_)
     """How many came before those in `earlier`."""
+
+    @property
+    def brief(self) -> str:
+        """What the model is given. Inputs go here and never into the instructions, which a caller may not write."""
+        return paragraphs(self.task, self._listed_inputs, *(one.told for one in self.attachments))
+
+    @property
+    def asked(self) -> str:
+        """As a person is shown it."""
+        names = ", ".join(one.file.name for one in self.attachments)
+        return "\n".join(filter(None, (self.task, self._listed_inputs, names and f"Attached: {names}")))
+
+    @property
+    def given(self) -> Task:
+        """To run it again."""
+        return Task(text=self.task, inputs=self.inputs, files=tuple(one.file for one in self.attachments))
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [picture for one in self.attachments for picture in one.pictures]
+
+    @property
+    def _listed_inputs(self) -> str:
+        return "\n".join(f"{name}: {shown(value)}" for name, value in self.inputs.items())
 
     def everyone(self) -> "list[Start | AgentSnapshot]":
         """This agent first."""
@@ -206,6 +237,7 @@ class Observation(Event):
     seconds: float
     sources: list[Source] = []
     table: Table | None = None
+    chart: Chart | None = Field(default=None, exclude_if=operator.not_)
     wrote: dict[str, str] = {}
     """The SHA-256 of each file that the call put in the run's folder."""
     failure: Literal["check", "denied"] | None = None
@@ -355,6 +387,8 @@ class End(Event):
     type: Literal["end"] = "end"
     reason: Reason
     answer: str | None
+    output: Json | None = None
+    """The result fields, if the agent lists any and has answered."""
     steps: int
     tokens: int
     cost_usd: float | None

@@ -16,7 +16,21 @@ OWNER = "owner"
 GOING = ("running", "waiting")
 RECORDED = "recorded-"
 """Starts the id of every run that comes with Loopglass or with a lesson."""
-Origin = Literal["fork", "follow_up", "imported", "test", "judge", "api", "ask", "lesson"]
+Origin = Literal[
+    "fork",
+    "follow_up",
+    "imported",
+    "test",
+    "judge",
+    "api",
+    "ask",
+    "lesson",
+    "sheet",
+    "link",
+    "schedule",
+    "webhook",
+    "mcp",
+]
 
 
 @dataclass(frozen=True)
@@ -59,6 +73,9 @@ class RunSummary:
     """Its start, if it is long."""
     parent_id: str | None = None
     """The run that it follows or was forked from, or if that was deleted, the one before."""
+    is_good: bool | None = None
+    """A thumb up or down from whoever asked."""
+    comment: str | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +87,10 @@ class Filing:
     """None when the agent had unsaved changes."""
     origin: Origin | None = None
     batch_id: str | None = None
+    trigger_id: str | None = None
+    chat: str | None = None
+    run_id: str | None = None
+    """Set where the run must not be started twice."""
 
     @classmethod
     def of(cls, spec: AgentSpec, saved: SavedAgent | None, origin: Origin | None = None) -> "Filing":
@@ -88,7 +109,9 @@ class RunFilter:
     since: datetime | None = None
     until: datetime | None = None
     starred: bool = False
+    is_good: bool | None = None
     with_tests: bool = True
+    """And the rows of sheets."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
+from engine.conversation import result_fields
 from engine.conversation.conversation import Conversation
 from engine.conversation.exchange import Call
 from engine.conversation.scope import Scope
@@ -19,7 +20,8 @@ from engine.log.log import Log, Logged
 from engine.models.base import Model
 from engine.runtime.breakpoints import PersonInput, Stepper
 from engine.runtime.budget import Ledger
-from engine.runtime.model_calls import ModelCaller, WaitInLine
+from engine.runtime.execute import Answer
+from engine.runtime.model_calls import ModelCaller, ReadPicture, WaitInLine
 from engine.runtime.tool_calls import ToolCaller
 from engine.spec import AgentSpec
 from engine.support.tasks import together
@@ -72,9 +74,10 @@ class Run:
         person_input: PersonInput,
         ledger: Ledger | None = None,
         in_line: WaitInLine | None = None,
+        read_picture: ReadPicture | None = None,
     ) -> "Run":
         stepper, changes = Stepper(log, person_input), [event for event in log.events if isinstance(event, Change)]
-        steps = ModelCaller(log, models, stepper, ledger, in_line)
+        steps = ModelCaller(log, models, stepper, ledger, in_line, read_picture)
         scope = Scope(log, models, steps, stepper.wait_for, changes, ready_agent.agent, ready_agent.toolbox)
         return cls(scope, ready_agent, ToolCaller(log, stepper))
 
@@ -85,6 +88,14 @@ class Run:
     @property
     def path(self) -> str:
         return self.scope.path
+
+    async def answer(self) -> Answer:
+        """The whole run: the strategy on the task, and then any result fields."""
+        start = self.scope.log.start
+        if left_out := " ".join(one.note for one in start.attachments if one.note):
+            self.notice("pictures_left_out", left_out)
+        text = await self.ready_agent.loop(self.changed(result_fields.wanted(self.agent)), start.brief)
+        return Answer(text, await result_fields.fill(self.scope.branch("fields"), text) if self.agent.output else None)
 
     # Doing the work
 

@@ -18,6 +18,7 @@ from pydantic import (
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from engine.support.model_id import ModelId
+from engine.support.text import key_of
 
 FORMAT = 1
 MAX_TEXT = 100_000
@@ -250,12 +251,55 @@ class Downgrade(Strict):
     at: Amount = setting(0.7, "Share used by then", "Of the token or cost limit: 0.7 is 70%.", gt=0, lt=1)
 
 
+FieldType = Literal["text", "number", "yes_no", "date", "choice"]
+
+
+class FieldSpec(Strict):
+    """One of an agent's result fields."""
+
+    name: Name = setting(..., "Name")
+    type: FieldType = setting("text", "Type", labels={"yes_no": "Yes or no"})
+    choices: tuple[Name, ...] = setting((), "Choices", max_length=200)
+    description: Annotated[str, StringConstraints(max_length=1000)] = setting("", "What it means")
+    many: bool = setting(False, "A list of several")
+
+    @model_validator(mode="after")
+    def _with_choices(self) -> "FieldSpec":
+        if self.type == "choice" and not self.choices:
+            raise ValueError(f"“{self.name}” is a choice, so it needs a list of choices")
+        if self.choices and self.type != "choice":
+            raise ValueError(f"“{self.name}” has choices, so its type must be choice")
+        return self
+
+
+class InputField(FieldSpec):
+    required: bool = setting(False, "It must be filled in")
+    example: Text = setting("", "Example", "It is in the field when the agent is opened.")
+
+    @model_validator(mode="after")
+    def _not_the_task(self) -> "InputField":
+        if self.name.casefold() == "task":
+            raise ValueError("the task has a box of its own, so give this input another name")
+        return self
+
+
+def _with_distinct_names(fields: tuple[FieldSpec, ...]) -> tuple[FieldSpec, ...]:
+    keys = [key_of(field.name) for field in fields]
+    for field in (field for field, key in zip(fields, keys, strict=True) if keys.count(key) > 1):
+        raise ValueError(f"two fields are called “{field.name}”. Rename one")
+    return fields
+
+
 class AgentSpec(Strict):
     format: Literal[1] = 1
     name: Name = setting(..., "Name")
     description: Text = setting("", "Description", "For people, and for an agent that may hand it work.")
     instructions: Text = setting("", "Instructions (system prompt)", unset="Who the agent is, and how it should work.")
     example_task: Text = setting("", "Example task", "It is in the Task box when the agent is opened.")
+    example_attachments: tuple[Name, ...] = Field(default=(), max_length=10)
+    """The samples that go with the example task."""
+    inputs: Annotated[tuple[InputField, ...], AfterValidator(_with_distinct_names)] = Field(default=(), max_length=30)
+    output: Annotated[tuple[FieldSpec, ...], AfterValidator(_with_distinct_names)] = Field(default=(), max_length=30)
     model: ModelName | None = setting(None, "Model")
     """None is Claude when there is a key, and otherwise the local model."""
     protocol: ProtocolName | Literal["auto"] = setting(
@@ -284,6 +328,9 @@ class AgentSpec(Strict):
     )
     reply_tokens: Whole | None = setting(
         None, "Longest reply (tokens)", unset="The model's default", ge=16, le=1_000_000
+    )
+    sees_pictures: bool = setting(
+        False, "Its model can see pictures", "For a model on a server, where Loopglass cannot tell from the name."
     )
     strategy: CatalogueRef = CatalogueRef(use="react")
     tools: tuple[ToolUse, ...] = Field(default=(), max_length=100)

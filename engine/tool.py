@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from engine.support.text import count as count
+from engine.support.text import key_of as key_of
 from engine.support.text import one_line as one_line
 from engine.support.text import sentences as sentences
 from engine.support.text import well_formed as well_formed
@@ -69,6 +70,18 @@ class Table(BaseModel):
     note: str = ""
 
 
+class Series(BaseModel):
+    name: str
+    values: list[int | float | None]
+
+
+class Chart(BaseModel):
+    shape: Literal["bars", "line", "pie"]
+    title: str
+    labels: list[str]
+    series: list[Series]
+
+
 @dataclass(frozen=True)
 class Result:
     """For a tool that has more to give than text. Any other value is shown as it is, or as JSON."""
@@ -80,6 +93,8 @@ class Result:
     """The SHA-256 of each file that the call put in the run's folder."""
     is_empty: bool = False
     """True when `text` only says that there was nothing."""
+    chart: Chart | None = None
+    """It is shown with the answer."""
 
 
 @dataclass(frozen=True)
@@ -151,6 +166,27 @@ class Report:
 
 
 @dataclass(frozen=True)
+class Bitmap:
+    title: str
+    content: bytes
+    media_type: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a model can be given of a file that is attached to its task."""
+
+    text: str = ""
+    pictures: Sequence[Bitmap] = ()
+
+
+def _not_attachable(file: StoredFile, supplies: Supplies) -> Contents:
+    raise ToolError(f"“{file.name}” cannot be attached to a task. Add it to the agent's files instead.")
+
+
+@dataclass(frozen=True)
 class Reader:
     """Makes a kind of tool take `files` and `collections`."""
 
@@ -160,6 +196,9 @@ class Reader:
     """None at all stands for every file."""
     samples: Sequence[str] = ()
     """The bundled files that it gets when it is given none."""
+    attach: Callable[[StoredFile, Supplies], Contents] = _not_attachable
+    is_tabular: bool = False
+    """An attachment of its kind goes to the tool however short it is, so that it can be queried."""
 
     def takes(self, name: str) -> bool:
         return not self.suffixes or PurePosixPath(name).suffix.lower() in self.suffixes
@@ -179,5 +218,7 @@ class ToolKind:
     examples: Sequence[Example] = ()
     touches: Literal["nothing", "files", "network"] = "nothing"
     reader: Reader | None = None
+    files_of: str = ""
+    """Another kind. This one reads the files that the agent has given to that."""
     shelf: Literal["built_in", "own", "part"] = "built_in"
     """People make their own tools from an `own` kind. A `part` is one tool of a built-in set, for agent files."""

@@ -1,5 +1,7 @@
 import threading
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import cast
 
 from engine.classroom.connections import MemberConnections
 from engine.classroom.lent_tools import for_members
@@ -8,7 +10,7 @@ from engine.classroom.permissions import MemberPermissions
 from engine.classroom.shared_by_teacher import SharedByTeacher
 from engine.classroom.sign_in import LINK_LASTS, SignIn
 from engine.classroom.teaching import Teaching
-from engine.errors import NotAllowed
+from engine.errors import NotAllowed, NotFound
 from engine.export.backups import Backups
 from engine.export.python_script import Script
 from engine.export.transfer import Transfer
@@ -30,6 +32,8 @@ from engine.settings.connections import Connections
 from engine.settings.model_directory import ModelDirectory
 from engine.settings.settings import Settings
 from engine.settings.spending_caps import Spending
+from engine.sheets.sheets import Sheets
+from engine.sheets.store import SheetStore
 from engine.spec import AgentSpec
 from engine.store.agents import AgentStore
 from engine.store.api_tokens import Tokens
@@ -41,6 +45,13 @@ from engine.support.folders import home_folder
 from engine.test_sets.sets import CaseSets
 from engine.test_sets.store import CaseSetStore
 from engine.tools.build import Catalogue
+from engine.triggers.dispatcher import Dispatcher, Post
+from engine.triggers.store import TriggerStore
+from engine.triggers.trigger import Trigger
+from engine.triggers.triggers import Triggers
+from engine.triggers.visits import Visit
+
+_FIRINGS_KEPT = timedelta(days=90)
 
 
 class Workspace:
@@ -76,11 +87,14 @@ class Workspace:
         self.lessons: Lessons = Lessons(LessonStore(database, member), owner.lessons if owner else None)
 
         case_sets = CaseSetStore(database, member)
-        self.spending = Spending(self.process_state.spending, self.settings, self.rules, member, case_sets.budget_of)
+        self._triggers, self._history = TriggerStore(database), HistoryStore(database, member)
+        budgets = case_sets.budget_of, self._triggers.budget_of
+        self.spending = Spending(self.process_state.spending, self.settings, self.rules, member, *budgets)
         launcher = Launcher(self.process_state, member, self._inventory_for, self.models, self.spending)
         self.runs = Runs(launcher, self.agents, self.lessons.recording, where)
-        self.history = History(HistoryStore(database, member), self.runs, self.agents)
+        self.history = History(self._history, self.runs, self.agents)
         self.tests = CaseSets(case_sets, self.runs, launcher, where)
+        self.sheets = Sheets(SheetStore(database, member), self.runs, launcher, self.inventory.collections, where)
         self.inbox = Inbox(self.process_state, member, lambda id: (self if id == member else self.of(id)).runs)
         self.tokens = Tokens(database, member)
         if self.is_owner:
@@ -111,12 +125,31 @@ class Workspace:
         self._check_is_owner()
         return Backups(self.home, self.process_state.database)
 
+    @property
+    def triggers(self) -> Triggers:
+        self._check_is_owner()
+        return Triggers(self._triggers, self.agents, self.spending)
+
+    def dispatcher(self, post: Post) -> Dispatcher:
+        return Dispatcher(self._triggers, self.triggers, self.runs, post)
+
+    def linked(self, secret: str) -> tuple[Trigger, SavedAgent]:
+        """The link with this address, and the published agent that it opens."""
+        link = self.triggers.with_secret("link", secret)
+        for agent in (agent for agent in self.agents.published() if link and agent.id == link.agent_id):
+            return cast(Trigger, link), agent
+        raise NotFound("This link no longer works. Ask whoever sent it for a new one.")
+
+    def visit(self, secret: str, visitor: str) -> Visit:
+        return Visit(*self.linked(secret), visitor, self.runs, self._history, self.inventory.attachments)
+
     def check_database(self) -> None:
         self.process_state.roster.get(OWNER)
 
     def run_maintenance(self) -> None:
         """What the owner has asked to have done unattended."""
         self.backups.clear_leftovers()
+        self._triggers.forget_before(datetime.now(UTC) - _FIRINGS_KEPT)
         self.models.prompt_caches.trim(min(KEEP_DAYS, self.settings.preferences.keep_days or KEEP_DAYS))
         for space in (self, *(self.of(member.id) for member in self.teaching.members())):
             if days := self.settings.preferences.keep_days:

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine.agents.examples import example_agents
+from engine.agents.examples import example_agents, simple_examples, work_examples
 from engine.errors import UserError
 from engine.inventory.agents import UNDO_DAYS
 from engine.inventory.custom_tools import CUSTOM
@@ -43,8 +43,12 @@ def show() -> None:
         if not saved:
             st.caption("Agents that you save in the Studio appear here. An example below is a good place to start.")
         _gallery([(agent.spec, agent) for agent in saved])
-        st.subheader("Examples")
-        _gallery([(example, None) for example in example_agents()])
+        st.subheader("Examples from real work")
+        st.caption("Each comes with sample files, and a test set on its Test tab.")
+        _gallery([(example, None) for example in work_examples()])
+        st.subheader("Simple examples")
+        st.caption("Each shows one tool or one strategy. The lessons use some of them.")
+        _gallery([(example, None) for example in simple_examples()])
         _recently_deleted()
 
 
@@ -89,7 +93,9 @@ def _buttons(spec: AgentSpec, saved: SavedAgent | None, key: str) -> None:
         if st.button("Open", key=f"open_{key}"):
             selection.show_agent(spec, saved)
             st.switch_page(frame.page("Studio"))
-        if saved and st.button("Publish", key=f"use_{key}", help="Or call it, export it to Python, or tune it"):
+        if saved and st.button(
+            "Publish", key=f"use_{key}", help="Or run it over a sheet, on a schedule or from a program"
+        ):
             selection.show_agent(spec, saved, "use")
             st.switch_page(frame.page("Studio"))
         _action("Duplicate", key, lambda: messages.toast(f"Saved “{agents.duplicate(spec).spec.name}”."))

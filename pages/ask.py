@@ -1,13 +1,15 @@
 """A plain chat with a published agent."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
+from engine.inventory.attachments import LARGEST
 from engine.records import GOING, RunSummary, SavedAgent
 from ui import frame
 from ui.ask import chat
-from ui.widgets import messages
+from ui.widgets import input_fields, messages
 
 
 def show() -> None:
@@ -26,8 +28,15 @@ def show() -> None:
             "Ask a follow-up" if runs else "Ask a question",
             key="ask_text",
             disabled=agent is None or (bool(runs) and runs[-1].status in GOING),
-            on_submit=(lambda: chat.ask(agent, talk, st.session_state["ask_text"])) if agent else None,
+            accept_file="multiple",
+            max_upload_size=LARGEST // 10**6,
+            on_submit=partial(_send, agent, talk) if agent else None,
         )
+
+
+def _send(agent: SavedAgent, talk: chat.Chat) -> None:
+    sent = st.session_state["ask_text"]
+    chat.ask(agent, talk, sent.text, sent.files)
 
 
 def _conversation(agents: Mapping[str, SavedAgent], agent: SavedAgent, talk: chat.Chat) -> list[RunSummary]:
@@ -39,9 +48,14 @@ def _conversation(agents: Mapping[str, SavedAgent], agent: SavedAgent, talk: cha
             st.button("New chat", on_click=chat.begin, args=[agent.id])
     if not talk.run_ids:
         st.text(agent.spec.description or "Ask a question below.")
-        if example := agent.spec.example_task:
+        input_fields.show(agent.spec.inputs, agent.id)
+        if agent.spec.inputs:
+            st.button("Send these alone", on_click=chat.ask, args=[agent, talk, ""])
+        elif (example := agent.spec.example_task) and not agent.spec.example_attachments:
             st.button(messages.as_typed(example[:200]), on_click=chat.ask, args=[agent, talk, example])
     runs = chat.turns(talk)
+    if talk.run_ids and all(run.status != "answered" for run in runs):  # After an answer, the chat keeps its inputs.
+        input_fields.show(agent.spec.inputs, agent.id)
     messages.show_problem("ask")
     return runs
 

@@ -5,9 +5,12 @@ import streamlit as st
 from engine.agents.examples import FIRST_RECORDING
 from engine.inventory.drafts import Draft
 from engine.records import Controls
+from engine.spec import PinnedFile
 from engine.values.event_parts import Json
+from engine.values.task import Task
 from ui import frame
 from ui.interventions import questions, what_if
+from ui.server import workspace
 from ui.sharing import dialogs as sharing
 from ui.studio import editor, notices, running, selection, tabs
 from ui.tools import editors, opened
@@ -54,6 +57,8 @@ def _on_request(request: Json) -> None:
         case {"make": str(kind)}:
             st.session_state.pop("imported_tools", None)
             opened.open_tool(kind, editors.blank(kind))
+        case {"use": str(part)}:
+            st.session_state["agent_tab"] = part
         case {"address": dict(address)}:
             selection.follow_address(address)
         case {"go": "recording"}:
@@ -64,4 +69,10 @@ def _on_request(request: Json) -> None:
 
 def _wanted(sent: Json) -> running.Wanted:
     draft, controls = Draft.model_validate(sent["draft"]), Controls.model_validate(sent["controls"])
-    return running.Wanted(draft, str(sent["task"]), controls, sent.get("after"))
+    samples, files = workspace().inventory.collections, sent.get("attachments", ())
+    pinned = (PinnedFile(name=one["name"], sha256=one["sha256"]) for one in files if one.get("sha256"))
+    examples = (
+        samples.pinned_one(one["name"]) for one in files if not one.get("sha256") and samples.is_sample(one["name"])
+    )
+    task = Task(text=str(sent["task"]), inputs=sent.get("inputs", {}), files=(*examples, *pinned))
+    return running.Wanted(draft, task, controls, sent.get("after"))

@@ -13,7 +13,9 @@ from ui.widgets import messages, ticking
 
 _OPEN = "waiting_open"
 _MOST_LISTED = 50
-_THROUGH = {"api": "through the API", "ask": "on the Ask page", "test": "in a test"}
+_THROUGH = {"api": "through the API", "ask": "on the Ask page", "test": "in a test", "sheet": "in a sheet"}
+_THROUGH |= {"mcp": "through MCP"}
+_ASKERS = {"link": "a visitor, through its link", "schedule": "a schedule", "webhook": "a webhook"}
 
 
 def show() -> None:
@@ -42,7 +44,8 @@ def _card(one: Waiting, is_open: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):
                 messages.title(one.agent_name, one.id)
-                asked = f"Asked by {one.asker or 'you'} {_THROUGH.get(one.origin or '', '')}".strip()
+                who = one.asker or _ASKERS.get(one.origin or "", "you")
+                asked = f"Asked by {who} {_THROUGH.get(one.origin or '', '')}".strip()
                 messages.quiet(f"{asked} · {messages.when(one.since)}", one.id)
             if not one.asker and st.button("See the run", key=f"see_{one.id}", type="tertiary"):
                 selection.show_run(one.question.run)

@@ -1,6 +1,7 @@
 """The catalogue of tools. Adding one is a new file and a line here."""
 
 from tool_library.calculator import CALCULATOR
+from tool_library.chart import CHART
 from tool_library.dates import DATES
 from tool_library.fetch_page import FETCH_PAGE
 from tool_library.files import FILE_PARTS, FILES
@@ -15,7 +16,7 @@ from tool_library.weather import WEATHER
 from tool_library.web_search import WEB_SEARCH
 from tool_library.wikipedia import WIKIPEDIA
 
-_BUILT_IN = (CALCULATOR, SEARCH_DOCS, DATES, RUN_SQL, FILES, *FILE_PARTS, PYTHON)
+_BUILT_IN = (CALCULATOR, SEARCH_DOCS, DATES, RUN_SQL, CHART, FILES, *FILE_PARTS, PYTHON)
 _ON_THE_WEB = (WIKIPEDIA, FETCH_PAGE, WEATHER, WEB_SEARCH)
 _YOUR_OWN = (LOOKUP_TABLE, HTTP, PYTHON_FUNCTION, MCP)
 

@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field
 
 from engine.tool import (
     Arguments,
+    Contents,
     Example,
     ExampleStep,
     Options,
@@ -25,6 +26,7 @@ from engine.tool import (
     count,
     one_line,
 )
+from tool_library.attachments import contents
 from tool_library.documents.read import PACKED
 from tool_library.documents.stored import StoredDocument
 from tool_library.documents.writer import as_markdown
@@ -132,9 +134,18 @@ def _build(options: Options, supplies: Supplies) -> list[Tool]:
     ]
 
 
-def _prepare(file: StoredFile, supplies: Supplies) -> Report:
+def _check_format(file: StoredFile) -> None:
     if PurePosixPath(file.name).suffix.lower() in (".doc", ".odt", ".rtf", ".ppt", ".odp", ".pages", ".key"):
         raise ToolError(f"“{file.name}” is in a format that Loopglass cannot read. Save it as DOCX, PPTX or PDF.")
+
+
+def _attach(file: StoredFile, supplies: Supplies) -> Contents:
+    _check_format(file)
+    return contents.of_other(file, supplies)
+
+
+def _prepare(file: StoredFile, supplies: Supplies) -> Report:
+    _check_format(file)
     text, notes = text_of(file)
     return Report(count(len(text.splitlines()), "line"), notes)
 
@@ -146,7 +157,7 @@ FILES = ToolKind(
     "You can download what it writes.",
     build=_build,
     touches="files",
-    reader=Reader(_prepare),
+    reader=Reader(_prepare, attach=_attach),
     examples=[
         Example(
             "When does the harbour open?",

@@ -20,6 +20,7 @@ from engine.tool import (
     ToolKind,
     count,
 )
+from tool_library.attachments import contents
 from tool_library.tables.catalogue import as_schema, described
 from tool_library.tables.load import SUFFIXES, tables_of
 from tool_library.tables.mentions import conditions_for, query_for_named_row
@@ -76,7 +77,7 @@ RUN_SQL = ToolKind(
     build=_build,
     options=Settings,
     touches="files",
-    reader=Reader(_prepare, SUFFIXES, samples=["sample-shop.sqlite"]),
+    reader=Reader(_prepare, SUFFIXES, samples=["sample-shop.sqlite"], attach=contents.of_spreadsheet, is_tabular=True),
     examples=[
         Example(
             "What did the levy bring in?",

@@ -20,6 +20,7 @@ from engine.tool import (
     count,
     one_line,
 )
+from tool_library.attachments import contents
 from tool_library.documents import browse
 from tool_library.documents.read import SUFFIXES
 from tool_library.documents.stored import StoredDocument
@@ -127,7 +128,7 @@ SEARCH_DOCS = ToolKind(
     build=_build,
     options=Settings,
     touches="files",
-    reader=Reader(_prepare, SUFFIXES, samples=_SAMPLES),
+    reader=Reader(_prepare, SUFFIXES, samples=_SAMPLES, attach=contents.of_document),
     examples=[
         Example(
             "How deep is the harbour?",

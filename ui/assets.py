@@ -12,7 +12,8 @@ VIEW_STYLES = (
     *(f"run_view/{name}.css" for name in ("view", "timeline", "panels", "results", "lanes", "stage")),
     "page/clickable.css",
 )
-EDITOR_STYLES = (*VIEW_STYLES, "editor/editor.css", "editor/form.css")
+CHAT_STYLES = (*VIEW_STYLES, "run_view/saved.css", "task/task.css", "chat/chat.css")
+EDITOR_STYLES = (*VIEW_STYLES, "task/task.css", "editor/editor.css", "editor/form.css")
 VIS_NETWORK = "run_view/vis-network.js"
 """The name under which the scripts import the library that pyvis carries."""
 

@@ -1,25 +1,29 @@
 """What lives as long as the server, and is shared by its pages and routes."""
 
 import importlib
+import logging
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from engine.errors import UserError
 from engine.support import background
 
 if TYPE_CHECKING:
+    from engine.triggers.dispatcher import Dispatcher
     from engine.workspace import Workspace
     from ui.run_view.feed import Feed
 
 SIGN_IN_COOKIE = "loopglass_sign_in"
-_HOUSEKEEPING_SECONDS = 60
+_HOUSEKEEPING_SECONDS, _DISPATCH_SECONDS = 60, 1
 _IDLE_FEEDS_KEPT, _FEED_IN_USE_SECONDS = 12, 10
 _opening, _feeding = threading.Lock(), threading.Lock()
 _feeds: dict[str, tuple[float, "Feed"]] = {}
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -108,6 +112,26 @@ def catch_up() -> None:
     timer = threading.Timer(1.5, work)
     timer.daemon = True
     timer.start()
+
+
+def dispatcher() -> "Dispatcher":
+    from ui.triggers.posting import post
+
+    space = owners_workspace()
+    return space.dispatcher(partial(post, space.inventory.connections))
+
+
+def dispatch_in_background() -> None:
+    def work() -> None:
+        while True:
+            time.sleep(_DISPATCH_SECONDS)
+            try:
+                dispatcher().tick()
+            except Exception as error:  # It is tried again next time. A page says what is wrong with the database.
+                if not isinstance(error, UserError):
+                    logger.exception("Schedules and webhooks could not be attended to.")
+
+    threading.Thread(target=work, name="dispatcher", daemon=True).start()
 
 
 def run_maintenance_in_background() -> None:

@@ -7,12 +7,14 @@ from engine.support.text import count
 from engine.tools.builtin import AGENT
 
 _STEPS_OF_A_SUB_AGENT = 10
+_STEPS_FOR_RESULT_FIELDS = 3
 _FEWEST_TOKENS_A_STEP = 100
 
 
 def fitting_limits(agent: AgentSpec) -> Limits:
     """These are also the limits of an agent that sets none."""
     _, steps = find_strategy(agent.strategy).steps(options_of(agent.strategy))
+    steps += _STEPS_FOR_RESULT_FIELDS * bool(agent.output)
     steps = min(10_000, steps + _STEPS_OF_A_SUB_AGENT * sum(tool.use == AGENT for tool in agent.tools))
     return Limits(steps=steps, tokens=5_000 * steps, cost_usd=round(0.05 * steps, 2), seconds=30 * max(steps, 10))
 
@@ -20,6 +22,7 @@ def fitting_limits(agent: AgentSpec) -> Limits:
 def shortfall(agent: AgentSpec, free: bool) -> str | None:
     strategy, limits = find_strategy(agent.strategy), agent.limits.falling_back_on(fitting_limits(agent))
     steps, _ = strategy.steps(options_of(agent.strategy))
+    steps += bool(agent.output)
     fewest_tokens = steps * (_FEWEST_TOKENS_A_STEP + token_estimates.at_least(agent.instructions))
     if (limits.steps or 0) < steps:
         return f"{strategy.title} needs at least {count(steps, 'step')}, so this limit cannot be enough."

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 from engine.agents.yaml_file import read_agent
 from engine.events import AnyEvent, read_event
@@ -10,12 +11,29 @@ from engine.spec import AgentSpec
 from engine.support.folders import CONTENT
 
 RECORDINGS = CONTENT / "recordings"
+_WORK = CONTENT / "agents" / "at_work"
 FIRST_RECORDING = "recorded-stock-analyst"
 
 
-@cache
 def example_agents() -> tuple[AgentSpec, ...]:
+    return *simple_examples(), *work_examples()
+
+
+@cache
+def simple_examples() -> tuple[AgentSpec, ...]:
+    """Each shows one tool or one strategy."""
     return tuple(read_agent(path.read_bytes()) for path in sorted((CONTENT / "agents").glob("*.yaml")))
+
+
+@cache
+def work_examples() -> tuple[AgentSpec, ...]:
+    return tuple(read_agent(path.read_bytes()) for path in sorted(_WORK.glob("*.yaml")))
+
+
+def sample_cases(name: str) -> Path | None:
+    """The file of test cases that comes with the example of this name."""
+    paths = zip(work_examples(), sorted(_WORK.glob("*.yaml")), strict=True)
+    return next((path.with_suffix(".csv") for example, path in paths if example.name == name), None)
 
 
 def recording(run_id: str) -> list[AnyEvent] | None:

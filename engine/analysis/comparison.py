@@ -72,5 +72,5 @@ def _traits(start: Start, version: int | None, everyone: Sequence[Start]) -> tup
         find_strategy(agent.strategy).title,
         start.models[str(agent.model)].label,
         f"A summary every {count(every, 'step')}" if every else "No summaries",
-        one_line(start.task, 40),
+        one_line(start.asked, 40),
     )

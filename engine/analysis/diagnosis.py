@@ -214,7 +214,7 @@ class Diagnosis:
         home = path.rpartition("step/")[0]
         if home not in self._threads:
             briefs = (holder.text for holder in self._paths.around(path) if isinstance(holder, Section))
-            self._threads[home] = _Thread(_words(" ".join([self._start.task, *briefs])))
+            self._threads[home] = _Thread(_words(" ".join([self._start.brief, *briefs])))
         return self._threads[home]
 
     def _call(self, action: Action) -> str:

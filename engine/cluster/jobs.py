@@ -1,4 +1,4 @@
-"""Handing runs and tests to workers, through Procrastinate."""
+"""Handing runs, tests and sheets to workers, through Procrastinate."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ from engine.cluster.leases import LEASE_SECONDS
 from engine.records import OWNER
 from engine.store.database import Database
 
-JobKind = Literal["run", "test"]
+JobKind = Literal["run", "test", "sheet"]
 
 _OPEN = "status IN ('todo', 'doing')"
 _OF_MEMBER = text(f"SELECT count(*) FROM procrastinate_jobs WHERE {_OPEN} AND args->>'member' = :member")

@@ -135,7 +135,8 @@ class Conversation:
         packet = opening_packet(scope.agent_now(), scope.role.prompt, today, setup, found)
         add_earlier_turns(packet, earlier_turns(scope, model, self._cuts_of_turns), setup)
         text = self._memory.hand_over() + (f"\n\n{note}" if note else "")
-        add_task(packet, text, today, model, found.for_task, len(self._memory.task) if self._exchange else None)
+        length = len(self._memory.task) if self._exchange else None
+        add_task(packet, text, today, model, found.for_task, length, scope.log.start.pictures)
         if self._exchange:
             packet.replaces = self._exchange.packet.last_path or self._exchange.packet.replaces
         return Exchange(scope, setup, packet)

@@ -19,7 +19,6 @@ from engine.support.text import paragraphs
 from engine.tools.toolbox import ReadyTool, main_argument
 from engine.values.event_parts import Completion, Json, ToolInfo, Written
 
-_MOST_RETURNS_OF_A_FORM = 2
 _MOVED_TO_JSON = "So from here on it is asked to write its tool calls as JSON."
 
 
@@ -79,8 +78,9 @@ class OutOfDate(Exception):
 class Exchange:
     last_reply: Reply
 
-    def __init__(self, scope: Scope, setup: RequestSetup, packet: Packet, who: str = "") -> None:
-        """`who` names the planner, critic or scorer, when the model has a form to fill in."""
+    def __init__(self, scope: Scope, setup: RequestSetup, packet: Packet, who: str = "", returns: int = 0) -> None:
+        """`who` names the planner, critic or scorer, when the model has a form that may go back `returns` times."""
+        self._returns = returns
         self._scope, self._setup, self._who, self.packet = scope, setup, who, packet
         self._change, self._differs_from_log = scope.change_at(scope.next_step), False
         self.model, self._protocol, self._toolbox = setup.model, setup.protocol, setup.toolbox
@@ -178,7 +178,7 @@ class Exchange:
         """Tell the model what was wrong with its reply, unless it has been told often enough."""
         mistake = _MISTAKES[kind]
         mistakes[kind] += 1
-        if mistakes.total() > _MOST_RETURNS_OF_A_FORM if self._who else mistakes[kind] > mistake.allowed:
+        if mistakes.total() > self._returns if self._who else mistakes[kind] > mistake.allowed:
             return False
         self._scope.notice(reply.path, kind, f"{mistake.notice} {detail}" if kind == "sent_back" else mistake.notice)
         self.packet.add("reply", [assistant(said.strip() or "(no usable reply)")])

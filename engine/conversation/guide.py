@@ -86,7 +86,8 @@ class Guide:
         scope, self._must_call = self._scope, False
         logged = scope.log.find(Notice, f"{reply.path}/unsourced")
         was_accepted = not logged and scope.log.find(Action, f"{reply.path}/call/1")
-        if reply.written or was_accepted or not (objection := self._objection(turn)):
+        may_be_pictured = scope.log.start.pictures  # A figure that was read from one is in no text.
+        if reply.written or was_accepted or may_be_pictured or not (objection := self._objection(turn)):
             return ""
         if not logged and objection.told and steps_left < 2:  # It would take a call, and then an answer.
             if not turn.calls:

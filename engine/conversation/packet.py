@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from engine.events import Reply, Request
 from engine.models.base import request_body
-from engine.models.messages import message_text, readable
+from engine.models.messages import message_text, pictures_in, readable
 from engine.support import token_estimates
 from engine.values.event_parts import Json, Opening, PacketEntry, Part
 
@@ -42,6 +42,7 @@ class Packet:
             self._hash.update(json.dumps(message).encode())
             text = message_text(message)
             self.estimated_tokens += token_estimates.at_most(text) + _TOKENS_ROUND_A_MESSAGE
+            self.estimated_tokens += sum(picture.tokens for picture in pictures_in(message))
             if part != "reply":  # Servers may drop old thinking, so replies do not count toward the floor.
                 self.fewest_tokens += token_estimates.at_least(text)
 

@@ -36,6 +36,12 @@ class Form(Generic[Shape]):
     """For small models. A line of dashes parts the examples, and the last line of each is its reply."""
     check: Callable[[Shape], object] = lambda filled: None
     """Raises `UserError`, whose words go back to the model."""
+    schema: Json | None = None
+    """In place of the shape's own."""
+    is_enforceable: bool = True
+    """False for a schema that a provider would refuse."""
+    returns: int = 2
+    """How often a reply that cannot be used is sent back."""
 
 
 async def consult(scope: Scope, form: Form[Shape], question: str) -> Shape:
@@ -45,7 +51,7 @@ async def consult(scope: Scope, form: Form[Shape], question: str) -> Shape:
 
 def _exchange(scope: Scope, form: Form[Shape], question: str) -> Exchange:
     model, start = escalation.next_model(scope), scope.log.start
-    enforced = "text" not in (scope.agent.protocol, start.models[model.id].protocol)
+    enforced = form.is_enforceable and "text" not in (scope.agent.protocol, start.models[model.id].protocol)
     setup = RequestSetup(model, _FormProtocol(form, enforced), Toolbox())
     packet = opening_packet(scope.agent_now(), paragraphs(scope.role.prompt, form.prompt), start.today, setup)
     for example in form.examples.split("\n---") if takes_examples(scope.agent, model) else ():
@@ -53,8 +59,8 @@ def _exchange(scope: Scope, form: Form[Shape], question: str) -> Exchange:
         packet.add("example", [user(asked), assistant(reply)] if asked.strip() else [])
     turns = earlier_turns(scope, model)
     earlier = bullets("Earlier in this conversation:", (f"Asked: {t.task} Answered: {t.answer}" for t in turns))
-    add_task(packet, paragraphs(question, earlier), start.today, model)
-    return Exchange(scope, setup, packet, form.who)
+    add_task(packet, paragraphs(question, earlier), start.today, model, pictures=start.pictures)
+    return Exchange(scope, setup, packet, form.who, form.returns)
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,7 @@ class _FormProtocol(ToolProtocol):
         return Completion(text=json.dumps(written.args, ensure_ascii=False))
 
     def form_schema(self) -> Json:
-        schema = self.form.shape.model_json_schema()
+        schema = self.form.schema or self.form.shape.model_json_schema()
         return _strict(schema, schema.get("$defs", {}))
 
     def preview(self, thinking: str, text: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from engine.guidance import layout
 from engine.guidance.examples import WITH_DOCUMENTS
 from engine.guidance.first_look import NOTHING, Findings
 from engine.models.base import Model
-from engine.models.messages import readable
+from engine.models.messages import readable, with_pictures
 from engine.models.traits import thinks_unasked
 from engine.protocols import protocol_named
 from engine.protocols.base import Thoughts, ToolProtocol, assistant, user
@@ -18,6 +18,7 @@ from engine.support.text import bullets, paragraphs
 from engine.tool import Example
 from engine.tools.toolbox import Toolbox
 from engine.values.event_parts import EarlierTurn, ModelInfo, Opening
+from engine.values.task import Picture
 
 TODAY = "Today is {today}."
 LANGUAGE = "Answer in the language of the task."
@@ -73,12 +74,20 @@ def takes_examples(agent: AgentSpec, model: Model) -> bool:
     return model.learns_from_examples and agent.guidance is not False
 
 
-def add_task(packet: Packet, text: str, today: str, model: Model, found: str = "", length: int | None = None) -> None:
+def add_task(
+    packet: Packet,
+    text: str,
+    today: str,
+    model: Model,
+    found: str = "",
+    length: int | None = None,
+    pictures: Sequence[Picture] = (),
+) -> None:
     """A model that keeps its prefix is told the date here, so that the prefix outlasts the day."""
     before = paragraphs(TODAY.format(today=today) * model.keeps_prefix, found)
     before += "\n\nTask: " * bool(before)
     start = len(before) * bool(found)  # A date alone counts as part of the task.
-    packet.add("task", [user(before + text)], length and length + len(before) - start, start)
+    packet.add("task", [with_pictures(user(before + text), pictures)], length and length + len(before) - start, start)
 
 
 def _examples(setup: RequestSetup, found: Findings) -> list[Example]:

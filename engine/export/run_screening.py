@@ -19,6 +19,7 @@ from engine.spec import AgentSpec, ToolUse
 from engine.tool import Source
 from engine.tools.builtin import AGENT
 from engine.values.event_parts import AgentSnapshot
+from engine.values.task import Attachment
 
 _APPROVAL = re.compile(r"(.*)/try-\d+", re.S)
 
@@ -45,7 +46,17 @@ def screened_run(events: Sequence[AnyEvent], screening: Screening) -> list[AnyEv
             return event
         return event.model_copy(update={"wrote": readable(event.wrote), "sources": list(map(cited, event.sources))})
 
-    start = start.model_copy(update={**dict(top), "inherited": readable(start.inherited)})
+    def attached(one: Attachment) -> Attachment:
+        """A fork would send its pictures, and hand its file to a tool."""
+        pictures = [picture for picture in one.pictures if screening.allows_content(picture.sha256)]
+        if pictures == one.pictures and screening.allows_content(one.file.sha256):
+            return one
+        file = one.file.model_copy(update={"sha256": "0" * 64})
+        gone = [picture.model_copy(update={"sha256": file.sha256}) for picture in one.pictures]
+        return one.model_copy(update={"file": file, "pictures": gone})
+
+    withheld = {"inherited": readable(start.inherited), "attachments": list(map(attached, start.attachments))}
+    start = start.model_copy(update={**dict(top), **withheld})
     return _without_open_approvals([start, *map(screened, events[1:])])
 
 

@@ -10,7 +10,13 @@ _OURS = ("engine", "tool_library")
 _CATALOGUES = ("engine.strategies", "tool_library")  # Each would bring all its entries with it.
 # An exported script has its prices written in, and searches by keyword alone.
 _NEVER_CALLED = {"genai_prices", "numpy"}
-_DISTRIBUTIONS = {"dateutil": "python-dateutil", "docx": "python-docx", "yaml": "pyyaml", "pydantic_core": "pydantic"}
+_DISTRIBUTIONS = {
+    "dateutil": "python-dateutil",
+    "docx": "python-docx",
+    "yaml": "pyyaml",
+    "PIL": "pillow",
+    "pydantic_core": "pydantic",
+}
 
 
 def needed_by(modules: Iterable[str]) -> tuple[dict[str, str], list[str]]:

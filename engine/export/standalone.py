@@ -31,6 +31,7 @@ from engine.tools.blobs import Blobs
 from engine.tools.build import toolbox_of
 from engine.tools.run_folder import RunFolder, written
 from engine.values.event_parts import AgentSnapshot, Json, ModelInfo
+from engine.values.fields import read_inputs
 from engine.values.supplies import Program, Secret, Services, StoredFile, Supplies
 
 
@@ -38,11 +39,12 @@ def main(agent: Json, models: Json, setup: Json, scratch: Path, beside: Path) ->
     """`scratch` is removed afterwards. `beside` is the script's own folder."""
     parser = argparse.ArgumentParser(description="Runs the agent on a task, and prints its answer.")
     parser.add_argument("task")
+    parser.add_argument("--input", action="append", default=[], metavar="NAME=VALUE", help="one of its inputs")
     parser.add_argument("--yes", action="store_true", help="approve plans and calls")
     parser.add_argument("--json", action="store_true", help="print every event, one a line")
     options = parser.parse_args()
     try:
-        if not options.task.strip():
+        if not (options.task.strip() or options.input):
             raise UserError("The task is empty.")
         end = asyncio.run(_run(_Assembly(setup, scratch, beside), agent, models, options))
     except UserError as error:
@@ -51,7 +53,7 @@ def main(agent: Json, models: Json, setup: Json, scratch: Path, beside: Path) ->
     if end.answer is None:
         print(f"No answer. {end.why} {end.advice}", file=sys.stderr)
     elif not options.json:
-        print(end.answer, flush=True)
+        print(end.answer if end.output is None else json.dumps(end.output, ensure_ascii=False), flush=True)
         if end.unsourced:
             print(narration.no_source(end.unsourced), file=sys.stderr)
     return int(end.answer is None)
@@ -71,6 +73,7 @@ async def _run(assembly: "_Assembly", agent: Json, models: Json, options: argpar
     log.add(
         Start(
             task=task,
+            inputs=read_inputs(ready_agent.agent.inputs, dict(one.partition("=")[::2] for one in options.input)),
             today=today,
             models=infos,
             at=timestamp(),
@@ -80,7 +83,7 @@ async def _run(assembly: "_Assembly", agent: Json, models: Json, options: argpar
     )
     run = Run.of(log, connected, ready_agent, _Terminal(log, options.yes))
     try:
-        return await execute(run.scope, ready_agent.loop(run, task), asyncio.Event())
+        return await execute(run.scope, run.answer(), asyncio.Event())
     finally:
         await assembly.supplies.close()
         assembly.hand_over(log.events)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from engine.conversation.web_search import search_alone
 from engine.errors import NotAllowed
-from engine.events import Action, AnyEvent, Observation
+from engine.events import Action, AnyEvent, Observation, Start
+from engine.inventory.attachments import Attachments
 from engine.inventory.collections import Collections
 from engine.inventory.custom_tools import CustomTools
 from engine.inventory.permissions import Permissions
@@ -57,6 +58,7 @@ class Inventory:
         self.collections = Collections(
             CollectionStore(database, member), blobs, kinds, self.supplies, permissions.check_room
         )
+        self.attachments = Attachments(blobs, self.collections)
         self.custom = CustomTools(CustomToolStore(database, member), self.check)
 
     def allowed(self, shelf: str) -> list[ToolKind]:
@@ -64,7 +66,9 @@ class Inventory:
 
     def supplies(self, events: Sequence[AnyEvent] = (), progress: Progress = no_progress) -> Supplies:
         """For one run. `events` is what it has logged so far."""
-        return Supplies(self.connections, self.blobs.derived, RunFolder(self.blobs, events), progress=progress)
+        given = (one for start in events[:1] if isinstance(start, Start) for one in start.attachments if one.tool)
+        attached, folder = [(one.tool, self.blobs.file(one.file)) for one in given], RunFolder(self.blobs, events)
+        return Supplies(self.connections, self.blobs.derived, folder, attached=attached, progress=progress)
 
     def resolved(self, use: ToolUse) -> ToolUse:
         """As it is at this moment, so that no later edit or upload changes a run."""
@@ -84,7 +88,9 @@ class Inventory:
     def toolbox(
         self, agent: AgentSpec, resolved: Sequence[ToolUse], team: Mapping[str, AgentSpec], supplies: Supplies
     ) -> Toolbox:
-        toolbox = toolbox_of(agent, [self._supplied(use, supplies) for use in resolved], self.kinds, team, supplies)
+        pairs = zip(agent.tools, resolved, strict=True)
+        uses = [_with_attached(own, *self._supplied(use, supplies)) for own, use in pairs]
+        toolbox = toolbox_of(agent, uses, self.kinds, team, supplies)
         for place, tool in enumerate(toolbox.tools):
             if tool.info.entry is not None:
                 toolbox.tools[place] = self.permissions.held(tool, resolved[tool.info.entry])
@@ -123,6 +129,14 @@ class Inventory:
         use = self.permissions.checked_tool(use, self.connections)
         pinned = [file for file in file_choice(use).files if isinstance(file, PinnedFile)]
         return use, replace(supplies, files=[self.blobs.file(file) for file in pinned])
+
+
+def _with_attached(own: ToolUse, use: ToolUse, supplies: Supplies) -> Supplied:
+    """An attachment takes the place of a file with its name, and of samples that the agent never asked for."""
+    if not (attached := {file.name: file for kind, file in supplies.attached if kind == use.use}):
+        return use, supplies
+    kept = [file for file in supplies.files if file.name not in attached] if FileChoice.given_in(own) else []
+    return use, replace(supplies, files=[*kept, *attached.values()])
 
 
 def file_choice(use: ToolUse) -> FileChoice:

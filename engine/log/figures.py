@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import cast
+from typing import Any, cast
 
 from engine.events import AnyEvent, Notice, Observation, Response, Section, Start
+from engine.spec import FieldSpec
 
 FIGURE = r"(?<![A-Za-z0-9_])[0-9]+(?:[.,\u00a0\u202f][0-9]+| [0-9]{3}(?![0-9]))*"
 """The browser uses this too, to find the same figures."""
@@ -41,11 +42,24 @@ def missing_from(text: str, values: set[float]) -> list[str]:
 
 def told(start: Start, with_today: bool = True) -> str:
     """What the agent had to begin with."""
-    parts = [start.task, *(part for turn in start.earlier for part in (turn.task, *turn.found))]
+    parts = [start.brief, *(part for turn in start.earlier for part in (turn.task, *turn.found))]
     for member in start.everyone():
         parts += [member.agent.instructions, *member.agent.memory.pinned]
         parts += _ROW_COUNT.findall("\n".join(tool.description for tool in member.tools if tool.files))
     return "\n".join([*parts, *[start.today] * with_today])
+
+
+def given_values(events: Sequence[AnyEvent]) -> set[float]:
+    """Every figure that the agent was told, or that a tool gave."""
+    return set().union(*(values_in(said) for _, said in _sources(events, "")))
+
+
+def of_field(field: FieldSpec, value: Any) -> str:
+    """The part of a result field that needs a source. A month is often written as a word, and a year left out."""
+    values = [] if value is None else value if isinstance(value, list) else [value]
+    if field.type == "date":
+        return "; ".join(str(one)[-2:] for one in values)
+    return "; ".join(map(str, values)) if field.type in ("number", "text") else ""
 
 
 def _figures_in(text: str) -> dict[str, list[float]]:

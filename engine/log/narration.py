@@ -10,6 +10,7 @@ from engine.records import RECORDED, Status
 from engine.spec import FAULT_TITLES
 from engine.support.text import count, duration, money, one_line
 from engine.values.event_parts import Json, Subtask
+from engine.values.fields import shown
 
 STATUS_WORDS: dict[Status, str] = {
     "running": "Running",
@@ -141,6 +142,10 @@ def origin(start: Start) -> str:
     else:
         what = f"By {real}, on {day}." if start.imported else ""
     return f"From a file, which says: {what}" if start.imported else what
+
+
+def result_fields(end: End) -> str:
+    return "\n".join(f"{name}: {'(not found)' if v is None else shown(v)}" for name, v in (end.output or {}).items())
 
 
 def reply_figures(start: Start, reply: Reply) -> str:

@@ -68,7 +68,7 @@ def _highest(levels: Iterable[Secrecy]) -> Secrecy:
 def _written_by_people(event: AnyEvent) -> Iterator[str]:
     match event:
         case Start():
-            yield from (event.task, *(turn.task for turn in event.earlier))
+            yield from (event.task, *_texts(event.inputs), *(turn.task for turn in event.earlier))
             for agent in (member.agent for member in event.everyone()):
                 yield from (agent.instructions, *agent.memory.pinned, *_texts(agent.strategy.options))
         case Change():

@@ -1,16 +1,25 @@
 """Which figures of a run's answer are marked as having no source."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from engine.events import AnyEvent, End, Reply, Winner
+from engine.events import AnyEvent, End, Reply, Start, Winner
 from engine.log import figures
+from engine.values.event_parts import Json
 
 
-def in_answer(answer: str, events: Sequence[AnyEvent]) -> list[str]:
-    """It makes no difference whether the agent has tools: a figure from memory needs checking all the same."""
-    if _is_checked(events):
+def in_answer(answer: str, events: Sequence[AnyEvent], output: Json | None = None) -> list[str]:
+    """It makes no difference whether the agent has tools: a figure from memory needs checking all the same.
+
+    With a picture, any figure may have been read from it, and nothing here can tell.
+    """
+    start = cast(Start, events[0])
+    if _is_checked(events) or start.pictures:
         return []
-    return [figure for figure, origin in figures.origins(answer, events).items() if origin is None]
+    filled = (figures.of_field(field, (output or {}).get(field.name)) for field in start.agent.output)
+    beyond = figures.missing_from("\n".join(filled), figures.values_in(answer)) if output else []
+    origins = figures.origins("; ".join([answer, *beyond]), events)
+    return [figure for figure, origin in origins.items() if origin is None]
 
 
 def in_log(events: Sequence[AnyEvent]) -> list[str]:

@@ -82,6 +82,9 @@ class Model(Protocol):
     def report(self, results: Sequence[CallResult], note: str) -> list[Json]:
         """The messages that carry the results of native calls, then a note if there is one."""
 
+    def picture(self, media_type: str, data: str) -> Json:
+        """The block of a message that carries a picture, given in base 64."""
+
     def turn(self) -> AbstractAsyncContextManager[object]:
         """Entered once the model is loaded and free. The wait is not run time."""
 

@@ -77,6 +77,9 @@ class Claude:
         ]
         return [{"role": "user", "content": [*blocks, {"type": "text", "text": note}] if note else blocks}]
 
+    def picture(self, media_type: str, data: str) -> Json:
+        return {"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}}
+
     def turn(self) -> AbstractAsyncContextManager[object]:
         return nullcontext()
 

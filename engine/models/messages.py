@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from engine.support.strict_json import read_object
 from engine.support.text import paragraphs
 from engine.values.event_parts import Json
+from engine.values.task import Picture
 
 
 def readable(value: Any) -> str:
@@ -20,6 +22,17 @@ def message_text(message: Json) -> str:
     functions = (call["function"] for call in message.get("tool_calls", []))
     pieces += [f"{function['name']} {function['arguments']}" for function in functions]
     return "\n".join(piece for piece in pieces if piece)
+
+
+def with_pictures(message: Json, pictures: Sequence[Picture]) -> Json:
+    """The log holds only each picture's hash. Its bytes are put in as the request is sent."""
+    blocks = [{"type": "picture", **picture.model_dump()} for picture in pictures]
+    return {**message, "content": [{"type": "text", "text": message["content"]}, *blocks]} if blocks else message
+
+
+def pictures_in(message: Json) -> list[Picture]:
+    blocks = content if isinstance(content := message.get("content"), list) else []
+    return [Picture.model_validate(block) for block in blocks if block["type"] == "picture"]
 
 
 def thinking_in(fields: Json) -> str:
@@ -41,6 +54,8 @@ def _block_text(block: Json) -> str:
             return thinking_in(block)
         case "tool_use" | "server_tool_use":
             return f"{block['name']} {readable(block['input'])}"
+        case "picture":
+            return Picture.model_validate(block).caption
         case "redacted_thinking":
             return "(sealed thinking)"
         case _:

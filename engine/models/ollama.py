@@ -19,6 +19,7 @@ _USUAL_WINDOW = 4_096
 SHORTEST_REPLY = 200
 _TOKENS_ROUND_A_MESSAGE = 12
 _TOKENS_OF_A_TEMPLATE = 200
+_TOKENS_OF_A_PICTURE = 2_500
 _MORE_ROOM = "For more, raise “Context length” in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=16384."
 
 
@@ -91,7 +92,13 @@ class OllamaWindow:
 
 def estimated_size(body: Json) -> int:
     """In tokens, erring on the high side."""
-    return _TOKENS_OF_A_TEMPLATE + sum(token_estimates.at_most(text) + _TOKENS_ROUND_A_MESSAGE for text in _texts(body))
+    words = sum(token_estimates.at_most(text) + _TOKENS_ROUND_A_MESSAGE for text in _texts(body))
+    return _TOKENS_OF_A_TEMPLATE + words + _TOKENS_OF_A_PICTURE * sum(len(_images(one)) for one in body["messages"])
+
+
+def _images(message: Json) -> list[str]:
+    blocks = message["content"] if isinstance(message["content"], list) else []
+    return [block["image_url"]["url"].partition(",")[2] for block in blocks if block["type"] == "image_url"]
 
 
 def _texts(body: Json) -> list[str]:
@@ -103,7 +110,8 @@ def _native(message: Json) -> Json:
     calls = [{"function": {"name": f["name"], "arguments": read_object(f["arguments"])}} for f in functions]
     return {
         "role": message["role"],
-        "content": message["content"],
+        "content": message_text(message) if _images(message) else message["content"],
+        "images": _images(message),
         "thinking": thinking_in(message),
         "tool_calls": calls,
     }

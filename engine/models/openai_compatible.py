@@ -98,6 +98,9 @@ class OpenAICompatible:
             texts[-1] += f"\n\n{note}"
         return [{"role": "tool", "tool_call_id": r.id, "content": text} for r, text in zip(results, texts, strict=True)]
 
+    def picture(self, media_type: str, data: str) -> Json:
+        return {"type": "image_url", "image_url": {"url": f"data:{media_type};base64,{data}"}}
+
     def turn(self) -> AbstractAsyncContextManager[object]:
         return self._loaded()
 

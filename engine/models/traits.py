@@ -13,8 +13,12 @@ _OTHER_REASONING_MODEL = re.compile(
     r"|grok-(3-mini|[4-9])|kimi-k|glm-(4\.[5-9]|[5-9])|minimax-m|think|reason",
     re.IGNORECASE,
 )
-
-
+_SEEING_MODEL = re.compile(
+    r"gpt-(4o|4\.[15]|4-turbo|[5-9])(?!.*audio)|(^|/)o(1|3|4-mini)(?!-mini)\b|claude|gemini|gemma-?(3(?!n|[:-](1b|270m))|[4-9])"
+    r"|llava|vision|[\d-]vl\b|pixtral|moondream|minicpm-v|llama-?4|grok-[4-9]|qwen-?3\.[5-9]"
+    r"|mistral-(small-?(3\.[1-9]|latest)|(medium|large)-latest)",
+    re.IGNORECASE,
+)
 _BILLIONS = re.compile(r"(?<![a-z\d.])e?(\d+(?:\.\d+)?)([bm])(?![a-z])", re.IGNORECASE)
 _LARGEST_SMALL_MODEL = 9
 
@@ -23,6 +27,11 @@ def is_small(name: str) -> bool | None:
     """By the number of parameters in its name, as in qwen3:4b. None where it gives none."""
     sizes = [float(size) / (1000 if unit in "mM" else 1) for size, unit in _BILLIONS.findall(name)]
     return max(sizes) <= _LARGEST_SMALL_MODEL if sizes else None
+
+
+def sees_pictures(name: str) -> bool:
+    """Some servers drop a picture without a word, so a model that is not known to see is taken not to."""
+    return bool(_SEEING_MODEL.search(name))
 
 
 def plain_name(name: str) -> str:

@@ -19,7 +19,7 @@ from engine.support.text import as_cell
 _RUNS_CONSIDERED = 500
 _RUNS_BETWEEN_TUNINGS = 20
 _COLUMNS = ("id", "started_at", "agent_name", "agent_version", "strategy", "model", "origin", "task", "reason")
-_COLUMNS_OF_RESULTS = ("answer", "steps", "tokens", "cost_usd", "seconds", "starred")
+_COLUMNS_OF_RESULTS = ("answer", "steps", "tokens", "cost_usd", "seconds", "starred", "is_good", "comment")
 
 
 @dataclass

@@ -42,7 +42,7 @@ class Inbox:
         for run, question in open_questions(
             self._process_state.database, None if self._member == OWNER else self._member
         ):
-            if (OWNER if question.for_owner else not run.batch_id and run.owner_id) != self._member:
+            if (OWNER if question.for_owner else run.origin not in ("test", "judge") and run.owner_id) != self._member:
                 continue
             asker = self._process_state.roster.get(run.owner_id) if question.for_owner else None
             facts = run.agent_id, run.agent_name, run.origin, run.owner_id

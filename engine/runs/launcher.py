@@ -20,10 +20,12 @@ from engine.runs.live_run import LiveRun, RunResources
 from engine.runs.process_state import ProcessState
 from engine.settings.model_directory import ModelDirectory
 from engine.settings.spending_caps import Spending
+from engine.spec import PinnedFile
 from engine.store.runs import RunStore, StoredPersonInput
 from engine.store.tables import RunRow
 from engine.store.writer_lock import WriterLock
 from engine.support import background
+from engine.values.task import Picture
 
 Where = Literal["here", "queue", "workers_if_any"]
 
@@ -70,11 +72,11 @@ class Launcher:
     def begin(
         self, events: list[AnyEvent], filing: Filing, controls: Controls | None, where: Where
     ) -> LiveRun | Queued:
-        start, run_id, is_queued = cast(Start, events[0]), secrets.token_hex(6), self.uses_queue(where)
+        start, run_id, is_queued = cast(Start, events[0]), filing.run_id or secrets.token_hex(6), self.uses_queue(where)
         if self.member != OWNER and (member := self.process_state.roster.get(self.member)) and member.is_removed:
             raise NotAllowed("You are no longer in this class. Ask your teacher for a new link.")
         if not filing.batch_id:
-            self._check_spending(events)
+            self._check_spending(events, filing.trigger_id)
         if (limits := self.inventory_for(None, None).permissions.lowered(start.agent.limits)) != start.agent.limits:
             start.agent = start.agent.model_copy(update={"limits": limits})
             events = [*events, Notice(path=f"lowered/{len(events)}", kind="limits_lowered", text=_LOWERED)]
@@ -85,7 +87,8 @@ class Launcher:
             self.store.create(events, filing, controls or Controls())
             return self.enqueue(run_id)
         lock = self.process_state.locks(run_id)
-        lock.acquire()
+        if not lock.acquire():
+            raise AlreadyGoing
         try:
             self.store.create(events, filing, controls or Controls())
         except BaseException:
@@ -94,7 +97,7 @@ class Launcher:
         return self._launch(self._log(events, lock), lock, resources)
 
     def check_can_count(self, starts: Iterable[Start], budget: float | None) -> None:
-        """For a test, before any of its runs."""
+        """For a batch, before any of its runs."""
         self._spending.check_can_count([label for start in starts for label in self._unpriced([start])], budget)
 
     def enqueue(self, run_id: str) -> Queued:
@@ -116,7 +119,7 @@ class Launcher:
             for model in forks.models_to_call(events):
                 self.models.resolve(model, log.start.agent)
             if not (from_queue or row.batch_id):
-                self._check_spending(events)
+                self._check_spending(events, row.trigger_id)
             if not from_queue or _was_cut_off(events):
                 log.add(Notice(path=f"resumed/{len(events) + 1}", kind="resumed", text=_RESUMED))
         except BaseException:
@@ -151,11 +154,12 @@ class Launcher:
             lock.release(run_ended=True)
         return True
 
-    def _check_spending(self, events: Sequence[AnyEvent]) -> None:
+    def _check_spending(self, events: Sequence[AnyEvent], trigger_id: str | None) -> None:
         models = cast(Start, events[0]).models
         if not all(models[model].free for model in forks.models_to_call(events)):
             self._spending.check_can_count(self._unpriced(events))
             self._spending.check()
+            self._spending.check_trigger(trigger_id)
 
     def _unpriced(self, events: Sequence[AnyEvent]) -> list[str]:
         models, called = cast(Start, events[0]).models, forks.models_to_call(events)
@@ -168,9 +172,14 @@ class Launcher:
         inventory = self.inventory_for(filing.agent_id, filing.origin)
         supplies, person_input = inventory.supplies(events), StoredPersonInput(self.store, run_id)
         ready_agent = snapshots.ready_agent(cast(Start, events[0]), inventory, supplies)
-        ledger = self._spending.ledger(run_id, filing.batch_id)
+        ledger = self._spending.ledger(run_id, filing.batch_id, filing.trigger_id)
+
+        def read_picture(picture: Picture) -> bytes:
+            return inventory.blobs.file(PinnedFile(name=picture.title, sha256=picture.sha256)).path.read_bytes()
+
+        advice_for = inventory.permissions.advice_for
         return RunResources(
-            self.member, ready_agent, supplies, self.models, person_input, ledger, inventory.permissions.advice_for
+            self.member, ready_agent, supplies, self.models, person_input, ledger, advice_for, read_picture
         )
 
     def _launch(self, log: Log, lock: WriterLock, resources: RunResources) -> LiveRun:

@@ -21,7 +21,8 @@ from engine.runs.forks import models_to_call
 from engine.runs.model_queue import FairQueue
 from engine.runtime.breakpoints import PersonInput
 from engine.runtime.budget import Ledger
-from engine.runtime.execute import execute
+from engine.runtime.execute import Answer, execute
+from engine.runtime.model_calls import ReadPicture
 from engine.settings.model_directory import ModelDirectory
 from engine.store.writer_lock import WriterLock
 from engine.strategies import find_strategy
@@ -46,6 +47,7 @@ class RunResources:
     person_input: PersonInput
     ledger: Ledger
     advice_for: Callable[[Ending], str]
+    read_picture: ReadPicture
 
 
 class LiveRun:
@@ -55,18 +57,21 @@ class LiveRun:
         self.id, self.log, self.member = log.run_id, log, resources.member
         self._lock, self._resources = lock, resources
         self._models: dict[str, Model] = {}
-        self._run = Run.of(
-            log, self._models, resources.ready_agent, resources.person_input, resources.ledger, self._in_line
-        )
+        given = resources.ready_agent, resources.person_input, resources.ledger, self._in_line, resources.read_picture
+        self._run = Run.of(log, self._models, *given)
         self._stop, self._leave = asyncio.Event(), asyncio.Event()
         self.finished = background.submit(self._carry_out())
 
     def stop(self) -> None:
         background.loop().call_soon_threadsafe(self._stop.set)
 
-    def let_go(self) -> None:
-        """Stop writing without an `end`, so that any process can resume it. Not for the engine's own thread."""
+    def leave(self) -> None:
+        """Stop writing without an `end`, so that any process can resume it."""
         background.loop().call_soon_threadsafe(self._leave.set)
+
+    def let_go(self) -> None:
+        """Leave, and wait until that is done. Not for the engine's own thread."""
+        self.leave()
         wait([self.finished])
 
     def live_snapshot(self) -> LiveSnapshot:
@@ -88,7 +93,7 @@ class LiveRun:
             opentelemetry_export.send(self.log.events)
             await self._resources.supplies.close()
 
-    async def _connect_and_loop(self) -> str:
+    async def _connect_and_loop(self) -> Answer:
         # Connecting is inside the run so that the page shows it at once, and Stop works meanwhile.
         with self.log.clock.while_("waiting"):
             live, connect = models_to_call(self.log.events), self._resources.directory.connect
@@ -103,7 +108,7 @@ class LiveRun:
         info = self.log.start.models[str(run.agent.model)]
         if info.always_thinks and find_strategy(run.agent.strategy).wants_no_thoughts:
             run.notice("always_thinks", narration.always_thinks(info.label))
-        return await run.ready_agent.loop(run, self.log.start.task)
+        return await run.answer()
 
     def _in_line(self, model: Model) -> AbstractAsyncContextManager[object]:
         room = self._resources.directory.calls_at_once(model.id)

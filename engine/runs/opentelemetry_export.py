@@ -89,7 +89,7 @@ class _Spans:
             case Start():
                 about = {"agent.name": event.agent.name, **_model(str(event.agent.model))}
                 self._begin(
-                    event, "invoke_agent", event.agent.name, about, {"input.messages": _said("user", event.task)}
+                    event, "invoke_agent", event.agent.name, about, {"input.messages": _said("user", event.asked)}
                 )
             case Section(kind="agent"):
                 about = {"agent.name": event.title}

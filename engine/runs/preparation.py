@@ -1,4 +1,4 @@
-"""Turning an agent and a task into a run's `start` event. Bad input is refused here, before anything is stored."""
+"""Turning an agent into a run's `start` event. Bad input is refused here, before anything is stored."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -14,9 +14,7 @@ from engine.inventory.inventory import Inventory
 from engine.log import privacy, unsourced
 from engine.log.endings import found_so_far
 from engine.settings.model_directory import ModelDirectory
-from engine.spec import MAX_TEXT, AgentSpec
-from engine.strategies import find_strategy, options_of
-from engine.support.text import well_formed
+from engine.spec import AgentSpec
 from engine.tools.run_folder import written
 from engine.values.event_parts import EarlierTurn, ModelInfo
 from engine.values.supplies import Progress, no_progress
@@ -24,11 +22,8 @@ from engine.values.supplies import Progress, no_progress
 _MOST_EARLIER_TURNS = 20
 
 
-def prepare(
-    team: Team, task: str, inventory: Inventory, directory: ModelDirectory, progress: Progress = no_progress
-) -> Start:
-    task, use = _checked_task(task), team.agent.strategy
-    find_strategy(use).check_task(options_of(use), task)
+def prepare(team: Team, inventory: Inventory, directory: ModelDirectory, progress: Progress = no_progress) -> Start:
+    """With no task yet."""
     supplies = inventory.supplies(progress=progress)
     draft = snapshots.snapshot(
         team, inventory, supplies, lambda agent: agent, "local"
@@ -50,13 +45,7 @@ def prepare(
         exact(directory.searcher())
     agent = top.agent.model_copy(update={"agents": team.agent.agents})
     today = datetime.now().astimezone().date().isoformat()
-    return Start(**{**dict(top), "agent": agent}, task=task, today=today, models=models, secrecy=ready_agent.secrecy)
-
-
-def with_task(start: Start, task: str) -> Start:
-    task, use = _checked_task(task), start.agent.strategy
-    find_strategy(use).check_task(options_of(use), task)
-    return start.model_copy(update={"task": task})
+    return Start(**{**dict(top), "agent": agent}, task="", today=today, models=models, secrecy=ready_agent.secrecy)
 
 
 def last_turn(parent: Sequence[AnyEvent]) -> EarlierTurn:
@@ -65,7 +54,7 @@ def last_turn(parent: Sequence[AnyEvent]) -> EarlierTurn:
     if not isinstance(end, End) or end.answer is None:
         raise UserError("That run has no answer, so there is nothing to follow up. Start a new run instead.")
     return EarlierTurn(
-        task=start.task, answer=end.answer, found=found_so_far(list(parent)), unsourced=unsourced.in_log(parent)
+        task=start.asked, answer=end.answer, found=found_so_far(list(parent)), unsourced=unsourced.in_log(parent)
     )
 
 
@@ -75,11 +64,3 @@ def follow_up(start: Start, parent: Sequence[AnyEvent], last: EarlierTurn) -> No
     start.parent, start.earlier, start.inherited = before.run, turns[-_MOST_EARLIER_TURNS:], written(parent)
     start.forgotten_turns = before.forgotten_turns + len(turns) - len(start.earlier)
     privacy.inherit(start, parent)
-
-
-def _checked_task(task: str) -> str:
-    if not task.strip():
-        raise UserError("The task is empty. Type what you want the agent to do.")
-    if len(task) > MAX_TEXT:
-        raise UserError(f"The task has {len(task):,} characters, and the most is {MAX_TEXT:,}. Shorten it.")
-    return well_formed(task.strip())

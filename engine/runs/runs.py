@@ -13,7 +13,7 @@ from engine.inventory.agents import Agents
 from engine.log import endings
 from engine.records import GOING, Controls, Filing, Origin, RunSummary, SavedAgent, Status
 from engine.run import ReadyAgent
-from engine.runs import forks, preparation
+from engine.runs import forks, preparation, tasks
 from engine.runs.fork_model import fork_model
 from engine.runs.launcher import AlreadyGoing, Launcher, Queued, Where
 from engine.runs.live_run import LiveRun
@@ -26,9 +26,11 @@ from engine.support import background
 from engine.support.text import one_line, well_formed
 from engine.tools.run_folder import files_in
 from engine.values.supplies import Progress, no_progress
+from engine.values.task import Task
 
 Begun = LiveRun | Queued
 _LISTED = ("agent_version", "strategy", "model", "origin", "tokens", "cost_usd", "seconds", "answer", "parent_id")
+_RATING = ("is_good", "comment")
 
 
 class Runs:
@@ -42,31 +44,44 @@ class Runs:
     def start(
         self,
         spec: AgentSpec,
-        task: str,
+        task: str | Task,
         saved: SavedAgent | None = None,
         after: str | None = None,
         progress: Progress = no_progress,
         controls: Controls | None = None,
         origin: Origin | None = None,
+        **filed: Any,
     ) -> Begun:
-        """With `after`, the task is a follow-up in that run's conversation. `progress` hears of any indexing."""
+        """With `after`, the task is a follow-up in that run's conversation. `progress` hears of any indexing.
+
+        `filed` holds more of the run's `Filing`.
+        """
         parent = self.events(self.summary(after).id) if after else []
         last_turn = preparation.last_turn(parent) if parent else None
-        start = self.prepared(spec, task, saved, progress, origin)
+        task = tasks.following(spec, tasks.as_task(task), cast(Start, parent[0])) if parent else tasks.as_task(task)
+        tasks.checked_task(spec, task)  # Mistakes come before any download.
+        filing = replace(Filing.of(spec, saved, origin or ("follow_up" if after else None)), **filed)
+        start = self.with_task(self.prepared(spec, saved, progress, origin), task, filing, progress)
         if last_turn:
             preparation.follow_up(start, parent, last_turn)
-        filing = Filing.of(spec, saved, origin or ("follow_up" if after else None))
         return self._launcher.begin([start], filing, controls, self._where)
 
-    def start_like(self, prepared: Start, task: str, filing: Filing) -> LiveRun:
+    def with_task(self, prepared: Start, task: Task, filing: Filing, progress: Progress = no_progress) -> Start:
         """For many tasks on one agent, which is set up once and stays the same for all."""
-        return cast(LiveRun, self._launcher.begin([preparation.with_task(prepared, task)], filing, None, "here"))
+        return tasks.with_task(prepared, task, self._launcher.inventory_for(filing.agent_id, filing.origin), progress)
+
+    def start_here(self, start: Start, filing: Filing) -> LiveRun:
+        return cast(LiveRun, self._launcher.begin([start], filing, None, "here"))
 
     def start_together(
-        self, agents: Sequence[tuple[AgentSpec, SavedAgent | None]], task: str, progress: Progress = no_progress
+        self, agents: Sequence[tuple[AgentSpec, SavedAgent | None]], task: str | Task, progress: Progress = no_progress
     ) -> list[Begun]:
         """None starts unless all can."""
-        starts = [self.prepared(spec, task, saved, progress) for spec, saved in agents]
+        each = [tasks.checked_task(spec, tasks.for_agent(spec, tasks.as_task(task))) for spec, _ in agents]
+        starts = [
+            self.with_task(self.prepared(*agent, progress), its, Filing.of(*agent), progress)
+            for agent, its in zip(agents, each, strict=True)
+        ]
         pairs = zip(starts, agents, strict=True)
         return [self._launcher.begin([start], Filing.of(*agent), None, self._where) for start, agent in pairs]
 
@@ -85,6 +100,8 @@ class Runs:
         edit = replace(edit, model=edit.model or fork_model(run_id, edit.at, self.events, self._models))
         added = dict([self._models.resolve(edit.model, agent)] if edit.model else [])
         label = "".join(info.label for info in added.values())
+        if (pictures := cast(Start, events[0]).pictures) and not all(info.sees for info in added.values()):
+            raise UserError(tasks.cannot_see(pictures[0].title, label))
         events = forks.forked(events, replace(edit, model=next(iter(added), None)), label)
         start = cast(Start, events[0])
         start.models = added | start.models
@@ -118,6 +135,11 @@ class Runs:
     def star(self, run_id: str, starred: bool) -> None:
         self._store.set_starred(run_id, starred)
 
+    def rate(self, run_id: str, is_good: bool | None, comment: str) -> None:
+        """None takes the thumb back, and the comment with it."""
+        kept = "" if is_good is None else well_formed(comment).replace("\0", "").strip()
+        self._store.set_rating(run_id, is_good, kept or None)
+
     def resume(self, run_id: str, here: bool = False) -> Begun:
         """Carry on an interrupted run from its log."""
         status = self.summary(run_id).status
@@ -141,7 +163,7 @@ class Runs:
 
     def warm_up(self, spec: AgentSpec) -> None:
         def prepare() -> tuple[Start, ReadyAgent]:
-            start = preparation.prepare(self._agents.team(spec), "1 2 3 4", self._inventory, self._models)
+            start = preparation.prepare(self._agents.team(spec), self._inventory, self._models)
             return start, snapshots.ready_agent(start, self._inventory, self._inventory.supplies())
 
         if self._inventory.permissions.is_owner:  # A whole class's typing would keep the model busy.
@@ -227,20 +249,19 @@ class Runs:
             row = self._store.get(row.id) or row  # It may have ended since it was read.
             status = row.reason or "interrupted"
         facts = row.task, row.agent_name, row.agent_id, row.started_at, row.steps
-        more = {name: getattr(row, name) for name in _LISTED}
+        more = {name: getattr(row, name) for name in (*_LISTED, *_RATING)}
         return RunSummary(row.id, cast(Status, status), *facts, starred=bool(row.starred), **more)
 
     def prepared(
         self,
         spec: AgentSpec,
-        task: str,
         saved: SavedAgent | None,
         progress: Progress = no_progress,
         origin: Origin | None = None,
     ) -> Start:
         inventory = self._launcher.inventory_for(saved.id if saved else None, origin)
         inventory.permissions.check_agent(spec)
-        return preparation.prepare(self._agents.team(spec, saved), task, inventory, self._models, progress)
+        return preparation.prepare(self._agents.team(spec, saved), inventory, self._models, progress)
 
     def _has_writer(self, run_id: str) -> bool:
         return run_id in self._process_state.live or self._process_state.locks(run_id).is_held()

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
+from engine.conversation import result_fields
 from engine.conversation.role import Role
 from engine.conversation.system_prompt import RequestSetup, opening_packet
 from engine.errors import UserError
@@ -30,7 +31,7 @@ async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: Mo
             return
         setup = RequestSetup.of(agent, Role(), model, info, ready_agent.toolbox)
         found = await _short_documents(setup.toolbox) if setup.is_guided else NOTHING
-        packet = opening_packet(agent, "", start.today, setup, found)
+        packet = opening_packet(agent, result_fields.wanted(agent), start.today, setup, found)
         async with model.turn():
             if find_strategy(agent.strategy).warms_up:
                 await model.read_prefix(packet.prefix())

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.conversation import escalation
 from engine.conversation.scope import Scope
@@ -14,13 +14,19 @@ from engine.log.endings import SHARED_CAP, Ending, Rejected
 from engine.log.spent import Spent
 from engine.support.disk_errors import explained
 from engine.support.tasks import cancel, within
+from engine.values.event_parts import Json
 
 logger = logging.getLogger(__name__)
 
 
+class Answer(NamedTuple):
+    text: str
+    output: Json | None
+
+
 async def execute(
     scope: Scope,
-    strategy: Coroutine[Any, Any, str],
+    strategy: Coroutine[Any, Any, Answer],
     stop: asyncio.Event,
     leave: asyncio.Event | None = None,
     advice_for: Callable[[Ending], str] = lambda ending: ending.advice,
@@ -65,12 +71,13 @@ async def _until_stopped_or_out_of_time(scope: Scope, stop: asyncio.Event) -> En
     return endings.limit_reached("time_limit", limits)
 
 
-def _end(scope: Scope, outcome: str | Ending, advice_for: Callable[[Ending], str]) -> End:
+def _end(scope: Scope, outcome: Answer | Ending, advice_for: Callable[[Ending], str]) -> End:
     escalation.compare_cost(scope)
     spent = Spent.in_log(scope.log.events)
     end = End(reason="answered", answer=None, steps=spent.steps, tokens=spent.tokens, cost_usd=spent.cost_usd)
-    if isinstance(outcome, str):
-        end.answer, end.unsourced = outcome, unsourced.in_answer(outcome, scope.log.events)
+    if isinstance(outcome, Answer):
+        end.answer, end.output = outcome
+        end.unsourced = unsourced.in_answer(outcome.text, scope.log.events, outcome.output)
     else:
         end.reason, end.why, end.advice, end.setting = outcome.reason, outcome.why, advice_for(outcome), outcome.setting
         end.found = endings.found_so_far(scope.log.events)

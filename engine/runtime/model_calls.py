@@ -1,6 +1,7 @@
 """A run's model calls. Each is answered from the log if it is there, and otherwise made within the limits."""
 
 import asyncio
+import base64
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import cached_property
@@ -15,14 +16,17 @@ from engine.log.log import Log
 from engine.log.spent import Spent
 from engine.models.base import Model, Usage
 from engine.models.errors import RetryableError
+from engine.models.messages import pictures_in
 from engine.runtime import attempt
 from engine.runtime.attempt import ModelCall
 from engine.runtime.breakpoints import Stepper
 from engine.runtime.budget import Budget, Ledger, Reservation, hold_in
 from engine.support.text import count, duration, money
 from engine.values.event_parts import Json, Loss, Written
+from engine.values.task import Picture
 
 WaitInLine = Callable[[Model], AbstractAsyncContextManager[object]]
+ReadPicture = Callable[[Picture], bytes]
 
 _CHANGED = (
     "Loopglass or a tool would not send the model quite what it did when this run began. "
@@ -32,9 +36,15 @@ _CHANGED = (
 
 class ModelCaller:
     def __init__(
-        self, log: Log, models: Mapping[str, Model], stepper: Stepper, ledger: Ledger | None, in_line: WaitInLine | None
+        self,
+        log: Log,
+        models: Mapping[str, Model],
+        stepper: Stepper,
+        ledger: Ledger | None,
+        in_line: WaitInLine | None,
+        read_picture: ReadPicture | None,
     ) -> None:
-        self._stepper = stepper
+        self._stepper, self._read_picture = stepper, read_picture
         self._log, self._models, self._ledger, self._in_line = log, models, ledger, in_line
         self._budget = Budget(log.start.agent.limits, Spent.in_log(log.events))
 
@@ -143,7 +153,7 @@ class ModelCaller:
                     await model.read_prefix(packet.prefix(), continuing=packet.last_path is not None)
             try:
                 with log.clock.while_("working"):
-                    reply = await call.send(packet.body(min(longest, request.max_tokens)))
+                    reply = await call.send(self._as_sent(packet.body(min(longest, request.max_tokens)), model))
             except BaseException as error:
                 if _is_billed(error, call) and (loss := call.loss()):
                     paid.append(loss.cost_usd)
@@ -152,6 +162,17 @@ class ModelCaller:
             paid.append(reply.cost_usd or 0)
             spent.count(log.add(reply))
             return reply
+
+    def _as_sent(self, body: Json, model: Model) -> Json:
+        """With the bytes of each picture that it names."""
+        if not (self._log.start.pictures and (read := self._read_picture)):
+            return body
+
+        def whole(message: Json) -> Json:
+            sent = [model.picture(one.media_type, base64.b64encode(read(one)).decode()) for one in pictures_in(message)]
+            return {**message, "content": [message["content"][0], *sent]} if sent else message
+
+        return {**body, "messages": list(map(whole, body["messages"]))}
 
     def _count_interrupted(self, path: str, setup: RequestSetup) -> None:
         """A process that died could not count the try that it was making. One that let go of the run did."""

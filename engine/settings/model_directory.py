@@ -174,8 +174,18 @@ class ModelDirectory:
         self._service_for(model)
         label, free = self.label(model), self.is_free(model)
         return model, ModelInfo(
-            label=label, protocol=protocol, free=free, always_thinks=always_thinks(model), is_small=self.is_small(model)
+            label=label,
+            protocol=protocol,
+            free=free,
+            always_thinks=always_thinks(model),
+            is_small=self.is_small(model),
+            sees=self.sees(model, agent),
         )
+
+    def sees(self, model: str, agent: AgentSpec) -> bool:
+        parsed = ModelId.parse(model)
+        is_known_to = parsed.provider == "anthropic" or traits.sees_pictures(parsed.name)
+        return parsed.connection is not None and (is_known_to or agent.sees_pictures)
 
     def is_small(self, model: str) -> bool:
         """Where its name gives no size, one that runs on this computer is taken to be."""

@@ -22,7 +22,7 @@ from engine.errors import StorageError, UserError
 from engine.store.sqlite_errors import cause_and_remedy, sqlite_error
 from engine.store.tables import now
 
-SCHEMA_VERSION = "0008"
+SCHEMA_VERSION = "0009"
 """The newest migration. Knowing it here spares most starts the import of Alembic."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")

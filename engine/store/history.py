@@ -11,7 +11,7 @@ from engine.records import RunFilter
 from engine.store.database import Database
 from engine.store.tables import RunRow, ToolUseRow
 
-_TESTS = ("test", "judge")
+_TESTS = ("test", "judge", "sheet")
 _MOST_WORDS = 10
 
 
@@ -26,6 +26,17 @@ class HistoryStore:
     def every(self, wanted: RunFilter) -> Iterator[RunRow]:
         with self._database.session() as session:
             yield from session.exec(self._newest(wanted).execution_options(yield_per=1_000))
+
+    def in_chats(self, trigger_id: str, chat_start: str, most: int, run_id: str = "") -> list[RunRow]:
+        its = RunRow.trigger_id == trigger_id, col(RunRow.chat).startswith(chat_start, autoescape=True)
+        query = select(RunRow).where(self._mine, *its, *[RunRow.id == run_id] * bool(run_id))
+        with self._database.session() as session:
+            return list(session.exec(query.order_by(col(RunRow.started_at).desc()).limit(most)))
+
+    def started_by(self, trigger_id: str, since: datetime) -> int:
+        return int(
+            self._rows(select(func.count()).where(RunRow.trigger_id == trigger_id, RunRow.started_at > since))[0][0]
+        )
 
     def unsaved_names(self) -> list[str]:
         query = select(RunRow.agent_name).where(self._mine, col(RunRow.agent_id).is_(None)).distinct().limit(200)
@@ -91,5 +102,7 @@ class HistoryStore:
             yield RunRow.started_at < wanted.until
         if wanted.starred:
             yield col(RunRow.starred).is_(True)
+        if wanted.is_good is not None:
+            yield col(RunRow.is_good).is_(wanted.is_good)
         if not wanted.with_tests:
             yield or_(col(RunRow.origin).is_(None), col(RunRow.origin).not_in(_TESTS))

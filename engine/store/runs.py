@@ -50,11 +50,13 @@ class RunStore:
             "agent_version": filing.version,
             "origin": filing.origin,
             "batch_id": filing.batch_id,
+            "trigger_id": filing.trigger_id,
+            "chat": filing.chat,
             "parent_id": start.parent,
             "agent_name": start.agent.name,
             "strategy": start.agent.strategy.use,
             "model": start.agent.model or "",
-            "task": start.task.replace("\0", ""),
+            "task": start.asked.replace("\0", ""),
             "started_at": now(),
             "stop_requested": False,
             "controls": controls.model_dump_json(),
@@ -95,6 +97,10 @@ class RunStore:
     def set_starred(self, run_id: str, starred: bool) -> None:
         with self._database.connection() as connection:
             connection.execute(self._update(run_id, starred=starred))
+
+    def set_rating(self, run_id: str, is_good: bool | None, comment: str | None) -> None:
+        with self._database.connection() as connection:
+            connection.execute(self._update(run_id, is_good=is_good, comment=comment))
 
     def controls(self, run_id: str) -> Controls:
         stored = self._database.quickly(_CONTROLS, {"id": run_id, "owner": self._owner})
@@ -180,7 +186,7 @@ def _totals(start: Start, end: End) -> dict[str, Any]:
 
 
 def _words(start: Start, answer: str = "") -> str:
-    return f"{start.agent.name}\n{start.task}\n{answer}".replace("\0", "").casefold()
+    return f"{start.agent.name}\n{start.asked}\n{answer}".replace("\0", "").casefold()
 
 
 def _tool_uses(events: Sequence[AnyEvent]) -> list[dict[str, Any]]:

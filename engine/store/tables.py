@@ -112,6 +112,7 @@ class RunRow(SQLModel, table=True):
         Index("ix_runs_newest", "owner_id", "started_at"),
         Index("ix_runs_of_agent", "agent_id", "started_at"),
         Index("ix_runs_names", "owner_id", "agent_id", "agent_name"),
+        Index("ix_runs_of_trigger", "trigger_id", "started_at"),
     )
 
     id: str = Field(primary_key=True)
@@ -139,6 +140,11 @@ class RunRow(SQLModel, table=True):
     answer: str | None = Field(default=None, sa_type=Text)
     words: str | None = Field(default=None, sa_type=Text)
     """What a search looks through, in one letter case. SQLite can fold only English."""
+    trigger_id: str | None = None
+    chat: str | None = None
+    """For a run through a link: the visitor's hash, a colon, and the chat's id."""
+    is_good: bool | None = None
+    comment: str | None = Field(default=None, sa_type=Text)
 
 
 class ToolUseRow(SQLModel, table=True):
@@ -289,7 +295,7 @@ class CaseSetRow(SQLModel, table=True):
 
 
 class BatchRow(SQLModel, table=True):
-    """One go at a test set."""
+    """One go at a test set, or a sheet of tasks."""
 
     __tablename__ = "batches"
 
@@ -310,3 +316,58 @@ class CellRow(SQLModel, table=True):
     batch_id: str = Field(foreign_key="batches.id", primary_key=True)
     number: int = Field(primary_key=True)
     data: str = Field(sa_type=Text)
+
+
+class SheetRow(SQLModel, table=True):
+    """One row of a sheet of tasks, and what came of it."""
+
+    __tablename__ = "sheet_rows"
+
+    batch_id: str = Field(foreign_key="batches.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    cells: str = Field(sa_type=Text)
+    state: str
+    run_id: str | None = None
+    result: str | None = Field(default=None, sa_type=Text)
+
+
+class TriggerRow(SQLModel, table=True):
+    """A link, a schedule or a webhook: something that starts an agent's runs without its owner."""
+
+    __tablename__ = "triggers"
+
+    id: str = Field(primary_key=True)
+    owner_id: str = Field(foreign_key="members.id")
+    agent_id: str = Field(foreign_key="agents.id")
+    kind: str
+    secret: str | None = None
+    """The end of a link's address, or the hash of a webhook's."""
+    settings: str = Field(sa_type=Text)
+    budget: float
+    """For one day."""
+    due_at: datetime | None = Field(default=None, sa_type=UtcTime)
+    paused: str | None = Field(default=None, sa_type=Text)
+    """Why it is."""
+    failures: int = 0
+    """In a row."""
+    last_delivery: str | None = Field(default=None, sa_type=Text)
+    created_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class FiringRow(SQLModel, table=True):
+    """One time of a schedule, or one delivery to a webhook. Its run has the same id, so it can have only one."""
+
+    __tablename__ = "firings"
+    __table_args__ = (UniqueConstraint("trigger_id", "key", name="uq_firings_key"), Index("ix_firings_open", "next_at"))
+
+    id: str = Field(primary_key=True)
+    trigger_id: str = Field(foreign_key="triggers.id")
+    key: str
+    at: datetime = Field(sa_type=UtcTime)
+    state: str
+    task: str | None = Field(default=None, sa_type=Text)
+    """Until its run has it."""
+    note: str = Field(default="", sa_type=Text)
+    posts: int = 0
+    next_at: datetime | None = Field(default=None, sa_type=UtcTime)
+    """When it next needs looking at. Null once it is over."""

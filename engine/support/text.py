@@ -1,6 +1,7 @@
 """Figures and text as people read them, the same in the browser, the terminal and the log."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -34,6 +35,11 @@ def file_size(size: int) -> str:
 
 def file_stem(name: str, otherwise: str) -> str:
     return re.sub(r"\W+", "-", name.lower()).strip("-") or otherwise
+
+
+def key_of(name: str) -> str:
+    """Names that differ only in letter case, spaces or underscores are the same."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold() or name
 
 
 def as_cell(value: object) -> object:

@@ -1,11 +1,13 @@
 """One go at a test set: what is to be run, and what each run came to."""
 
+import operator
 from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import BaseModel, Field
 
 from engine.events import Start
+from engine.spec import PinnedFile
 from engine.test_sets.cases import Case, Grading
 
 MOST_RUNS = 50_000
@@ -24,6 +26,8 @@ class BatchPlan(BaseModel):
     grading: Grading
     variants: list[Variant]
     judge: Start | None = None
+    files: dict[str, PinnedFile] = {}
+    """Those that cases name as their attachments."""
     repeats: int = Field(default=1, ge=1, le=20)
     at_once: int = Field(default=4, ge=1, le=64)
     approves_calls: bool = False
@@ -44,6 +48,8 @@ class Cell(BaseModel):
     why: str = ""
     answer: str = ""
     unsourced: list[str] = []
+    fields: dict[str, bool] = Field(default={}, exclude_if=operator.not_)
+    """Whether each result field was right, where they are graded."""
     cost_usd: float | None = 0
     tokens: int = 0
     seconds: float = 0

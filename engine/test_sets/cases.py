@@ -1,20 +1,25 @@
 """A test set, and turning a table's rows into cases."""
 
+import operator
 import re
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from engine.analysis.grading import expected_number
 from engine.errors import UserError
-from engine.spec import MAX_TEXT, ModelName, Name
+from engine.spec import MAX_TEXT, AgentSpec, FieldSpec, ModelName, Name
+from engine.support.strict_json import read_object
 from engine.support.text import one_line, well_formed
+from engine.values.fields import named, shown
 
 MOST_CASES = 10_000
 TASK_NAMES = ("task", "question", "prompt", "input", "query", "problem", "claim")
 EXPECTED_NAMES = ("expected", "expected answer", "answer", "expected output", "target", "gold", "reference", "output")
 
+_ATTACHMENT_NAMES = ("attachment", "attachments")
 _CELL_ERROR = re.compile(
     r"#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|UNKNOWN|CONNECT|BUSY|ERROR|WERT|BEZUG|ZAHL|VALEUR|NOMBRE"
     r"|¡DIV/0|¡VALOR|¡REF|¡NUM|ДЕЛ/0|ЗНАЧ|ССЫЛКА|ЧИСЛО)!|#(?:NAME|NOM|¿NOMBRE|ИМЯ)\?|#(?:N/A|N/D|NV|Н/Д|GETTING_DATA)"
@@ -22,19 +27,39 @@ _CELL_ERROR = re.compile(
     re.I,
 )
 
-Method = Literal["contains", "exact", "number", "tools", "judge"]
+Method = Literal["contains", "exact", "number", "fields", "tools", "judge"]
 METHODS: dict[Method, str] = {
     "contains": "The answer contains what is expected",
     "exact": "The answer is exactly what is expected",
     "number": "The answer is close to the expected number",
+    "fields": "The result fields are as expected",
     "tools": "The expected tools were used",
     "judge": "A model judges the answer",
 }
 
 
+Pairs = tuple[tuple[str, str], ...]
+
+
 class Case(BaseModel, frozen=True):
     task: str
     expected: str
+    inputs: Pairs = Field(default=(), exclude_if=operator.not_)
+    fields: Pairs = Field(default=(), exclude_if=operator.not_)
+    """The result fields that are expected. An empty one should not be found."""
+    attachments: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)
+    """The names of files in the Library."""
+
+    @property
+    def asked(self) -> str:
+        inputs = (f"{name}: {value}" for name, value in self.inputs)
+        return " · ".join(filter(None, (self.task, *inputs, *self.attachments)))
+
+    @property
+    def wanted(self) -> str:
+        return " · ".join(
+            filter(None, (self.expected, *(f"{name}: {value or 'empty'}" for name, value in self.fields)))
+        )
 
 
 class Grading(BaseModel, frozen=True):
@@ -49,14 +74,34 @@ class CaseSet(BaseModel):
     grading: Grading = Grading()
 
 
-def case(task: str, expected: str, where: str = "The case") -> Case:
-    task, expected = (well_formed(text).replace("\0", "").strip() for text in (task, expected))
-    if not (task and expected):
-        raise UserError(f"{where} has no {'expected result' if task else 'task'}. Fill it in, or remove the case.")
-    if max(len(task), len(expected)) > MAX_TEXT:
+def case(
+    task: str,
+    expected: str,
+    where: str = "The case",
+    inputs: Mapping[str, Any] | None = None,
+    fields: Mapping[str, Any] | None = None,
+    attachments: Sequence[str] = (),
+) -> Case:
+    made = Case(
+        task=_tidy(task),
+        expected=_tidy(expected),
+        inputs=tuple((name, text) for name, value in (inputs or {}).items() if (text := _tidy(shown(value)))),
+        fields=tuple((name, _tidy(shown(value))) for name, value in (fields or {}).items()),
+        attachments=tuple(filter(None, map(_tidy, attachments))),
+    )
+    if not (made.asked and made.wanted):
+        raise UserError(
+            f"{where} has no {'expected result' if made.asked else 'task'}. Fill it in, or remove the case."
+        )
+    if max(len(made.asked), len(made.wanted)) > MAX_TEXT:
         raise UserError(f"{where} has over {MAX_TEXT:,} characters. Shorten it.")
-    _refuse_cell_error(expected, where)
-    return Case(task=task, expected=expected)
+    for text in (made.expected, *(value for _, value in made.fields)):
+        _refuse_cell_error(text, where)
+    return made
+
+
+def _tidy(text: str) -> str:
+    return well_formed(text).replace("\0", "").strip()
 
 
 def _refuse_cell_error(expected: str, where: str) -> None:
@@ -72,16 +117,56 @@ def column_for(names: Sequence[str], columns: Sequence[str]) -> str | None:
     return next((plain[name] for name in names if name in plain), None)
 
 
-def cases_in(columns: Sequence[str], rows: Sequence[Sequence[str]], task: str, expected: str) -> list[Case]:
-    if task == expected:
+@dataclass(frozen=True)
+class Columns:
+    """Which of a table's columns hold each part of a case."""
+
+    task: str | None
+    expected: str | None
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    fields: Mapping[str, str] = field(default_factory=dict)
+    attachments: str | None = None
+    result_fields: Sequence[FieldSpec] = ()
+    """The agent's. An expected result may name them itself, as a JSON object."""
+
+    @classmethod
+    def among(cls, columns: Sequence[str], agent: AgentSpec | None) -> "Columns":
+        """Those that are named like the agent's inputs and result fields hold them."""
+        inputs, output = (agent.inputs, agent.output) if agent else ((), ())
+        given = {one.name: name for name in columns if (one := named(name, inputs))}
+        free = [name for name in columns if name not in given.values()]
+        wanted = {its.name: name for name in free if (its := named(re.sub(r"(?i)^expected[\W_]+", "", name), output))}
+        free = [name for name in free if name not in wanted.values()]
+        task, expected, files = (column_for(names, free) for names in (TASK_NAMES, EXPECTED_NAMES, _ATTACHMENT_NAMES))
+        return cls(task, expected, given, wanted, files, output)
+
+    @property
+    def has_task(self) -> bool:
+        return bool(self.task or self.inputs or self.attachments)
+
+    @property
+    def has_expected(self) -> bool:
+        return bool(self.expected or self.fields)
+
+    def is_filled(self, row: Mapping[str, str]) -> bool:
+        asked = (row.get(name or "", "").strip() for name in (self.task, self.attachments, *self.inputs.values()))
+        return any(asked) and bool(self.fields or row.get(self.expected or "", "").strip())
+
+    def case(self, row: Mapping[str, str], number: int) -> Case:
+        task, expected, files = (row.get(name or "", "") for name in (self.task, self.expected, self.attachments))
+        inputs, fields = ({name: row[column] for name, column in part.items()} for part in (self.inputs, self.fields))
+        if (written := read_object(expected)) and all(named(name, self.result_fields) for name in written):
+            expected, fields = "", fields | written
+        where = f"Case {number} (“{one_line(task or expected or ' '.join(row.values()), 40)}”)"
+        return case(task, expected, where, inputs, fields, files.split(";"))
+
+
+def cases_in(names: Sequence[str], rows: Sequence[Sequence[str]], columns: Columns) -> list[Case]:
+    if columns.task and columns.task == columns.expected:
         raise UserError("The task and the expected result must be in different columns.")
     if not rows:
         raise UserError("The file has no cases under its first row. Add some.")
-    at, expected_at = columns.index(task), columns.index(expected)
-    return [
-        case(row[at], row[expected_at], f"Case {number} (“{one_line(row[at] or row[expected_at], 40)}”)")
-        for number, row in enumerate(rows, 1)
-    ]
+    return [columns.case(dict(zip(names, row, strict=False)), number) for number, row in enumerate(rows, 1)]
 
 
 def check_gradable(cases: Sequence[Case], grading: Grading) -> None:
@@ -89,6 +174,9 @@ def check_gradable(cases: Sequence[Case], grading: Grading) -> None:
         raise UserError(f"A test needs 1 to {MOST_CASES:,} cases, and this has {len(cases):,}.")
     for number, one in enumerate(cases, 1):
         _refuse_cell_error(one.expected, f"Case {number}")
+        if not (one.fields if grading.method == "fields" else one.expected or grading.method == "judge"):
+            lacks = "no result fields" if grading.method == "fields" else "only result fields"
+            raise UserError(f"Case {number} expects {lacks}. Correct it, or grade another way.")
         if grading.method == "number" and expected_number(one.expected) is None:
             expected = one_line(one.expected, 40)
             raise UserError(

@@ -36,6 +36,12 @@ class Score:
         reach = z * math.sqrt(self.rate * (1 - self.rate) / cases + z**2 / (4 * cases**2))
         return max(0, (middle - reach) / (1 + z**2 / cases)), min(1, (middle + reach) / (1 + z**2 / cases))
 
+    @property
+    def by_field(self) -> dict[str, float]:
+        """The share of runs in which each result field was right."""
+        names = dict.fromkeys(name for cell in self.cells for name in cell.fields)
+        return {name: statistics.fmean(c.fields[name] for c in self.cells if name in c.fields) for name in names}
+
     def mean(self, figure: str) -> float | None:
         """For one run. None when a price is unknown."""
         values = [getattr(cell, figure) for cell in self.cells]
@@ -62,7 +68,11 @@ def scores(batch: Batch) -> list[Score]:
 
 def _yardstick(plan: BatchPlan) -> tuple[object, ...]:
     method = plan.grading.method
-    return method, plan.grading.tolerance if method == "number" else 0, plan.judge and plan.judge.agent.model
+    return (
+        method,
+        plan.grading.tolerance if method in ("number", "fields") else 0,
+        plan.judge and plan.judge.agent.model,
+    )
 
 
 def why_not_comparable(before: Score, after: Score) -> str:

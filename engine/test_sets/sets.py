@@ -16,10 +16,8 @@ from engine.support.validation import checked
 from engine.test_sets import verdicts
 from engine.test_sets.batch import MOST_RUNS, Batch, BatchPlan, Variant
 from engine.test_sets.cases import MOST_CASES, Case, CaseSet, Grading, check_gradable
-from engine.test_sets.runner import BatchRunner
+from engine.test_sets.runner import CaseRunner
 from engine.test_sets.store import CaseSetStore
-
-_ANY_TASK = "1 2 3 4"  # Every strategy takes this one, the Game of 24 too.
 
 
 class CaseSets:
@@ -48,12 +46,14 @@ class CaseSets:
         return next(same, None) or self.create(name)
 
     def add(self, id: str, cases: Sequence[Case]) -> int:
-        """Returns how many were new."""
+        """Returns how many were new. A first lot that expects only result fields is graded by those."""
         before = self.get(id)
         merged = list(dict.fromkeys([*before.cases, *cases]))
         if len(merged) > MOST_CASES:
             raise UserError(f"A test set can have {MOST_CASES:,} cases at most. Start another.")
-        self._store.put(id, before.model_copy(update={"cases": merged}))
+        is_by_field = merged and not before.cases and not any(one.expected for one in merged)
+        grading = Grading(method="fields") if is_by_field else before.grading
+        self._store.put(id, before.model_copy(update={"cases": merged, "grading": grading}))
         return len(merged) - len(before.cases)
 
     def replace(self, id: str, old: Case, new: Case | None) -> None:
@@ -74,25 +74,32 @@ class CaseSets:
         """Whatever is wrong with an agent is said here, before anything is spent."""
         check_gradable(cases.cases, cases.grading)
         is_judged = cases.grading.method == "judge"
-        judge = self._runs.prepared(verdicts.judge(cases.grading.judge), _ANY_TASK, None) if is_judged else None
+        judge = self._runs.prepared(verdicts.judge(cases.grading.judge), None) if is_judged else None
         variants = [self._variant(spec, saved) for spec, saved in agents]
         if any(HUMAN in start.models for start in filter(None, [judge, *(variant.start for variant in variants)])):
             raise UserError("A test runs with nobody there, so you cannot be its model. Choose another.")
         if cases.grading.method == "tools":
             verdicts.check_tools(cases.cases, [variant.start for variant in variants])
+        if cases.grading.method == "fields":
+            verdicts.check_fields(cases.cases, [variant.start.agent for variant in variants])
+        collections, names = (
+            self._launcher.inventory_for(None, None).collections,
+            {n for c in cases.cases for n in c.attachments},
+        )
+        settings["files"] = {name: collections.pinned_one(name) for name in names}
         given = {"cases": cases.cases, "grading": cases.grading, "variants": variants, "judge": judge, **settings}
         plan = checked(BatchPlan, given, "The test cannot be run")
         if not 0 < plan.size <= MOST_RUNS:
             raise UserError(f"That is {plan.size:,} runs, and one test can have 1 to {MOST_RUNS:,}.")
         return plan
 
-    def start(self, set_id: str, plan: BatchPlan, budget: float | None) -> BatchRunner | Queued:
+    def start(self, set_id: str, plan: BatchPlan, budget: float | None) -> CaseRunner | Queued:
         id = secrets.token_hex(6)
         self._check_can_count(plan, budget)
         self._store.create_batch(id, set_id, plan)
         return self.resume(id, budget)
 
-    def resume(self, batch_id: str, budget: float | None) -> BatchRunner | Queued:
+    def resume(self, batch_id: str, budget: float | None) -> CaseRunner | Queued:
         """`budget` is for the whole batch, with what it has spent already."""
         if self.is_going((batch := self.batch(batch_id)).id):
             raise _still_going()
@@ -103,7 +110,7 @@ class CaseSets:
             return Queued(batch_id)
         return self._carry_on(batch_id)
 
-    def take_up(self, batch_id: str) -> BatchRunner | None:
+    def take_up(self, batch_id: str) -> CaseRunner | None:
         """For a worker. None if it has been deleted."""
         return self._carry_on(batch_id) if self._store.batch(batch_id) else None
 
@@ -126,18 +133,18 @@ class CaseSets:
     def _check_can_count(self, plan: BatchPlan, budget: float | None) -> None:
         self._launcher.check_can_count(filter(None, [plan.judge, *(one.start for one in plan.variants)]), budget)
 
-    def _carry_on(self, batch_id: str) -> BatchRunner:
+    def _carry_on(self, batch_id: str) -> CaseRunner:
         lock = self._process_state.locks(batch_id)
         if not lock.acquire():
             raise _still_going()
         try:
-            return BatchRunner(self.batch(batch_id), self._store, self._runs, lock)
+            return CaseRunner(self.batch(batch_id), self._store, self._runs, lock)
         except BaseException:
             lock.release()
             raise
 
     def _variant(self, spec: AgentSpec, saved: SavedAgent | None) -> Variant:
-        start = self._runs.prepared(spec, _ANY_TASK, saved)
+        start = self._runs.prepared(spec, saved)
         name = f"{spec.name} v{saved.version}" if saved else spec.name
         traits = name, find_strategy(spec.strategy).title, start.models[str(start.agent.model)].label
         origin: dict[str, Any] = {"agent_id": saved.id, "version": saved.version} if saved else {}

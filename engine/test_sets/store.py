@@ -1,12 +1,11 @@
 """One member's test sets, and the results of each go at them."""
 
-from datetime import datetime
 from functools import lru_cache
-from typing import Any
 
 from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import col, select
 
+from engine.store.batches import BatchStore
 from engine.store.database import Database
 from engine.store.tables import BatchRow, CaseSetRow, CellRow
 from engine.test_sets.batch import Batch, BatchPlan, Cell
@@ -14,13 +13,12 @@ from engine.test_sets.cases import CaseSet
 
 _CELL = col(CellRow.batch_id) == bindparam("batch"), col(CellRow.number) == bindparam("place")
 _UPDATE_CELL, _INSERT_CELL = update(CellRow).where(*_CELL), insert(CellRow)
-_BUDGET = select(BatchRow.budget).where(BatchRow.id == bindparam("id"))
 
 
-class CaseSetStore:
+class CaseSetStore(BatchStore):
     def __init__(self, database: Database, owner: str) -> None:
-        self._database, self._owner = database, owner
-        self._my_set, self._my_batch = col(CaseSetRow.owner_id) == owner, col(BatchRow.owner_id) == owner
+        super().__init__(database, owner)
+        self._my_set = col(CaseSetRow.owner_id) == owner
 
     def names(self) -> dict[str, str]:
         query = select(CaseSetRow.id, CaseSetRow.name).where(self._my_set).order_by(CaseSetRow.name)
@@ -49,25 +47,6 @@ class CaseSetStore:
     def create_batch(self, id: str, set_id: str, plan: BatchPlan) -> None:
         with self._database.session() as session:
             session.add(BatchRow(id=id, owner_id=self._owner, set_id=set_id, plan=plan.model_dump_json()))
-
-    def change_batch(self, id: str, **values: Any) -> None:
-        with self._database.connection() as connection:
-            connection.execute(update(BatchRow).where(self._my_batch, col(BatchRow.id) == id).values(**values))
-
-    def stop_requested(self, id: str) -> bool:
-        with self._database.connection() as connection:
-            return bool(connection.scalar(select(BatchRow.stop_requested).where(BatchRow.id == id)))
-
-    def budget_of(self, id: str) -> float | None:
-        with self._database.connection() as connection:
-            return connection.scalar(_BUDGET, {"id": id})
-
-    def batches(self, set_id: str) -> dict[str, datetime]:
-        query = select(BatchRow.id, BatchRow.started_at).where(self._my_batch, BatchRow.set_id == set_id)
-        with self._database.connection() as connection:
-            return {
-                row.id: row.started_at for row in connection.execute(query.order_by(col(BatchRow.started_at).desc()))
-            }
 
     def batch(self, id: str) -> Batch | None:
         with self._database.session() as session:

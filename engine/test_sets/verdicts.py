@@ -10,7 +10,9 @@ from engine.errors import UserError
 from engine.events import Action, AnyEvent, End, Observation, Start
 from engine.spec import AgentSpec, CatalogueRef, Limits
 from engine.support.text import clipped, one_line
+from engine.test_sets import fields
 from engine.test_sets.cases import Case, Grading
+from engine.values.fields import named
 
 # "PASS or FAIL" only repeats the instructions.
 _JUDGED = re.compile(r"\W*(PASS|FAIL)\b(?!\W{0,5}(?:or\W{1,5})?(?:PASS|FAIL)\b|\?)", re.I)
@@ -32,10 +34,41 @@ def by_rule(events: Sequence[AnyEvent], case: Case, how: Grading) -> Grade | Non
             return grading.equals(end.answer, case.expected)
         case "number":
             return grading.is_close(end.answer, case.expected, case.task, how.tolerance)
+        case "fields":
+            mistakes = list(filter(None, by_field(events, case, how).values()))
+            return Grade(not mistakes, " ".join(mistakes))
         case "tools":
             missing = [name for name in _listed(case) if _key(name) not in _used(events)]
             return Grade(not missing, f"It got no result from {', '.join(missing)}." if missing else "")
     return None
+
+
+def by_field(events: Sequence[AnyEvent], case: Case, how: Grading) -> dict[str, str]:
+    """What is wrong with each field that the case expects, which is empty for one that is right."""
+    listed, output, found = cast(Start, events[0]).agent.output, cast(End, events[-1]).output, dict[str, str]()
+    for name, written in case.fields:
+        if (field := named(name, listed)) and output is not None:
+            found[field.name] = fields.mistake(field, output[field.name], written, how.tolerance)
+        else:
+            found[field.name if field else name] = f"It gave no {name}."
+    return found
+
+
+def check_fields(cases: Sequence[Case], agents: Sequence[AgentSpec]) -> None:
+    listed = [field for agent in agents for field in agent.output]
+    for number, case in enumerate(cases, 1):
+        for name, written in case.fields:
+            if (field := named(name, listed)) is None:
+                has = (
+                    ", ".join(dict.fromkeys(one.name for one in listed)) or "none. Press Answer under Build to add some"
+                )
+                raise UserError(
+                    f"Case {number} expects “{one_line(name, 40)}”, which is no result field. The agent has: {has}."
+                )
+            try:
+                fields.expected_value(field, written)
+            except UserError as error:
+                raise UserError(f"Case {number} expects what cannot be. {error}") from None
 
 
 def check_tools(cases: Sequence[Case], starts: Sequence[Start]) -> None:
@@ -58,7 +91,7 @@ def judge(model: str | None) -> AgentSpec:
 
 
 def brief(case: Case, answer: str) -> str:
-    parts = {"Task": case.task, "Expected": case.expected, "Answer": answer}
+    parts = {"Task": case.asked, "Expected": case.wanted, "Answer": answer}
     return "\n\n".join(f"{name}:\n{clipped(text, 8_000)}" for name, text in parts.items())
 
 

@@ -44,7 +44,11 @@ def toolbox_of(
             [tool] = build_tools(named, agent_tool(team[teammate]), supplies, tools)
             added = [replace(tool, is_own=True, teammate=teammate, teammate_name=team[teammate].name)]
         else:
-            added = build_tools(use, kind_of(use, catalogue), supplies, tools)
+            kind = kind_of(use, catalogue)
+            if kind.files_of:
+                shared = {file.name: file for other, its in uses if other.use == kind.files_of for file in its.files}
+                supplies = replace(supplies, files=list(shared.values()))
+            added = build_tools(use, kind, supplies, tools)
         for tool in added:
             tool.info.entry = entry
             tools.append(replace(tool, fault=use.fault, fault_once=bool(use.fault_once), played=bool(use.played)))

@@ -31,6 +31,7 @@ def files_in(events: Sequence[AnyEvent]) -> set[str]:
     """The hash of everything that a run was given or wrote."""
     hashes = {sha256 for event in events if isinstance(event, Observation) for sha256 in event.wrote.values()}
     for start in (event for event in events if isinstance(event, Start)):
-        hashes |= {*start.inherited.values()}
+        hashes |= {*start.inherited.values(), *(one.file.sha256 for one in start.attachments)}
+        hashes |= {picture.sha256 for picture in start.pictures}
         hashes |= {sha256 for member in start.everyone() for tool in member.tools for sha256 in tool.files.values()}
     return hashes

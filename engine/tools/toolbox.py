@@ -118,6 +118,7 @@ class Toolbox:
             seconds=round(time.monotonic() - began, 4),
             sources=list(result.sources),
             table=result.table,
+            chart=result.chart,
             wrote=dict(result.wrote),
             failure="check" if failed_checks else None,
             is_empty=result.is_empty,

@@ -40,6 +40,8 @@ class ModelInfo(BaseModel):
     scripted: bool = Field(default=False, exclude_if=operator.not_)
     """True in a written example, where no model gave the replies."""
     is_small: bool = Field(default=False, exclude_if=operator.not_)
+    sees: bool = Field(default=False, exclude_if=operator.not_)
+    """It can be sent pictures."""
 
 
 class AgentSnapshot(BaseModel):

@@ -99,6 +99,8 @@ class Supplies:
     sessions: dict[str, Session] = field(default_factory=dict)
     """Connections that last as long as the run, which closes them."""
     files: Sequence[StoredFile] = ()
+    attached: Sequence[tuple[str, StoredFile]] = ()
+    """The run's attachments that go to tools, each with the kind of tool that is given it."""
     progress: Progress = no_progress
 
     async def close(self) -> None:

@@ -23,6 +23,15 @@ TABLE = {
     "/view/runs/{run}/packets/{step:int}": (401, 404, 404, 200),
     "/view/runs/{run}/sources/{seq:int}/{number:int}": (401, 404, 404, 200),
     "/view/runs/{run}/files/{sha256}": (401, 404, 404, 200),
+    "/view/runs/{run}/previews/{sha256}": (401, 404, 404, 200),
+    "/view/runs/{run}/tables/{place}": (401, 404, 404, 200),
+    "/chat/{secret}": (404, 404, 404, 404),
+    "/chat/{secret}/chats": (404, 404, 404, 404),
+    "/chat/{secret}/chats/{chat}": (404, 404, 404, 404),
+    "POST /chat/{secret}/runs/{run}/{action}": (404, 404, 404, 404),
+    "/chat/{secret}/runs/{run}/{kind}/{name}": (404, 404, 404, 404),
+    "POST /hooks/{secret}": (404, 404, 404, 404),
+    "POST /api/mcp": (401, 400, 400, 400),
     "/view/static/{name:path}": (200, 200, 200, 200),
     "POST /view/editor/{action}": (401, 200, 200, 200),
     "POST /view/editor/upload": (401, 200, 200, 200),
@@ -51,7 +60,7 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
     ada = spaces[-1]
     upload = Bench(ada).upload("diary.txt", "My secret is 7.")
     saved = ada.agents.save(AgentSpec(name="Ada's", tools=[{"use": "search_docs", "collections": ["Mine"]}]))
-    stand_in.script(call("search_docs", query="secret"), "Done.")
+    stand_in.script(call("search_docs", query="secret"), "| A |\n|---|\n| B |")
     (live := ada.runs.start(saved.spec, "Ada's task")).finished.result(30)
     seq = next(event.seq for event in live.log.events if event.type == "observation")
     values = {
@@ -60,8 +69,9 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
         "seq": seq,
         "number": 0,
         "sha256": upload.sha256,
-        "name": "run_view/view.js",
-        "link": "x",
+        "name": "dom.js",
+        **dict.fromkeys(["link", "secret", "chat", "kind"], "x"),
+        "place": "answer-1",
         "action": "catalogue",
     }
     paths = {route.path for route in ROUTES} | {f"/api{route.path}".replace("{id}", "{run}") for route in APP.routes}

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { scale } from "../../ui/static/run_view/charts.js";
 import { fullScale } from "../../ui/static/run_view/packet.js";
-import { scale } from "../../ui/static/run_view/results.js";
 
 test("a chart's axis holds zero, whatever the signs of its values", () => {
   assert.deepEqual([-10, 0, 30].map(scale([30, -10]).share), [0, 25, 100]);

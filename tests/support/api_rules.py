@@ -63,6 +63,8 @@ def _check_claude_messages(body):
         content = blocks(message)
         if not content or any(block["type"] == "text" and not block["text"].strip() for block in content):
             return f"messages.{index}: text content blocks must be non-empty"
+        if complaint := _check_blocks(content):
+            return f"messages.{index}: {complaint}"
         results = [block for block in content if block["type"] == "tool_result"]
         if [result["tool_use_id"] for result in results] != owed or content[: len(results)] != results:
             return f"messages.{index}: each tool_use needs its tool_result first in the next message"
@@ -76,6 +78,22 @@ def _check_claude_messages(body):
                 return f"messages.{index}: the thinking block belongs to a different conversation"
         owed = [block["id"] for block in content if block["type"] == "tool_use"]
     return "the last tool_use has no result" if owed else None
+
+
+def _check_blocks(content, picture="image"):
+    for block in content:
+        if "picture" in block["type"] or ("image" in block["type"] and block["type"] != picture):
+            return f"unknown block type {block['type']}"
+        if block["type"] == picture:
+            source = block.get("source") or {}
+            url = (
+                block["image_url"]["url"]
+                if picture == "image_url"
+                else f"data:{source['media_type']};base64,{source['data']}"
+            )
+            if not re.match(r"data:image/(jpeg;base64,/9j/|png;base64,iVBOR)", url) or len(url) > 5_000_000:
+                return "the image does not match its media type, or is over 5 MB"
+    return None
 
 
 def _check_strict_schema(schema):
@@ -100,6 +118,8 @@ def check_openai(body):
         return "Function tools with reasoning_effort are not supported"
     owed = []
     for index, message in enumerate(body["messages"]):
+        if message["role"] == "user" and (complaint := _check_blocks(blocks(message), "image_url")):
+            return f"messages.{index}: {complaint}"
         if message["role"] == "tool":
             if not owed or message["tool_call_id"] != owed.pop(0) or not message["content"]:
                 return f"messages.{index}: a tool message must answer a call"

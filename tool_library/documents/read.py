@@ -11,13 +11,17 @@ PACKED = (".pdf", ".docx", ".pptx")
 SUFFIXES = (*PACKED, ".md", ".markdown", ".txt", ".text", ".rst", ".html", ".htm")
 
 
+class Scanned(ToolError):
+    """It holds only pictures of text."""
+
+
 def read_document(file: StoredFile, progress: Progress) -> Document:
     document = _read(file, progress)
     filled = [block for block in document.blocks if isinstance(block, Table) or block.text.strip()]
     if not filled:
         raise ToolError(f"“{file.name}” holds no text. Check that it is the right file.")
     if all(isinstance(block, Paragraph) and block.text.endswith(", not read]") for block in filled):
-        raise ToolError(
+        raise Scanned(
             f"“{file.name}” has no text, only pictures of it: it looks scanned. "
             "Put it through text recognition (OCR), or add the document that it was made from."
         )

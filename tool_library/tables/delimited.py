@@ -11,7 +11,7 @@ from typing import Any
 
 from engine.tool import StoredFile, ToolError
 from tool_library.support.encodings import encoding_of, undecodable
-from tool_library.tables.sheet import MOST_ROWS, Row, Sheet, too_many_rows
+from tool_library.tables.sheet import MOST_ROWS, Sheet, too_many_rows
 
 LONGEST_CELL = 1_000_000
 _SEPARATORS = "\t;,|"  # The earlier wins a tie, since commas are common inside values.
@@ -31,10 +31,10 @@ def delimited_sheet(file: StoredFile, on_share: Callable[[float], None]) -> Shee
     separator = declared[1] if declared and declared[1] in _SEPARATORS else separator_of(sample)
     size = file.path.stat().st_size
 
-    def rows() -> Iterator[Row]:
+    def rows(skips_spaces: bool = True) -> Iterator[Any]:
         with file.path.open("rb") as raw, io.TextIOWrapper(raw, encoding, newline="") as text:
             lines = (line.replace("\0", "") for line in itertools.islice(text, bool(declared), None) if line != "\x1a")
-            reader: Any = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+            reader: Any = csv.reader(lines, delimiter=separator, skipinitialspace=skips_spaces, strict=True)
             start = 1
             try:
                 for row in reader:
@@ -50,7 +50,8 @@ def delimited_sheet(file: StoredFile, on_share: Callable[[float], None]) -> Shee
                     f"cell is over {LONGEST_CELL:,} characters. Inside a quoted value, write a quotation mark twice."
                 ) from error
 
-    return Sheet("", rows, separator, notes=notes)
+    is_spaced = any(f'{separator} "' in line for line in sample)  # Unless those are skipped, quotes do not count.
+    return Sheet("", rows, separator, notes=notes, as_saved=lambda: rows(is_spaced))
 
 
 def separator_of(sample: list[str]) -> str:

@@ -32,16 +32,20 @@ def read_records(file: StoredFile, is_header: IsHeader, has_header: bool = True)
 
     It must be a module-level function, since the file is read in another process.
     """
+    check_readable(file)
+    return isolated(file.name, _read, file, is_header, has_header)
+
+
+def check_readable(file: StoredFile) -> None:
     if PurePosixPath(file.name).suffix.lower() not in SUFFIXES:
         raise ToolError(f"“{file.name}” is not a CSV, XLSX, XLS, ODS or JSONL file. Save it as one of those.")
     if file.path.stat().st_size > LARGEST:
         raise ToolError(f"“{file.name}” is over 50 MB. Split it up.")
-    return isolated(file.name, _read, file, is_header, has_header)
 
 
 def _read(file: StoredFile, is_header: IsHeader, has_header: bool, progress: Progress) -> Records:
     if "json" in PurePosixPath(file.name).suffix.lower():
-        return _from_json(file)
+        return from_json(file)
     sheets = list(sheets_of(file, lambda share: progress(f"Reading {file.name}", share), as_shown=True))
     for sheet in sorted(sheets, key=lambda sheet: _header_row(sheet, is_header) is None):
         layout = Layout(sheet, f"“{file.name}”", _header_row(sheet, is_header) if has_header else 0, is_plain=True)
@@ -61,7 +65,7 @@ def _header_row(sheet: Sheet, is_header: IsHeader) -> int | None:
     return next((number for number, row in rows if is_header(list(map(text, row)))), None)
 
 
-def _from_json(file: StoredFile) -> Records:
+def from_json(file: StoredFile) -> Records:
     content, notes = text_of(file)
     try:
         whole = _parsed(content)

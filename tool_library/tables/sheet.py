@@ -10,6 +10,8 @@ from engine.tool import ToolError, one_line
 Cell = str | float
 """A float is a workbook's number cell, and is never read again as text. Dates come as ISO text, which is exact."""
 Row = list[Cell]
+Saved = str | tuple[str, float | bool, str]
+"""Text, or a workbook's other cell: as it is shown, as it is stored, and its number format."""
 
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 1_000
@@ -48,6 +50,8 @@ class Sheet:
     markup: Markup = field(default_factory=Markup)
     left: int = 0
     """How many empty columns come before the first cell of each row."""
+    as_saved: Callable[[], Iterator[list[Saved]]] | None = None
+    """The same rows with nothing tidied, for a sheet that is to be given back."""
 
 
 def text(cell: Cell) -> str:

@@ -12,13 +12,14 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 from engine.tool import StoredFile, ToolError
 from tool_library.support.office import check_package, damaged
 from tool_library.tables.number_formats import IN_HOURS, Meaning, meaning, shown
-from tool_library.tables.sheet import Cell, Markup, Row, Sheet, text
+from tool_library.tables.sheet import Cell, Markup, Row, Saved, Sheet, text
 
 MOST_UNPACKED = 1_000_000_000
 _NO_RESULTS = (
     "Some formulas have no saved result, so their cells are empty. "
     "Open the workbook in a spreadsheet program and save it again."
 )
+_DAY_0 = datetime(1899, 12, 30)  # noqa: DTZ001
 _ENCRYPTED = "EncryptedPackage".encode("utf_16_le")
 
 
@@ -38,7 +39,8 @@ def workbook_sheets(file: StoredFile, on_share: Callable[[float], None], as_show
                 notes += ["This sheet is hidden in the workbook."] * (about.visible != SheetVisibleEnum.Visible)
                 left = sheet.start[1] if sheet.start else 0
                 rows = partial(_rows, sheet, markup, left, as_shown, on_share)
-                yield Sheet(about.name, rows, notes=notes, markup=markup, left=left)
+                saved = partial(_as_saved, sheet, markup, left, rows)
+                yield Sheet(about.name, rows, notes=notes, markup=markup, left=left, as_saved=saved)
     except (ToolError, MemoryError):
         raise
     except Exception as error:  # ZIP, XML and each reader have errors of their own.
@@ -104,6 +106,28 @@ def _rows(sheet: Any, markup: Markup, left: int, as_shown: bool, on_share: Calla
             if 0 <= column - left < len(row):
                 row[column - left] = own.strip()
         yield row
+
+
+def _as_saved(sheet: Any, markup: Markup, left: int, rows: Callable[[], Iterator[Row]]) -> Iterator[list[Saved]]:
+    for number, (values, seen) in enumerate(zip(sheet.iter_rows() if sheet.start else (), rows(), strict=True)):
+        codes = (markup.formats.get(place, {}).get(number, "") for place in range(left, left + len(values)))
+        yield list(map(_saved, values, map(text, seen), codes))
+
+
+def _saved(value: Any, seen: str, code: str) -> Saved:
+    """A workbook stores dates and times as numbers of days."""
+    match value:
+        case str():
+            return value if value.strip() == seen else seen
+        case datetime():
+            return seen, (value - _DAY_0) / timedelta(days=1), code or "yyyy-mm-dd hh:mm:ss"
+        case date():
+            return seen, (value - _DAY_0.date()).days, code or "yyyy-mm-dd"
+        case time():
+            return seen, (datetime.combine(_DAY_0, value) - _DAY_0) / timedelta(days=1), code or "hh:mm:ss"
+        case timedelta():
+            return seen, value / timedelta(days=1), code or "[h]:mm:ss"
+    return seen, value, code
 
 
 def _shown(value: Any, code: str | None) -> str:

@@ -1,8 +1,5 @@
 """An agent's Use tab: using it outside the Studio, and tuning its limits from its runs."""
 
-import json
-import shlex
-
 import streamlit as st
 
 from engine.analysis.tuning import FEWEST_RUNS
@@ -12,43 +9,18 @@ from engine.runs.history import present_limits
 from engine.spec import Limits
 from engine.support.text import duration, file_stem, money, one_line
 from ui import frame
-from ui.agents import agent_dialogs
+from ui.agents import agent_dialogs, calling
 from ui.ask import chat
 from ui.classroom import handing_out
 from ui.server import hosting, workspace
+from ui.sheets import page as sheets
 from ui.tools import preview
+from ui.triggers import link, schedules, webhooks
 from ui.urls import site
 from ui.widgets import messages
 from ui.widgets.download_button import download_button
 
 _KEY = "agent_page"
-_PYTHON = """\
-import json, os, sys, time, urllib.request
-
-def call(path, body=None):
-    headers = {{"Authorization": "Bearer " + os.environ["LOOPGLASS_API_TOKEN"]}}
-    data = body and json.dumps(body).encode()
-    request = urllib.request.Request({api!r} + path, data, headers)
-    try:
-        return json.load(urllib.request.urlopen(request))
-    except urllib.error.HTTPError as refusal:
-        sys.exit(json.load(refusal)["error"])
-
-run = call("/runs", {body!r})
-while run["status"] == "running":
-    time.sleep(0.5)
-    run = call("/runs/" + run["id"])
-print(run["answer"] or sys.exit(run["why"]))
-if run["unsourced"]:
-    print(run["caution"], file=sys.stderr)
-"""
-_CURL = """\
-curl {api}/runs -H "Authorization: Bearer $LOOPGLASS_API_TOKEN" \\
-  -H "Content-Type: application/json" -d {body}
-
-# Follow it live, with the id that came back:
-curl -N {api}/runs/ID/events -H "Authorization: Bearer $LOOPGLASS_API_TOKEN"
-"""
 
 
 def show(agent: SavedAgent) -> None:
@@ -57,7 +29,9 @@ def show(agent: SavedAgent) -> None:
         agent_dialogs.export_button(agent.spec, agent, "export_saved")
         if st.button("Versions", type="tertiary"):
             agent_dialogs.versions(agent.id)
-    parts = {"Publish": _publishing, "Call it": _calling, "Export to Python": _script, "Tune its limits": _limits}
+    parts = {"Publish": _publishing, "Run over a sheet": sheets.show}
+    parts |= {"Schedule": schedules.show, "Webhook": webhooks.show} if workspace().is_owner else {}
+    parts |= {"Call it": calling.show, "Export to Python": _script, "Tune its limits": _limits}
     for tab, draw in zip(st.tabs(list(parts), key="agent_tab", on_change="rerun"), parts.values(), strict=True):
         if tab.open:
             with tab:
@@ -72,6 +46,11 @@ def _publishing(agent: SavedAgent) -> None:
     def publish() -> None:
         with messages.problems_at(_KEY):
             agents.publish(agent)
+
+    def take_down() -> None:
+        agents.unpublish(agent.id)
+        if workspace().is_owner:
+            link.revoke(agent.id)
 
     st.write("A published agent answers on the Ask page, with no settings. Later edits do not change it.")
     st.text(
@@ -88,28 +67,13 @@ def _publishing(agent: SavedAgent) -> None:
             if st.button("Open its chat"):
                 chat.begin(agent.id)
                 st.switch_page(frame.page("Ask"))
-            st.button("Take it down", on_click=agents.unpublish, args=[agent.id])
+            st.button("Take it down", on_click=take_down, help="Any link for colleagues is revoked too.")
     if published and hosting.is_shared and workspace().is_owner:
         handing_out.agent(published)
     elif published:
         st.code(f"{site()}/ask?agent={published.id}", language=None)
-
-
-def _calling(agent: SavedAgent) -> None:
-    api, body = f"{site()}/api", {"agent": agent.id, "task": agent.spec.example_task[:300] or "Your task"}
-    st.write(
-        "Put a token in `LOOPGLASS_API_TOKEN`, and keep Loopglass running. `/api/openapi.json` describes every route."
-    )
-    if any(one.id == agent.id for one in workspace().agents.published()):
-        body["version"] = "published"
-        st.write("These call the published version. Leave `version` out for the newest.")
-    st.page_link(frame.page("Settings"), label="Make a token in Settings", icon=":material/key:")
-    st.code(
-        _CURL.format(api=shlex.quote(api), body=shlex.quote(json.dumps(body, ensure_ascii=False))),
-        "bash",
-        wrap_lines=True,
-    )
-    st.code(_PYTHON.format(api=api, body=body), "python", wrap_lines=True)
+    if workspace().is_owner:
+        link.show(agent, published)
 
 
 def _script(agent: SavedAgent) -> None:

@@ -1,24 +1,26 @@
 """One tab's conversation on the Ask page. Each turn is a run that follows the last one with an answer."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from engine.errors import UserError
 from engine.events import End, Notice
 from engine.log.endings import SHARED_CAP
 from engine.records import GOING, RunSummary, SavedAgent
+from engine.values.task import Task
+from ui import components
 from ui.interventions import questions
+from ui.run_view import mount
 from ui.server import feed, workspace
-from ui.widgets import file_page, messages, ticking
+from ui.widgets import input_fields, messages, ticking
 from ui.widgets.binding import BoundValues
-from ui.widgets.download_button import download_button
-from ui.widgets.downloadable import content_of
 
-_KEY, _SOURCE_PAGE = "chat", "source_page"
+_KEY = "chat"
 _MOST_TURNS = 50
 
 
@@ -65,13 +67,15 @@ def picker(agents: Mapping[str, SavedAgent], talk: Chat) -> None:
     st.selectbox("Agent", label_visibility="collapsed", width=220, **tied)
 
 
-def ask(agent: SavedAgent, talk: Chat, question: str) -> None:
+def ask(agent: SavedAgent, talk: Chat, question: str, files: Sequence[UploadedFile] = ()) -> None:
     with messages.problems_at("ask"):
         after = next((run.id for run in reversed(_summaries(talk)) if run.status == "answered"), None)
         try:
             if agent.id not in offered():
                 raise UserError(f"“{agent.spec.name}” is no longer published. Your question is kept for another agent.")
-            talk.run_ids.append(workspace().runs.start(agent.spec, question, agent, after, origin="ask").id)
+            attached = tuple(workspace().inventory.attachments.keep(file.name, file) for file in files)
+            task = Task(text=question, inputs=input_fields.typed(agent.spec.inputs, agent.id), files=attached)
+            talk.run_ids.append(workspace().runs.start(agent.spec, task, agent, after, origin="ask").id)
         except UserError:
             st.session_state["ask_text"] = question
             raise
@@ -119,52 +123,13 @@ def _reply(run: RunSummary) -> None:
         advice = end.advice if isinstance(end, End) and end.setting == SHARED_CAP else advice
         st.warning(messages.as_typed(f"There is no answer. {why} {advice}"))
     else:
-        ending = patches[-1]["state"]["ending"]
-        st.html(f'<div class="answer-text">{ending["html"]}</div>')
-        if ending["caution"]:
-            st.warning(messages.as_typed(ending["caution"]))
-        _attachments(run, ending["sources"], ending["files"])
+        ending = json.dumps({**patches[-1]["state"]["ending"], "figures": None})
+        components.mount(
+            "run_view/reply", f"reply_{run.id}", mount.standing(run, None) | {"ending": ending}, lambda _: None
+        )
     for notice in workspace().runs.events(run.id):
         if isinstance(notice, Notice) and notice.kind in ("turns_left_out", "turn_shortened"):
             st.caption(messages.as_typed(notice.text))
     with st.expander("How it got there"):
         beats = [patch["state"]["beat"] for patch in patches[1:-1] if "beat" in patch["state"]]
         st.text("\n".join(f"{beat['lead']} {beat['text']}" for beat in beats[:200]) or "It used no tool.")
-
-
-def _attachments(run: RunSummary, sources: list[dict[str, str]], files: list[dict[str, str]]) -> None:
-    if not (sources or files):
-        return
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        if sources:
-            st.caption("Sources", width="content")
-        for number, source in enumerate(sources):
-            label = messages.as_typed(source["title"])
-            if "url" in source:
-                st.link_button(label, source["url"], key=f"source_{run.id}_{number}")
-            elif "opens" not in source:
-                st.caption(label, width="content")
-            elif st.button(label, key=f"source_{run.id}_{number}"):
-                st.session_state.pop(_SOURCE_PAGE, None)
-                _source(run.id, source["opens"])
-        for file in files:
-            content, name = content_of(workspace().inventory.blobs.path(file["sha256"]), file["name"]), file["name"]
-            download_button(
-                messages.as_typed(f"Download {name}"),
-                content,
-                name.rpartition("/")[2],
-                "application/octet-stream",
-                key=f"file_{run.id}_{name}",
-            )
-
-
-@st.dialog("Source", width="medium")
-def _source(run_id: str, place: str) -> None:
-    from ui.run_view.source_page import source_page
-
-    seq, number = map(int, place.split("/"))
-    with messages.problems_at("passage"):
-        observation = feed(run_id).attachments().with_source(seq, number)
-        messages.title(observation.sources[number].file or observation.sources[number].title, "passage")
-        file_page.show(partial(source_page, workspace().inventory, observation, number), _SOURCE_PAGE)
-    messages.show_problem("passage")

@@ -18,12 +18,13 @@ from engine.strategies import STRATEGIES
 from engine.strategies.presets import COMPARISONS, Variant
 from engine.support.text import count, money
 from engine.support.validation import checked
+from engine.values.task import Task
 from ui.compare import shown
 from ui.server import workspace
 from ui.settings import model_download
 from ui.studio import selection
 from ui.tools import uploads
-from ui.widgets import menus, messages
+from ui.widgets import input_fields, menus, messages
 from ui.widgets.binding import BoundValues
 
 Lane = dict[str, Any]
@@ -58,8 +59,17 @@ def show() -> None:
     suggested = typed or agents[0][0].example_task
     st.text_area("Task for every lane", height=68, **form.widget("task", unset=suggested))
 
+    inputs = list({field.name: field for spec, _ in agents for field in spec.inputs}.values())
+    input_fields.show(inputs, "lanes", input_fields.examples(inputs))
+
     def begin() -> None:
-        _start(agents, suggested if form.values.get("task") is None else form.values["task"])
+        text, samples = (
+            suggested if form.values.get("task") is None else form.values["task"],
+            workspace().inventory.collections,
+        )
+        named = agents[0][0].example_attachments if text == agents[0][0].example_task else ()
+        files = tuple(map(samples.pinned_one, filter(samples.is_sample, named)))
+        _start(agents, Task(text=text, inputs=input_fields.typed(inputs, "lanes"), files=files))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Run them all", type="primary", on_click=begin)
@@ -158,7 +168,7 @@ def _ceiling(agents: list[Agent]) -> str:
     return f"It can cost at most {money(dollars)}, the sum of the lanes' limits." if dollars else "It costs nothing."
 
 
-def _start(agents: list[Agent], task: str) -> None:
+def _start(agents: list[Agent], task: Task) -> None:
     with messages.problems_at("compare"):
         try:
             with uploads.progress_bar() as progress:

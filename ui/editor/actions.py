@@ -1,7 +1,7 @@
 """What the editor can ask of the server. Each action takes one member's workspace and the request, and gives JSON."""
 
 from collections.abc import Callable
-from typing import cast
+from typing import IO, cast
 
 from pydantic import BaseModel
 
@@ -15,6 +15,7 @@ from engine.spec import MAX_TEXT, ToolUse
 from engine.support import background
 from engine.support.validation import checked
 from engine.values.event_parts import Json
+from engine.values.supplies import Progress
 from engine.workspace import Workspace
 from ui.editor.catalogue import catalogue, entry
 from ui.editor.checking import check
@@ -29,6 +30,14 @@ class _Saving(BaseModel):
 
 def draft_in(request: Json) -> Draft:
     return checked(Draft, request.get("draft"), _SUBJECT)
+
+
+def attach(space: Workspace, name: str, content: IO[bytes], progress: Progress) -> Json:
+    """It is read now, so that what is wrong with it is said before Run."""
+    inventory = space.inventory
+    file = inventory.attachments.keep(name, content)
+    [read] = inventory.attachments.read([file], inventory.kinds, False, inventory.supplies(progress=progress))
+    return {"name": file.name, "sha256": file.sha256, "isPicture": bool(read.pictures) and not (read.text or read.tool)}
 
 
 def _keep(space: Workspace, request: Json) -> Json:

@@ -4,11 +4,11 @@ from functools import cache
 
 from engine.agents.default_limits import fitting_limits
 from engine.agents.documents import document_of
-from engine.agents.examples import example_agents
+from engine.agents.examples import simple_examples, work_examples
 from engine.classroom.permissions import PARTS
 from engine.inventory.drafts import EXAMPLE
 from engine.records import SavedAgent
-from engine.spec import AgentSpec, ToolUse, Wording
+from engine.spec import AgentSpec, FieldSpec, InputField, ToolUse, Wording
 from engine.strategies import STRATEGIES
 from engine.strategies.base import Strategy
 from engine.strategies.stages import TeamOptions
@@ -21,7 +21,7 @@ from ui.editor.fields import describe
 from ui.picture.outline import diagram_of
 from ui.tools.makers import makers
 
-DRAWN_APART = ("format", "strategy", "tools", "agents")
+DRAWN_APART = ("format", "strategy", "tools", "agents", "inputs", "output", "example_attachments")
 """These settings of an agent are the picture itself."""
 _NEVER_LOCKED = ("name", "description", "example_task")
 
@@ -54,7 +54,15 @@ def catalogue(space: Workspace) -> Json:
         "agents": [
             *(entry(agent, "saved") for agent in agents.saved()),
             *(entry(agent, "handout") for agent in space.drafts.handouts().values()),
-            *({"key": EXAMPLE + one.name, "kind": "example", "document": document_of(one)} for one in example_agents()),
+            *(
+                {
+                    "key": EXAMPLE + one.name,
+                    "kind": "example",
+                    "document": document_of(one),
+                    "isForWork": one in work_examples(),
+                }
+                for one in (*work_examples(), *simple_examples())
+            ),
             *(entry(agent, "deleted") for agent in agents.recently_deleted()),
         ],
         "drafts": [draft.model_dump() for draft in space.drafts.all()],
@@ -90,6 +98,8 @@ def _fields() -> Json:
     return {
         "agentFields": describe(AgentSpec, DRAWN_APART),
         "toolFields": describe(ToolUse, ("use", "companions")),
+        "inputFields": describe(InputField),
+        "outputFields": describe(FieldSpec),
         "wordingFields": describe(Wording),
     }
 

@@ -57,7 +57,7 @@ class _Check:
             for index, one in enumerate(options.assignments):
                 self._teammate(spec, one.agent, ["strategy", options.listed_as, index, "agent"])
         tools = [self._tool(spec, use, ["tools", index]) for index, use in enumerate(spec.tools)]
-        return {"models": models, "tools": tools, **self._limits(spec, model)}
+        return {"models": models, "tools": tools, "sees": space.models.sees(model, spec), **self._limits(spec, model)}
 
     def _limits(self, spec: AgentSpec, model: str) -> Json:
         fitting = fitting_limits(spec)
@@ -90,6 +90,12 @@ class _Check:
             if not (handout and any(use.options == lent.options for lent in handout.spec.tools if lent.use == use.use)):
                 inventory.permissions.checked_tool(resolved, inventory.connections)
             kind = inventory.kinds[resolved.use]
+            if kind.files_of and all(other.use != kind.files_of for other in spec.tools):
+                self._note(
+                    path,
+                    f"It reads the files of {inventory.kinds[kind.files_of].title}. Add that tool too.",
+                    is_mild=True,
+                )
             if not kind.reader:
                 return {"changesWorld": build_tools(resolved, kind, inventory.supplies())[0].tool.changes_world}
             files = [file if isinstance(file, str) else file.name for file in file_choice(resolved).files]

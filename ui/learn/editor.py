@@ -48,7 +48,7 @@ class _Editing:
 
 def begin(events: Sequence[AnyEvent]) -> None:
     """If that would drop a draft, the Learn page asks first."""
-    run_file, title = write_run(events), one_line(cast(Start, events[0]).task, 60)
+    run_file, title = write_run(events), one_line(cast(Start, events[0]).asked, 60)
     form = BoundValues({"title": title, "at": "start", "notes": {}})
     st.session_state.pop(_NEXT, None)
     key = _NEXT if is_open() and st.session_state[_KEY].has_changes else _KEY

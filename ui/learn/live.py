@@ -88,7 +88,7 @@ def _agent_of(place: Place, model: str) -> AgentSpec:
 
 
 def _start(place: Place, agent: AgentSpec) -> Begun:
-    return workspace().runs.start(agent, _start_of(place).task, origin=place.origin)
+    return workspace().runs.start(agent, _start_of(place).given, origin=place.origin)
 
 
 def _can_fork(place: Place) -> bool:

@@ -40,6 +40,8 @@ class Lights:
             patch.state["beat"]["lit"] = self._lit
 
     def _lit_by(self, event: AnyEvent) -> list[str]:
+        if event.path.partition("/")[0] == "fields":
+            return ["answer"]
         own, inside, _ = f"{event.path}/".partition("/agent/")  # A sub-agent's work all happens in its tool.
         part, number = self._branch_part(own)
         if inside:

@@ -9,13 +9,13 @@ from engine.events import AnyEvent, End, Request, Start
 from engine.log import unsourced
 from engine.values.event_parts import Json
 from ui.picture.lights import Lights
+from ui.run_view.extras import Extras
 from ui.run_view.findings import Findings
 from ui.run_view.graphs import graph_for
 from ui.run_view.packets import Packets
 from ui.run_view.patch import Patch
 from ui.run_view.present import Beats
 from ui.run_view.progress import Progress
-from ui.run_view.results import Attachments
 from ui.run_view.strategy_source import Code
 from ui.run_view.timeline import Timeline
 
@@ -26,7 +26,7 @@ _CHARACTERS_TRIED, _CHARACTERS_A_PIECE = 20_000_000, 500
 class Drawing:
     def __init__(self, events: Iterable[AnyEvent] = ()) -> None:
         self.patches: list[Json] = []
-        self.packets, self.attachments = Packets(), Attachments()
+        self.packets, self.extras = Packets(), Extras()
         self._drawers: list[Any] = []
         self._events: list[AnyEvent] = []
         for event in events:
@@ -37,7 +37,7 @@ class Drawing:
         if isinstance(event, End):
             event = unsourced.marked(self._events)[-1]
         if isinstance(event, Start):
-            self._drawers = [Timeline(event), graph_for(event), Progress(event), self.packets, self.attachments]
+            self._drawers = [Timeline(event), graph_for(event), Progress(event), self.packets, self.extras]
             self._drawers += [Findings(event), Beats(event), Lights(event), Code(event)]
         patch = Patch(event.seq)
         for drawer in self._drawers:

@@ -7,8 +7,8 @@ from engine.records import GOING
 from engine.runs.watch import Watch
 from engine.values.event_parts import Json
 from ui.run_view.drawing import Drawing
+from ui.run_view.extras import Extras
 from ui.run_view.patch import item_id
-from ui.run_view.results import Attachments
 
 
 class Feed:
@@ -49,10 +49,10 @@ class Feed:
             self._catch_up()
             return self._drawing.packets.details(step)
 
-    def attachments(self) -> Attachments:
+    def extras(self) -> Extras:
         with self._lock:
             self._catch_up()
-            return self._drawing.attachments
+            return self._drawing.extras
 
     def _catch_up(self) -> None:
         for event in [] if self._reason else self.watch.events(after=len(self._drawing.patches)):

@@ -1,5 +1,6 @@
 """An answer as HTML that can fetch nothing and run nothing."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,7 +9,10 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from engine.support.web_addresses import comparable
+from engine.tool import Table
 
+# Not 1,200, which some write for 1.2, nor 007.
+_FIGURE = re.compile(r"-?((0|[1-9]\d{0,14})(\.\d+)?|[1-9]\d{0,2}((,\d{3})+\.\d+|(,\d{3}){2,4}))", re.ASCII)
 _LITERAL = re.compile(r"!\[[^\]\n]{0,500}\]\([^)\n]{0,2000}\)|(?<=[\d)])\*{1,2}(?=[\d(])")
 
 
@@ -45,6 +49,23 @@ def to_html(text: str, known: Collection[str] = ()) -> str:
         token.children = token.children and list(_with_addresses(token.children, known))
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     return str(html).replace("<a href=", '<a target="_blank" rel="noopener noreferrer" href=')
+
+
+def tables_in(text: str) -> list[Table]:
+    """A cell that holds a plain figure becomes a number."""
+    tables: list[list[list[str]]] = []
+    for before, token in itertools.pairwise(_MARKDOWN.parse(text) if "|" in text else ()):
+        if token.type == "thead_open":
+            tables.append([])
+        elif token.type == "tr_open":
+            tables[-1].append([])
+        elif before.type in ("th_open", "td_open"):
+            tables[-1][-1].append("".join(child.content for child in token.children or ()))
+    return [Table(columns=names, rows=[list(map(_cell, row)) for row in rows]) for names, *rows in tables]
+
+
+def _cell(text: str) -> str | int | float | None:
+    return float(text.replace(",", "")) if _FIGURE.fullmatch(text) else text
 
 
 def _with_addresses(tokens: Sequence[Token], known: Collection[str]) -> Iterator[Token]:

@@ -9,7 +9,7 @@ from engine.errors import UserError
 from engine.events import AnyEvent, Observation, Question, Reply, Request
 from engine.models.base import request_body
 from engine.models.dialect import RECORDED_AS, Dialect
-from engine.models.messages import message_text
+from engine.models.messages import message_text, pictures_in
 from engine.support import token_estimates
 from engine.support.text import one_line
 from engine.values.event_parts import Json, PacketEntry
@@ -84,6 +84,8 @@ class Packets:
                 speaker = "Written by Loopglass, as if by the model"
             for part, text in _pieces(entry, is_new):
                 pieces[part].append({"from": speaker, "text": text, "new": is_new})
+            if pictures := pictures_in(entry.message):
+                pieces["task"][-1]["pictures"] = [{"title": one.title, "sha256": one.sha256} for one in pictures]
         reply = self._replies.get(request.path)
         came = dict(reply.content.raw) if reply else {}
         sent = request_body(
@@ -106,6 +108,7 @@ class Packets:
         for entry in request.added:
             for part, text in _pieces(entry, is_new=True):
                 sizes[part] += token_estimates.at_most(text) + 4
+            sizes["task"] += sum(picture.tokens for picture in pictures_in(entry.message))
         return sizes
 
     def _saving(self, request: Request) -> int:

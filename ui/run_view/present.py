@@ -43,7 +43,7 @@ class Beats:
     def _told(self, event: AnyEvent) -> tuple[str, str, str] | None:
         match event:
             case Start():
-                return "task", "The agent is asked:", event.task
+                return "task", "The agent is asked:", event.asked
             case events.Thought():
                 return "thought", "It thinks:", event.text
             case events.Action():

@@ -1,17 +1,20 @@
 """The timeline's rows. Sections hold steps and other sections, and steps hold what happened in them."""
 
+import re
+
 from engine import events
 from engine.events import AnyEvent, End, Request, Section, Start
 from engine.log import narration, privacy
 from engine.log.paths import PathIndex, first_look_of, is_guided_call
 from engine.support.text import duration, one_line
 from engine.values.event_parts import Json
+from engine.values.fields import shown
+from ui.run_view.extras import extras
 from ui.run_view.markdown import to_html, unmarked
 from ui.run_view.patch import Patch, item_id
-from ui.run_view.results import extras
 
 # These are many and small, or beside the point, so they start folded with their result in the heading.
-_FOLDED = ("proposal", "rating", "summary")
+_FOLDED = ("proposal", "rating", "summary", "fields")
 _ENDS_IN_AN_ANSWER = ("agent", "writing", "route")
 _NOTICE_LABELS: dict[events.NoticeKind, str] = {
     "escalated": "New model",
@@ -59,7 +62,7 @@ class Timeline:
                         "html": to_html(turn.answer, self._known),
                         "caution": narration.no_source(turn.unsourced),
                     }
-                self._add("task", label="Follow-up" if event.earlier else "Task", text=event.task)
+                self._add("task", label="Follow-up" if event.earlier else "Task", text=event.asked)
             case Request():
                 several = len(self._start.models) > 1
                 model = self._start.models[event.model].label if several else ""
@@ -185,7 +188,10 @@ def _editing(event: events.Action | events.Observation) -> Json:
 
 def _ending(end: End, known: set[str]) -> Json:
     if end.answer is not None:
-        answer = {"answered": True, "title": "Answer", "html": to_html(end.answer, known), "text": end.answer}
+        answer: Json = {"answered": True, "title": "Answer", "html": to_html(end.answer, known), "text": end.answer}
+        if end.output is not None:
+            answer["fields"] = [[name, None if value is None else shown(value)] for name, value in end.output.items()]
+            answer |= {"html": ""} if re.fullmatch(r"\s*(```\w*\s*)?\{.*\}\s*(```\s*)?", end.answer, re.S) else {}
         return answer | {"caution": narration.no_source(end.unsourced)}
     return {
         "title": f"No answer: {narration.ending_words(end).lower()}",

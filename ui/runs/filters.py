@@ -12,6 +12,7 @@ from ui.server import workspace
 from ui.widgets.binding import BoundValues
 
 _ENDINGS = {reason: words for reason, words in STATUS_WORDS.items() if reason not in (*GOING, "interrupted")}
+_THUMBS = {"Thumbs up": True, "Thumbs down": False}
 
 
 def show() -> RunFilter:
@@ -31,8 +32,15 @@ def show() -> RunFilter:
         since=days[0] if days else None,
         until=days[1] + timedelta(days=1) if days[1:] else None,
         starred=bool(values.get("starred")),
+        is_good=_THUMBS.get(values.get("thumb") or ""),
         with_tests=bool(values.get("with_tests")),
     )
+
+
+def preset(wanted: RunFilter) -> None:
+    """For another page, which then opens this one."""
+    thumb = next((name for name, is_good in _THUMBS.items() if is_good is wanted.is_good), None)
+    st.session_state["run_filter"] = BoundValues({"open": True, "agent": wanted.agent, "thumb": thumb})
 
 
 def _fields(form: BoundValues) -> None:
@@ -51,6 +59,7 @@ def _fields(form: BoundValues) -> None:
         choose("Version", "version", {one.version: str(one.version) for one in versions}, 100)
         choose("Strategy", "strategy", {id: strategy.title for id, strategy in STRATEGIES.items()}, 180)
         choose("Ending", "ending", {**_ENDINGS, "unfinished": "Not finished"}, 180)
+        choose("Feedback", "thumb", {name: name for name in _THUMBS}, 150)
         st.date_input("Dates", width=240, **form.widget("days", unset=()))
         st.checkbox("Starred only", **form.widget("starred", unset=False))
-        st.checkbox("Include the runs of tests", **form.widget("with_tests", unset=False))
+        st.checkbox("Include tests and sheets", **form.widget("with_tests", unset=False))

@@ -19,6 +19,7 @@ from ui.widgets import clickable, messages
 _PAGE_SIZE = 20
 _LOOKS = {"answered": "answer", "waiting": "action", "running": "ready", "stopped": "ready", "interrupted": "ready"}
 _ORIGINS = {"fork": "What if", "follow_up": "Follow-up", "api": "From a program", "judge": "Judging a test"}
+_ORIGINS |= {"link": "Through a link", "schedule": "On a schedule", "webhook": "From a webhook", "mcp": "Through MCP"}
 
 
 def show(wanted: RunFilter) -> None:
@@ -68,7 +69,10 @@ def _row(run: RunSummary, usual: tuning.Usual | None, is_picked: bool) -> Iterat
     spent = [count(run.steps, "step"), count(run.tokens or 0, "token"), duration(run.seconds or 0)] if run.steps else []
     spent += [money(run.cost_usd)] if run.cost_usd else []
     yield clickable.button("✓" * is_picked, f"pick {run.id}", "pick", "Tick to compare", is_picked)
-    yield clickable.block(one_line(run.task, 160), below=" · ".join([facts(run), *spent]))
+    said = [f"They said: “{one_line(run.comment, 2000)}”"] if run.comment else []
+    yield clickable.block(one_line(run.task, 160), *map(clickable.block, said), below=" · ".join([facts(run), *spent]))
+    if run.is_good is not None:
+        yield clickable.tag(*(("Thumbs up", "answer") if run.is_good else ("Thumbs down", "failed")))
     if usual and (oddness := usual.oddness(run.steps, run.cost_usd)):
         yield clickable.button("Unusual", f"why {run.id}", "tag action", f"Unusual. {oddness}")
     yield clickable.tag(STATUS_WORDS[run.status], _LOOKS.get(run.status, "failed"))

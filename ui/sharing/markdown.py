@@ -42,7 +42,7 @@ def run_markdown(log: Sequence[AnyEvent]) -> str:
 def _said(start: Start, event: AnyEvent, ideas: dict[str, str]) -> Iterator[tuple[str, str]]:
     match event:
         case Start():
-            yield from (("Instructions", event.agent.instructions), ("Task", event.task))
+            yield from (("Instructions", event.agent.instructions), ("Task", event.asked))
         case events.Question() if event.step:
             return
         case events.Notice() if narration.is_guidance(event):
@@ -63,6 +63,7 @@ def _said(start: Start, event: AnyEvent, ideas: dict[str, str]) -> Iterator[tupl
             yield narration.verdict_title(event), event.feedback
         case events.End():
             yield ("Answer", event.answer) if event.answer else (narration.ending_words(event), event.why)
+            yield "Result fields", narration.result_fields(event)
 
 
 def _marked(label: str, event: events.Action | events.Observation) -> str:

@@ -50,7 +50,7 @@ def run_page(events: Sequence[AnyEvent]) -> str:
     if not isinstance(events[-1], End):
         data["note"] = UNFINISHED
     held = {"data": data, "patches": drawing.patches, "packets": packets, "lists": lists.stored}
-    return page("run_view/view", f"{start.agent.name}: {one_line(start.task, 80)}", held)
+    return page("run_view/view", f"{start.agent.name}: {one_line(start.asked, 80)}", held)
 
 
 def page(view: str, title: str, held: Json, below: str = "") -> str:

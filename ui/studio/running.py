@@ -15,6 +15,7 @@ from engine.inventory.drafts import Draft
 from engine.records import GOING, Controls
 from engine.settings.model_directory import NeedsDownload
 from engine.values.supplies import Progress
+from engine.values.task import Task
 from ui.interventions import questions
 from ui.server import workspace
 from ui.settings import model_download
@@ -28,7 +29,7 @@ _WANTED = "wanted_run"
 @dataclass
 class Wanted:
     draft: Draft
-    task: str
+    task: Task
     controls: Controls
     after: str | None = None
     """The run that it follows up."""
@@ -85,7 +86,7 @@ def fix_and_run_again(finding_id: str, wanted: Wanted) -> None:
             cast(Start, events[0]),
         )
         after = began.parent if began.earlier and not began.fork else None
-        ask_for(Wanted(wanted.draft.model_copy(update={"document": fixed}), began.task, wanted.controls, after))
+        ask_for(Wanted(wanted.draft.model_copy(update={"document": fixed}), began.given, wanted.controls, after))
         selection.open_draft(
             wanted.draft.key, selection.current().tab, edited=fixed, task=None if after else began.task
         )

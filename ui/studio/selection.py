@@ -22,6 +22,7 @@ from engine.records import GOING, RunSummary, SavedAgent
 from engine.spec import AgentSpec
 from engine.support.model_id import ModelId
 from engine.values.event_parts import Json
+from engine.values.fields import shown
 from ui.server import workspace
 
 _KEY = "studio_selection"
@@ -65,9 +66,9 @@ def keeping_problems() -> Iterator[None]:
 
 
 def run() -> RunSummary | None:
-    if not (shown := summary_of(current().run_id)):
+    if not (found := summary_of(current().run_id)):
         current().run_id = None
-    return shown
+    return found
 
 
 def summary_of(run_id: str | None) -> RunSummary | None:
@@ -92,9 +93,9 @@ def draft() -> Draft:
 
 def move_to(key: str) -> None:
     """A run that was left going comes back with its agent."""
-    selection, shown = current(), run()
-    if shown and shown.status in GOING:
-        selection.left_running[selection.key] = shown.id
+    selection, on_show = current(), run()
+    if on_show and on_show.status in GOING:
+        selection.left_running[selection.key] = on_show.id
     selection.key, selection.run_id = key, selection.left_running.pop(key, None)
     selection.is_borrowed, selection.is_unaddressed, selection.problem = False, False, ""
 
@@ -133,9 +134,11 @@ def open_draft(key: str, tab: str, **details: object) -> None:
 def show_run(run_id: str, beside: str = "") -> None:
     """A stored run with its task, beside the draft that is named, or else with the settings that it had."""
     summary, start = workspace().runs.summary(run_id), cast(Start, workspace().runs.events(run_id)[0])
-    task = start.earlier[0].task if start.earlier else start.task
+    task = start.earlier[0].task if start.earlier and not (start.inputs or start.attachments) else start.task
     key, details = (beside, {}) if beside else _as_run(summary, start)
-    open_draft(key, "watch", task=task, **details)
+    attached = [one.file.model_dump(include={"name", "sha256"}) for one in start.attachments]
+    inputs = {name: shown(value) for name, value in start.inputs.items()}
+    open_draft(key, "watch", task=task, inputs=inputs, attachments=attached, **details)
     current().run_id, current().is_borrowed = run_id, "borrowed" in details
 
 

@@ -33,7 +33,8 @@ def _use() -> None:
         agent_page.show(saved)
     else:
         st.write(
-            "Press **Save** first. Then you can publish this agent, call it from a program or export it to Python."
+            "Press **Save** first. Then you can give colleagues a link to this agent, run it over a sheet or on a "
+            "schedule, call it from a program, or export it to Python."
         )
         try:
             agent_dialogs.export_button(space.drafts.runnable(draft)[0], None, "export_draft")

@@ -11,12 +11,12 @@ from ui.widgets import messages
 
 def show(agent: setup.Agent | None = None) -> None:
     """Without `agent`, the person chooses one."""
-    if (set_id := picker.show()) is None:
+    if (set_id := picker.show(agent and agent[0])) is None:
         return
     if tab_name := st.session_state.pop("tests_next_tab", None):
         st.session_state["tests_tab"] = tab_name
     parts: dict[str, Callable[[str], None]] = {
-        "Cases": cases.show,
+        "Cases": partial(cases.show, agent=agent and agent[0]),
         "Run": partial(setup.show, only=agent),
         "Results": results.show,
     }

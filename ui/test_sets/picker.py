@@ -1,20 +1,27 @@
 """Choosing, making and deleting a test set, and adding a run to one."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import cast
 
 import streamlit as st
 
+from engine.agents.examples import sample_cases
+from engine.errors import UserError
 from engine.events import AnyEvent, End, Start
 from engine.log import narration, unsourced
-from engine.test_sets.cases import case
+from engine.spec import AgentSpec
+from engine.test_sets.cases import Columns, case, cases_in
 from ui.server import workspace
+from ui.test_sets.case_files import read_cases
 from ui.widgets import menus, messages
 from ui.widgets.binding import BoundValues
 
 
-def show() -> str | None:
+def show(agent: AgentSpec | None) -> str | None:
     names, form = workspace().tests.names(), _form()
+    if agent and (path := sample_cases(agent.name)) and f"{agent.name} samples" not in names.values():
+        st.button("Add its sample test set", type="primary", on_click=_add_samples, args=[agent, path])
     if menus.has_gone(form.values.get("set"), names, "test set"):
         del form.values["set"]
     if not names:
@@ -47,7 +54,11 @@ def add_run(events: Sequence[AnyEvent]) -> None:
             st.warning(messages.as_typed(caution))
         if st.form_submit_button("Add the case"):
             with messages.problems_at("as_case"):
-                new = case(cast(Start, events[0]).task, expected or "")
+                start, output = cast(Start, events[0]), end.output if isinstance(end, End) else None
+                files = [one.file.name for one in start.attachments]
+                new = case(start.task, expected or "", inputs=start.inputs, fields=output, attachments=files)
+                for file in files:
+                    _check_in_library(file)
                 _form().values["set"] = set_id = tests.named(name or "")
                 st.success(
                     "It is added. Each agent's Test tab has the set."
@@ -55,6 +66,20 @@ def add_run(events: Sequence[AnyEvent]) -> None:
                     else "That case is there already."
                 )
     messages.show_problem("as_case")
+
+
+def _check_in_library(name: str) -> None:
+    try:
+        workspace().inventory.collections.pinned_one(name)
+    except UserError:
+        raise UserError(f"A case takes its attachments from the Library. Add “{name}” there first.") from None
+
+
+def _add_samples(agent: AgentSpec, path: Path) -> None:
+    tests, records = workspace().tests, read_cases(path.name, path.read_bytes(), agent)
+    _form().values["set"] = set_id = tests.named(f"{agent.name} samples")
+    tests.add(set_id, cases_in(records.columns, records.rows, Columns.among(records.columns, agent)))
+    st.session_state["tests_next_tab"] = "Cases"
 
 
 def _form() -> BoundValues:

@@ -47,7 +47,7 @@ def _run(batch: Batch, number: int) -> None:
     """Here and not in the Studio, so that the person keeps their place among the results."""
     cell, case = batch.cells[number], batch.plan.cases[batch.plan.place(number)[0]]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(f"{_look(cell)[0]}. Expected: {one_line(case.expected, 200)}\n{cell.why}".strip(), width="stretch")
+        st.text(f"{_look(cell)[0]}. Expected: {one_line(case.wanted, 200)}\n{cell.why}".strip(), width="stretch")
         is_leaving = st.button("Open in Studio")
     with messages.problems_at("cell"):
         run = workspace().runs.summary(str(cell.run_id))
@@ -112,6 +112,12 @@ def _summary(batch: Batch, found: dict[str, Score]) -> None:
         for letter, score in found.items()
     ]
     preview.table(["Agent", "Passed", "95% interval", "Cost a run", "Tokens", "Time"], rows)
+    if names := list(dict.fromkeys(name for score in found.values() for name in score.by_field)):
+        shares = {letter: score.by_field for letter, score in found.items()}
+        rows = [
+            [letter, *(f"{its[name]:.0%}" if name in its else "" for name in names)] for letter, its in shares.items()
+        ]
+        preview.table(["Right, by field", *names], rows)
     judge = batch.plan.judge and next(iter(batch.plan.judge.models.values())).label
     how = (
         f"Judged by a model, {judge}, which can be wrong."
@@ -163,7 +169,7 @@ def _against(batch: Batch, letter: str, before: Score, after: Score) -> None:
     with st.expander(title, expanded=0 < len(moved) <= 5):
         st.caption(messages.as_typed(f"Compared with {before.variant.name}."))
         lines = (
-            f"{'▲ Better' if up else '▼ Worse'}: {numbers[case]}. {one_line(case.task, 110)}"
+            f"{'▲ Better' if up else '▼ Worse'}: {numbers[case]}. {one_line(case.asked, 110)}"
             for case, up in paging.page_of(moved, f"moved_{batch.id}_{letter}")
         )
         st.text("\n".join(lines) or "Every case that both ran came out the same.")
@@ -181,8 +187,8 @@ def _grid(batch: Batch) -> None:
     rows = [
         [
             clickable.block(
-                f"{n + 1}. {one_line(plan.cases[n].task, 140)}",
-                below=f"Expected: {one_line(plan.cases[n].expected, 80)}",
+                f"{n + 1}. {one_line(plan.cases[n].asked, 140)}",
+                below=f"Expected: {one_line(plan.cases[n].wanted, 80)}",
             ),
             *(_cell(cells[n, variant]) for variant in range(len(plan.variants))),
         ]

@@ -30,6 +30,7 @@ _HINTS = {
     "contains": "As whole words, in any letter case, and not denied. An answer that leaves doubt is not graded.",
     "exact": "Letter case, spacing and a closing full stop aside.",
     "number": "The number that the answer gives as its result. If that is unclear, the run is not graded.",
+    "fields": "Each field that a case names must be right. An empty one is expected not to be found.",
     "tools": "Write the tools' names as the expected result, with commas between.",
     "judge": "A model's opinion, which can be wrong. It costs a step for each run.",
 }
@@ -111,7 +112,7 @@ def _grading(set_id: str, cases: CaseSet) -> None:
 
     left, right = st.columns(2, vertical_alignment="bottom")
     left.selectbox("Grading", **tied("method", choices=METHODS))
-    if cases.grading.method == "number":
+    if cases.grading.method in ("number", "fields"):
         with right:
             Number("Give or take").bound(form, "tolerance", take=partial(take, "tolerance"))
     elif cases.grading.method == "judge":

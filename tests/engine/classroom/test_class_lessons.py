@@ -114,7 +114,7 @@ def test_the_course_has_its_tools_when_the_class_has_none_and_members_do_not(wor
     for id, lesson in ada.lessons.course().items():
         for screen in (screen for screen in lesson.screens if screen.run):
             agents.append(with_models(ada.lessons.agent_of(id, screen.run), lambda _: MODELS["claude"]))
-            assert ada.runs.prepared(agents[-1], lesson.events(screen.run)[0].task, None, origin="lesson")
+            assert ada.runs.prepared(agents[-1], None, origin="lesson")
             if screen.edit == "observation":
                 seen = event_at(lesson.events(screen.run), screen.at)
                 edit = Edit(seen.seq, "Changed.", model=MODELS["claude"])

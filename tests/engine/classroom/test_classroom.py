@@ -312,7 +312,7 @@ def test_locked_limits_stay_when_a_member_changes_the_strategy(workspace, join):
     workspace.agents.hand_out(saved.id, ["limits"])
     [lent] = ada.teachers_agents()
     reflexion = AgentSpec.model_validate({**lent.spec.written(), "strategy": "reflexion"})
-    as_handed_out, changed = (ada.runs.prepared(spec, "Go", lent).agent.limits for spec in (lent.spec, reflexion))
+    as_handed_out, changed = (ada.runs.prepared(spec, lent).agent.limits for spec in (lent.spec, reflexion))
     assert (changed, changed.steps) == (as_handed_out, 10)
 
 

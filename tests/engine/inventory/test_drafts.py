@@ -76,7 +76,7 @@ def test_a_member_can_neither_save_a_handout_nor_run_it_with_a_locked_part_chang
 
     def prepare(**changes):
         spec, origin = ada.drafts.runnable(draft_of(handout, **changes))
-        return ada.runs.prepared(spec, "Go", origin)
+        return ada.runs.prepared(spec, origin)
 
     assert prepare(instructions="Hers").agent.instructions == "Hers"
     with pytest.raises(NotAllowed, match="locked “Limits”"):

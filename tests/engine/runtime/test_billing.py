@@ -57,7 +57,7 @@ def test_a_budget_refuses_a_model_with_no_price_before_anything_is_stored(worksp
     tests = workspace.tests
     tests.add(set_id := tests.create("Set"), [Case(task="A task", expected="Done")])
     plan = tests.plan(tests.get(set_id), [(AgentSpec(name="Test", model=UNPRICED), None)])
-    with pytest.raises(UserError, match="no known price, so the test's budget"):
+    with pytest.raises(UserError, match="no known price, so the total budget"):
         tests.start(set_id, plan, 0.0001)
     assert (tests.batches(set_id), stand_in.requests) == ({}, [])
 

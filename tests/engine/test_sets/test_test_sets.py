@@ -10,14 +10,14 @@ import pytest
 from engine.analysis.grading import contains, is_close
 from engine.errors import UserError
 from engine.spec import AgentSpec
-from engine.test_sets.cases import Case, CaseSet, cases_in
+from engine.test_sets.cases import Case, CaseSet, Columns, cases_in
 from engine.test_sets.scores import changes, scores, version_before, why_not_comparable
 from tests.conftest import MODELS
 from tests.support.app_server import wait_until
 from tests.support.files import xlsx
 from tests.support.roles import Asked
 from tests.support.stand_in import Say, call, fail
-from ui.test_sets.case_files import read_cases, usual_columns
+from ui.test_sets.case_files import read_cases
 
 AGENT = AgentSpec(name="Mine", model=MODELS["claude"], tools=["calculator"])
 CASES = [Case(task="Где, «код»?", expected="007"), Case(task="Half of 3", expected="1.50")]
@@ -25,7 +25,7 @@ CASES = [Case(task="Где, «код»?", expected="007"), Case(task="Half of 3"
 
 def cases_of(name, content):
     records = read_cases(name, content.encode() if isinstance(content, str) else content)
-    return cases_in(records.columns, records.rows, *usual_columns(records.columns))
+    return cases_in(records.columns, records.rows, Columns.among(records.columns, None))
 
 
 @pytest.fixture
@@ -211,7 +211,7 @@ def test_the_budget_holds_and_a_larger_one_finishes_the_batch(begin, done, stand
 
     batch = done(begin([(f"Task {n}", "yes") for n in range(20)], [(brief, None)], budget=0.1, at_once=16))
 
-    assert 5 < batch.graded < 20 and workspace.spending.in_batch(batch.id) <= 0.1 and "test's budget" in batch.halted
+    assert 5 < batch.graded < 20 and workspace.spending.in_batch(batch.id) <= 0.1 and "total budget" in batch.halted
     assert all(cell.passed is not False for cell in batch.cells.values())
     assert done(workspace.tests.resume(batch.id, 1)).graded == 20
 

@@ -8,7 +8,12 @@ import { Session } from "./session.js";
 /** @import { View } from "./editor.js" */
 /** @import { Bound } from "./types.js" */
 
-const GROUPS = { saved: "Your agents", handout: "From your teacher", example: "Examples" };
+const GROUPS = {
+  saved: "Your agents",
+  handout: "From your teacher",
+  work: "Examples from real work",
+  example: "Simple examples",
+};
 
 export class AgentBar {
   /** @param {View} editor */
@@ -97,7 +102,9 @@ export class AgentBar {
       ...Object.entries(GROUPS).flatMap(([kind, title]) =>
         group(
           title,
-          catalogue.agents.filter((one) => one.kind === kind).map(({ key, document }) => agent(key, document.name)),
+          catalogue.agents
+            .filter((one) => (one.isForWork ? "work" : one.kind) === kind)
+            .map(({ key, document }) => agent(key, document.name)),
         ),
       ),
     ];

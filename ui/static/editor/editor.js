@@ -184,6 +184,12 @@ export class View {
     if (isPage) this.reload();
   }
 
+  /** @param {string} part Of the Use tab. */
+  use(part) {
+    this.reports.add({ use: part });
+    this.showTab("use");
+  }
+
   undo(isRedo = false) {
     const { draft } = this.session;
     if (isRedo) draft.redo();
@@ -219,6 +225,8 @@ export class View {
     const wanted = {
       draft: session.draft.stored,
       task,
+      inputs: this.taskBar.inputs.values,
+      attachments: this.taskBar.attachments.files,
       after,
       controls: { ...this.taskBar.breakpoints, stepping: isStepping },
     };
@@ -230,7 +238,7 @@ export class View {
 
   /** Waits for files that are on their way, and leads to any field that holds what it cannot take. */
   async isFitToSend() {
-    if (this.files.isBusy && !(await this.files.taken)) return false;
+    for (const files of [this.files, this.taskBar.attachments]) if (files.isBusy && !(await files.taken)) return false;
     const { session } = this;
     for (const [key, { why }] of Object.entries(session.draft.state.refused)) {
       const [, trail, path] = /^(.*\]) (.*)$/s.exec(key) ?? ["", "[]", ""];

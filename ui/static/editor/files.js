@@ -11,6 +11,7 @@ import { identityOf } from "./session.js";
 
 const LARGEST_MB = 200;
 const MOST_LINES = 8;
+const PICTURE = /\.(png|jpe?g|jfif|gif|webp|bmp|tiff?|avif|hei[cf])$/i;
 
 export class Files {
   /** Resolves once every file has been dealt with, to whether all of the last lot were taken. */
@@ -44,14 +45,22 @@ export class Files {
     const invite = (isOver) => editor.root.classList.toggle("dropping", isOver);
     on("dragover", () => invite(true));
     on("dragleave", ({ relatedTarget }) => relatedTarget || invite(false));
-    on("drop", ({ dataTransfer }) => {
+    on("drop", (event) => {
       invite(false);
-      this.add([...(dataTransfer?.files ?? [])]);
+      const [files, { bar, attachments }] = [[...(event.dataTransfer?.files ?? [])], editor.taskBar];
+      if (event.composedPath().includes(bar)) attachments.add(files);
+      else this.add(files);
     });
   }
 
-  /** @param {File[]} files */
-  add(files) {
+  /**
+   * No tool reads a picture, so one goes with the task.
+   * @param {File[]} given
+   */
+  add(given) {
+    const files = given.filter(({ name }) => !PICTURE.test(name));
+    this.editor.taskBar.attachments.add(given.filter((file) => !files.includes(file)));
+    if (!files.length) return;
     const { session } = this.editor;
     const { trail } = session;
     this.isBusy = true;

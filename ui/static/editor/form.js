@@ -103,6 +103,16 @@ const MAKERS = {
     return { element: section, update };
   },
 
+  row: () => {
+    const form = new Form(Object.assign(element("div", "field-row"), { role: "group" }));
+    /** @param {Of<"row">} item */
+    const update = ({ title, items }) => {
+      form.holder.ariaLabel = title;
+      form.draw(items);
+    };
+    return { element: form.holder, update };
+  },
+
   entry: (first) => {
     const input = Object.assign(element("input"), { type: first.isSecret ? "password" : "text", autocomplete: "off" });
     const problem = Object.assign(element("p", "problem"), { ariaLive: "polite" });

@@ -44,9 +44,10 @@ export async function followOpening(editor, data) {
  * @param {View} editor
  * @param {Opening} opening
  */
-function actOn(editor, { task, edited, add, isNew }) {
+function actOn(editor, { task, inputs, attachments, edited, add, isNew }) {
   const { session } = editor;
-  if (task) editor.taskBar.offer(task, true);
+  if (task || inputs) editor.taskBar.offer(task ?? "", true);
+  if (inputs) editor.taskBar.setRest(inputs, attachments ?? []);
   if (isNew) session.focus = "instructions";
   if (edited) session.edit((_, state) => Object.assign(state, { document: edited }));
   if (!add) return;
@@ -78,6 +79,7 @@ export function showAgent(editor, key, catalogue, base, borrowed) {
   editor.isReady = true;
   editor.messages.clear();
   editor.taskBar.offer(draft.state.document.example_task ?? "");
+  editor.taskBar.offerRest(draft.state.document);
   editor.saver.catchUp();
   editor.session.check();
 }

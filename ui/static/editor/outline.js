@@ -24,8 +24,8 @@ export function outlineOf(session) {
     tools: agent.tools.map((use) => toolOf(session, use)),
     editing: {
       notes: {
-        task: ["A message"],
-        answer: ["Text"],
+        task: [agent.inputs?.length ? count(agent.inputs.length, "input") : "A message"],
+        answer: [agent.output?.length ? count(agent.output.length, "field") : "Text"],
         instructions: [session.model.label, lines ? `Instructions, ${count(lines, "line")}` : "No instructions yet"],
         tools: [agent.tools.length ? count(agent.tools.length, "tool") : "No tools yet"],
         memory: [memoryOf(session)],

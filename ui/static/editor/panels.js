@@ -8,6 +8,7 @@ import { count } from "./numbers.js";
 import { pickerPanel } from "./picker.js";
 import { withProblems } from "./problems.js";
 import { loopPanel, optionItems } from "./strategy.js";
+import { answerPanel, taskPanel } from "./task_and_answer.js";
 import { toolItems, toolPanels } from "./tools.js";
 
 /** @import { Maybe } from "./items.js" */
@@ -62,21 +63,8 @@ export function panelsOf(session, isList) {
     ...(session.isLocked("tools") ? [] : [pickerPanel(session)]),
     loopPanel(session, (path) => !held.includes(path), isList, own(session, "help")),
     limitsPanel(session),
-    {
-      id: "task",
-      title: "Task",
-      look: "task",
-      about: "What a person, a program or another agent asks for.",
-      items: own(session, "task"),
-    },
-    {
-      id: "answer",
-      title: "Answer",
-      look: "answer",
-      about:
-        "A reply that asks for no tool is the answer. The instructions say what it should be like. A figure that is in no result is marked.",
-      items: [],
-    },
+    taskPanel(session, own(session, "task")),
+    answerPanel(session),
   ];
   return panels.map((panel) => withProblems(session, panel, panels));
 }

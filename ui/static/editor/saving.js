@@ -97,6 +97,7 @@ export class Saver {
     editor.keeper.keep(draft, session.catalogue);
     this.#otherTabs.postMessage("saved");
     if (session !== editor.session) return;
+    editor.memory.put("rest for", saved.key);
     if (task.trim() === (before.base.example_task ?? "")) editor.taskBar.setTask(saved.document.example_task ?? "");
     const names = team.map((name) => `“${name}”`).join(", ");
     const changed = session.catalogue.agents.filter(({ key }) => key in sent.members);

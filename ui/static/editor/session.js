@@ -8,6 +8,7 @@ import { follow, lookUp, pruneMembers, same, setAt, strategyOf, valueAt } from "
 /**
  * What a session needs of the editor round it.
  * @typedef {object} Host
+ * @property {HTMLElement} root
  * @property {Server} server
  * @property {() => void} onChange
  * @property {() => void} draw
@@ -15,6 +16,7 @@ import { follow, lookUp, pruneMembers, same, setAt, strategyOf, valueAt } from "
  * @property {(request: Request) => void} ask
  * @property {() => Promise<void>} reload
  * @property {() => void} chooseFiles
+ * @property {(part: string) => void} use
  */
 
 const CHECK_PAUSE_MILLISECONDS = 300;

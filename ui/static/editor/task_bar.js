@@ -1,10 +1,12 @@
 // The bar at the bottom: the task, Run, and the buttons that steer a run.
 
 import { find, findAll, setText } from "../dom.js";
+import { Inputs } from "../task/inputs.js";
+import { Attachments } from "./attachments.js";
 import { Form, isEnter } from "./form.js";
 
 /** @import { View } from "./editor.js" */
-/** @import { Bound, Breakpoints, Field } from "./types.js" */
+/** @import { Agent, Attached, Bound, Breakpoints, Field } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const KEYS = { p: "pause", n: "next", g: "continue" };
@@ -23,7 +25,9 @@ export class TaskBar {
     const menu = find(bar, ".breakpoint-menu");
     this.editor = editor;
     this.bar = bar;
-    this.task = find(bar, "textarea", HTMLTextAreaElement);
+    this.task = find(bar, ".task-box textarea", HTMLTextAreaElement);
+    this.inputs = new Inputs(find(bar, ".inputs"), () => editor.memory.put("inputs", this.inputs.typed));
+    this.attachments = new Attachments(editor, bar);
     this.form = new Form(menu);
     this.task.onkeydown = (event) => {
       if (!isEnter(event)) return;
@@ -63,6 +67,30 @@ export class TaskBar {
     this.markAsGiven();
   }
 
+  /**
+   * @param {Record<string, string>} inputs
+   * @param {Attached[]} attachments
+   */
+  setRest(inputs, attachments) {
+    this.editor.memory.put("inputs", inputs);
+    this.editor.memory.put("rest for", this.editor.session.draft.key);
+    this.inputs.set(inputs);
+    this.attachments.set(attachments);
+  }
+
+  /**
+   * After a reload, the same agent has the inputs and attachments that it had. Another starts with its examples.
+   * @param {Agent} agent
+   */
+  offerRest({ inputs = [], example_attachments = [] }) {
+    const { memory, session } = this.editor;
+    if (memory.get("rest for") === session.draft.key)
+      return this.setRest(memory.get("inputs") ?? {}, memory.get("attachments") ?? []);
+    const examples = inputs.flatMap(({ name, example }) => (example ? [[name, example]] : []));
+    const samples = example_attachments.map((name) => ({ name }));
+    this.setRest(Object.fromEntries(examples), samples);
+  }
+
   /** The task now belongs to this agent, and gives way to another's example. */
   markAsGiven() {
     this.editor.memory.put("given", { task: this.task.value.trim(), to: this.editor.session.draft.key });
@@ -99,6 +127,8 @@ export class TaskBar {
       Object.assign(find(this.bar, selector), { hidden: !isShown, disabled: !isReady });
     const chosen = this.breakpoints.before_tools.length + Number(this.breakpoints.after_failure);
     setText(find(this.bar, ".breakpoints"), chosen ? `Breakpoints (${chosen})` : "Breakpoints");
+    this.inputs.draw(this.editor.session.draft.state.document.inputs ?? []);
+    this.attachments.draw();
     this.#drawBreakpoints();
   }
 

@@ -2,6 +2,7 @@
 
 import type { Diagram } from "../picture/types.js";
 import type { ViewData } from "../run_view/types.js";
+import type { FieldSpec, InputField } from "../task/types.js";
 
 // engine/agents/documents.py and engine/inventory/drafts.py
 
@@ -16,6 +17,9 @@ export interface Agent extends Settings {
   instructions?: string;
   description?: string;
   example_task?: string;
+  example_attachments?: string[];
+  inputs?: InputField[];
+  output?: FieldSpec[];
   strategy: Settings & { use: string };
   tools: ToolUse[];
   agents?: Agent[];
@@ -88,12 +92,15 @@ export interface Entry {
   document: Agent;
   /** The settings that the teacher has locked. */
   locked?: string[];
+  isForWork?: boolean;
 }
 
 export interface Catalogue {
   isOwner: boolean;
   agentFields: Field[];
   toolFields: Field[];
+  inputFields: Field[];
+  outputFields: Field[];
   wordingFields: Field[];
   strategies: Strategy[];
   kinds: Kind[];
@@ -112,7 +119,9 @@ export interface Catalogue {
 
 export type Problem = { path: string; text: string; isMild: boolean };
 export type ToolFacts = { changesWorld?: boolean; files?: string[]; fileCount?: number };
-export type Checked = { problems: Problem[]; limits?: Limits; models?: Model[]; tools?: ToolFacts[] };
+export type Checked = { problems: Problem[]; limits?: Limits; models?: Model[]; tools?: ToolFacts[]; sees?: boolean };
+/** A sample has only its name. */
+export type Attached = { name: string; sha256?: string; isPicture?: boolean };
 export type Wording = { id: string; name: string; title: string; description: string };
 
 // ui/studio/selection.py, ui/studio/editor.py and pages/studio.py
@@ -122,6 +131,8 @@ export interface Opening {
   id: string;
   key: string;
   task?: string | null;
+  inputs?: Record<string, string>;
+  attachments?: Attached[];
   isNew?: boolean;
   /** For an agent that is neither saved nor an example. */
   base?: Agent;
@@ -150,7 +161,14 @@ export interface EditorData extends ViewData {
 }
 
 export type Breakpoints = { before_tools: string[]; after_failure: boolean };
-export type Wanted = { draft: Stored; task: string; controls: Breakpoints & { stepping: boolean }; after?: string };
+export type Wanted = {
+  draft: Stored;
+  task: string;
+  inputs: Record<string, string>;
+  attachments: Attached[];
+  controls: Breakpoints & { stepping: boolean };
+  after?: string;
+};
 export type Request =
   | { start: Wanted }
   | { fix: string; with: Wanted }
@@ -160,6 +178,7 @@ export type Request =
   | { share: string }
   | { whatIf: number; run: string }
   | { make: string }
+  | { use: string }
   | { address: Record<string, string> }
   | { go: string };
 
@@ -192,6 +211,7 @@ export type Item =
   | { is: "buttons"; key: string; buttons: Press[] }
   | { is: "fold"; key: string; title: string; items: Item[]; startsOpen?: boolean; onOpen?: () => void }
   | { is: "section"; key: string; title: string; look: string; items: Item[] }
+  | { is: "row"; key: string; title: string; items: Item[] }
   | { is: "offers"; key: string; groups: [title: string, offers: Offer[]][] }
   | {
       is: "entry";

@@ -1,7 +1,8 @@
 // The card under the timeline: the answer, or why there is none.
 
 import { ask, button, copyButton, element, present } from "../dom.js";
-import { attachments } from "./results.js";
+import { drawChart } from "./charts.js";
+import { chips, drawFields } from "./results.js";
 
 /** @import { Ending } from "./types.js" */
 
@@ -16,11 +17,12 @@ export function drawEnding(card, ending, onFollowUp) {
   card.hidden = !ending;
   if (!ending) return card.replaceChildren();
   card.className = `ending ${ending.answered ? "answer" : ending.calm ? "notice" : "failed"}`;
-  const isLong = (ending.text?.length ?? 0) > LONG_ANSWER || /\n.*\n/s.test(ending.text ?? "");
+  const hasMore = Boolean(ending.charts?.length || ending.fields);
+  const isLong = hasMore || (ending.text?.length ?? 0) > LONG_ANSWER || /\n.*\n/s.test(ending.text ?? "");
   const resize =
     card instanceof HTMLDialogElement
       ? button("Close", "link", () => card.close())
-      : isLong && button("Full size", "link", () => showFullSize(card, ending));
+      : isLong && button("Full size", "link full-size", () => showFullSize(card, ending));
   const title = element("h2", "label", ending.title);
   const heading = element("header", "", title, ending.text && copyButton(ending.text), resize);
   const body = Object.assign(element("div", isLong ? "scroll lengthy" : "scroll"), { tabIndex: 0 });
@@ -30,6 +32,7 @@ export function drawEnding(card, ending, onFollowUp) {
     // Made by the server's Markdown renderer, which lets no HTML or image through.
     body.innerHTML = ending.html ?? "";
     if (ending.figures) linkFigures(body, ending.figures);
+    body.append(...present([ending.fields && drawFields(ending.fields)]), ...(ending.charts ?? []).map(drawChart));
   } else {
     body.append(element("p", "", ending.why), element("p", "advice", element("b", "", "What to do: "), ending.advice));
   }
@@ -41,7 +44,7 @@ export function drawEnding(card, ending, onFollowUp) {
   }
   if (ending.notAccepted)
     body.append(subheading("Last attempt (not accepted)"), element("p", "text", ending.notAccepted));
-  const below = [attachments(ending, "Sources"), ending.answered && onFollowUp && followUpForm(onFollowUp)];
+  const below = [chips(ending, "Sources"), ending.answered && onFollowUp && followUpForm(onFollowUp)];
   // Outside the part that scrolls, so that a long answer cannot hide it.
   const caution = ending.caution && element("p", "caution", ending.caution);
   card.replaceChildren(heading, body, ...present([caution, ...below]));

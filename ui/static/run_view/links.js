@@ -3,9 +3,12 @@
 import { setText } from "../dom.js";
 import { SourceDialog } from "./source.js";
 
-/** @import { Fetched, Packet, Query, RunData, SourcePage, WrittenFile } from "./types.js" */
+/** @import { Fetched, Packet, Query, RunData, SourcePage } from "./types.js" */
 
 export class Links {
+  /** @type {Record<string, string>} */
+  headers = {};
+
   /**
    * `pass` gives the present run and ticket, and `renew` asks the page for a new one.
    * @param {() => RunData} pass
@@ -28,7 +31,15 @@ export class Links {
       (path) => this.address(path),
     );
     root.addEventListener("open-source", ({ detail }) => source.open(detail));
-    root.addEventListener("download-file", ({ detail, target }) => this.#download(detail, target));
+    root.addEventListener("preview-file", async ({ detail }) =>
+      source.show(await this.#json(`previews/${detail.sha256}`)),
+    );
+    root.addEventListener("download-file", ({ detail, target }) =>
+      this.#download(`files/${detail.sha256}`, detail.name, target),
+    );
+    root.addEventListener("download-table", ({ detail, target }) =>
+      this.#download(`tables/${detail}`, "table.xlsx", target),
+    );
   }
 
   /**
@@ -76,7 +87,7 @@ export class Links {
    * @param {Query} [query]
    */
   async #fetch(path, query) {
-    const response = await fetch(this.address(path, query));
+    const response = await fetch(this.address(path, query), { headers: this.headers });
     if (response.status !== 401) return response;
     this.renew();
     await new Promise((renewed) => setTimeout(renewed, 1000));
@@ -84,11 +95,12 @@ export class Links {
   }
 
   /**
-   * @param {WrittenFile} file
+   * @param {string} path
+   * @param {string} name
    * @param {HTMLElement} chip
    */
-  async #download({ name, sha256 }, chip) {
-    const response = await this.#fetch(`files/${sha256}`).catch(() => null);
+  async #download(path, name, chip) {
+    const response = await this.#fetch(path).catch(() => null);
     if (!response?.ok) return setText(chip, `${name} could not be fetched. Reload the page.`);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { href, download: name.split("/").at(-1) }).click();

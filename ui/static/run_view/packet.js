@@ -34,8 +34,10 @@ export class PacketPanel {
    * @param {HTMLElement} panel
    * @param {(step: number) => Promise<Fetched<Packet>>} fetchDetails
    * @param {(row: string) => void} onSelect
+   * @param {(path: string) => string} address Empty where the run's files cannot be had.
    */
-  constructor(panel, fetchDetails, onSelect) {
+  constructor(panel, fetchDetails, onSelect, address) {
+    this.address = address;
     this.panel = panel;
     this.fetchDetails = fetchDetails;
     this.onSelect = onSelect;
@@ -187,7 +189,11 @@ export class PacketPanel {
     const pieces = this.#details.parts.find((part) => part.id === id)?.pieces ?? [];
     return pieces.map((piece) => {
       const heading = element("div", "meta", piece.from, piece.new && element("b", "", "New"));
-      return element("div", piece.new ? "piece new" : "piece", heading, element("pre", "", piece.text));
+      const pictures = (piece.pictures ?? []).map(({ title, sha256 }) => {
+        const src = this.address(`files/${sha256}`);
+        return src && Object.assign(element("img"), { src, alt: title });
+      });
+      return element("div", piece.new ? "piece new" : "piece", heading, element("pre", "", piece.text), ...pictures);
     });
   }
 

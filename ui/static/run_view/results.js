@@ -1,22 +1,38 @@
 // What a result carries besides text: sources, written files, a table and its chart.
 
 import { ask, button, element } from "../dom.js";
+import { drawChart } from "./charts.js";
 
-/** @import { Attachments, Cell, Chart, Source, Table } from "./types.js" */
-
-const FIGURES = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 7 });
+/** @import { Extras, Cell, Source, Table } from "./types.js" */
 
 /**
- * @param {Attachments} result
+ * @param {Extras} result
  * @param {string} [heading]
  */
-export function attachments({ sources = [], files = [] }, heading) {
+export function chips({ sources = [], files = [], tables = [] }, heading) {
   const chips = [
-    ...files.map((file) => button(`Download ${file.name}`, "chip", (chip) => ask(chip, "download-file", file))),
+    ...files.flatMap((file) => [
+      button(`Preview ${file.name}`, "chip", (chip) => ask(chip, "preview-file", file)),
+      button(`Download ${file.name}`, "chip", (chip) => ask(chip, "download-file", file)),
+    ]),
+    ...tables.map(({ title, place }) => tableButton(`Download ${title} (XLSX)`, "chip", place)),
+    ...(heading && sources.length ? [element("span", "hint", heading)] : []),
     ...sources.map(sourceChip),
   ];
-  if (heading && sources.length) chips.splice(files.length, 0, element("span", "hint", heading));
   return chips.length ? element("div", "chips", ...chips) : null;
+}
+
+/** @type {(label: string, look: string, place: string) => HTMLElement} */
+export const tableButton = (label, look, place) =>
+  button(label, look, (pressed) => ask(pressed, "download-table", place));
+
+/** @param {[name: string, value: string | null][]} fields */
+export function drawFields(fields) {
+  const rows = fields.flatMap(([name, value]) => [
+    element("dt", "", name),
+    element("dd", !value && "hint", value === null ? "Not found" : value || "None"),
+  ]);
+  return Object.assign(element("dl", "result-fields", ...rows), { ariaLabel: "Result fields" });
 }
 
 /** @param {Source} source */
@@ -45,66 +61,4 @@ export function drawTable({ columns, rows, note, chart }) {
   const body = element("tbody", "", ...rows.map((row) => element("tr", "", ...row.map(cell("td")))));
   const table = Object.assign(element("div", "grid scroll", element("table", "", head, body)), { tabIndex: 0 });
   return element("div", "tabular", table, note && element("p", "hint", note), chart && drawChart(chart));
-}
-
-/** @param {Chart} chart */
-function drawChart(chart) {
-  const figure = element(
-    "figure",
-    "chart",
-    element("figcaption", "hint", chart.title),
-    (chart.shape === "line" ? line : bars)(chart),
-  );
-  return Object.assign(figure, {
-    role: "img",
-    ariaLabel: `Chart of ${chart.title}. The table above has the same figures.`,
-  });
-}
-
-/**
- * An axis that always holds zero. `share` is how far along it a value lies, from 0 to 100.
- * @param {number[]} values
- */
-export function scale(values) {
-  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
-  return { low, high, share: (/** @type {number} */ value) => (100 * (value - low)) / (high - low || 1) };
-}
-
-/** @param {Chart} chart */
-function bars({ labels, values }) {
-  const { share } = scale(values);
-  const rows = values.flatMap((value, row) => {
-    const bar = element("i");
-    bar.style.cssText = `margin-left:${share(Math.min(0, value))}%;width:${Math.abs(share(value) - share(0))}%`;
-    return [
-      element("span", "", labels[row]),
-      element("div", "", bar),
-      element("span", "figure", FIGURES.format(value)),
-    ];
-  });
-  return element("div", "columns", ...rows);
-}
-
-/** @param {Chart} chart */
-function line({ labels, values }) {
-  const { low, high, share } = scale(values);
-  /** @param {string} tag */
-  const drawn = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
-  const [picture, path] = [drawn("svg"), drawn("polyline")];
-  picture.setAttribute("viewBox", "0 0 100 100");
-  picture.setAttribute("preserveAspectRatio", "none");
-  path.setAttribute(
-    "points",
-    values.map((value, row) => `${(100 * row) / (values.length - 1)},${100 - share(value)}`).join(" "),
-  );
-  picture.append(path);
-  /** @type {(name: string, ...texts: (string | undefined)[]) => HTMLElement} */
-  const ends = (name, ...texts) => element("div", name, ...texts.map((text) => element("span", "", text)));
-  return element(
-    "div",
-    "series",
-    ends("heights", FIGURES.format(high), FIGURES.format(low)),
-    picture,
-    ends("dates", labels[0], labels.at(-1)),
-  );
 }

@@ -1,7 +1,7 @@
 // One row of the timeline: a Thought, an Action, an Observation or a notice.
 
 import { ask, button, copyButton, element, setText } from "../dom.js";
-import { attachments, drawTable } from "./results.js";
+import { chips, drawTable, tableButton } from "./results.js";
 
 /** @import { Row } from "./types.js" */
 
@@ -35,6 +35,7 @@ export function drawRow(row) {
       pressed.textContent = table.hidden ? "As a table" : "As the model got it";
     };
     footer.append(button("As the model got it", "link", swap));
+    if (row.table && row.table.rows.length > 1) footer.append(tableButton("XLSX", "link", row.table.place));
   } else if (content.length > LONG_TEXT || content.split("\n").length > 8) {
     text.classList.add("clamped");
     footer.append(
@@ -63,7 +64,7 @@ export function drawRow(row) {
     row.failed && element("b", "failure", row.failed),
     text,
     table,
-    attachments(row),
+    chips(row),
     row.chooser && element("div", "chooser", row.chooser),
     row.caution && element("p", "caution", row.caution),
     mark,

@@ -28,7 +28,7 @@ export class Stream {
   destroy() {}
 }
 
-/** @implements {Pick<LiveLinks, "serve" | "packet">} */
+/** @implements {Pick<LiveLinks, "serve" | "packet" | "address">} */
 export class Links {
   /**
    * @param {HTMLElement} root
@@ -41,7 +41,12 @@ export class Links {
       () => "",
     );
     root.addEventListener("open-source", ({ detail }) => source.open(detail));
-    root.addEventListener("download-file", ({ target }) => setText(target, NOT_HERE));
+    for (const type of /** @type {const} */ (["download-file", "preview-file", "download-table"]))
+      root.addEventListener(type, ({ target }) => setText(target, NOT_HERE));
+  }
+
+  address() {
+    return "";
   }
 
   /**

@@ -1,6 +1,6 @@
 // A source, opened at its passage or its table.
 
-import { button, element } from "../dom.js";
+import { ask, button, element } from "../dom.js";
 
 /** @import { Fetched, Passage, PassagePart, SourcePage } from "./types.js" */
 
@@ -23,13 +23,22 @@ export class SourceDialog {
    * @param {number} [page]
    */
   async open(place, page) {
-    const answer = await this.load(place, page);
+    this.show(await this.load(place, page), place);
+  }
+
+  /**
+   * With no place, it is a file that the run wrote.
+   * @param {Fetched<SourcePage>} answer
+   */
+  show(answer, place = "") {
     const found = "error" in answer ? null : answer;
     const close = button("Close", "link", () => this.dialog.close());
     const notes = (found?.notes ?? []).map((note) => element("p", "text caution", note));
     const error = "error" in answer && element("p", "", answer.error);
     const text = element("div", "scroll", ...notes, ...(found?.passages ?? []).map(passage), error);
     text.tabIndex = 0;
+    // Made by the server, which lets none of the file's own HTML through.
+    if (found?.html) text.append(Object.assign(element("div", "rendered"), { innerHTML: found.html }));
     const header = element("header", "", element("h3", "", found?.file ?? "Source"), close);
     this.dialog.replaceChildren(element("div", "sheet", header, text, found?.sha256 && this.#footer(place, found)));
     if (!this.dialog.open) this.dialog.showModal();
@@ -41,7 +50,11 @@ export class SourceDialog {
    * @param {string} place
    * @param {SourcePage} found
    */
-  #footer(place, { file, sha256, page, pages, now }) {
+  #footer(place, { file, sha256 = "", page, pages, now }) {
+    const download = button("Download the file", "link", (pressed) =>
+      ask(pressed, "download-file", { name: file, sha256 }),
+    );
+    if (!place) return element("footer", "", download);
     /** @type {(label: string, to: number) => HTMLElement} */
     const turn = (label, to) =>
       Object.assign(

@@ -36,9 +36,9 @@ export interface State {
   [row: `node:${string}`]: string | undefined;
 }
 
-// timeline.py and results.py
+// timeline.py and extras.py
 
-export interface Row extends Attachments {
+export interface Row extends Extras {
   /** "step" and "section" hold other rows. Any other kind is a style. */
   kind: string;
   parent: string | null;
@@ -70,13 +70,16 @@ export interface Row extends Attachments {
   table?: Table;
 }
 
-export interface Ending extends Attachments {
+export interface Ending extends Extras {
   title: string;
   answered?: boolean;
   html?: string;
   text?: string;
   /** Says which figures have no source. */
   caution?: string;
+  /** A value is null if it was not found. */
+  fields?: [name: string, value: string | null][] | null;
+  charts?: Chart[];
   /** A figure's row is null if nothing in the run holds it. */
   figures?: { pattern: string; rows: Record<string, string | null> };
   why?: string;
@@ -86,16 +89,18 @@ export interface Ending extends Attachments {
   calm?: boolean;
 }
 
-export interface Attachments {
+export interface Extras {
   sources?: Source[];
   files?: WrittenFile[];
+  tables?: { title: string; place: string }[];
 }
 
 export type Source = { title: string; opens?: string; url?: string };
 export type WrittenFile = { name: string; sha256: string };
 export type Cell = string | number | boolean | null;
-export type Table = { columns: string[]; rows: Cell[][]; note?: string; chart: Chart | null };
-export type Chart = { shape: "line" | "bars"; title: string; labels: string[]; values: number[] };
+export type Table = { columns: string[]; rows: Cell[][]; note?: string; chart: Chart | null; place: string };
+export type Chart = { shape: "line" | "bars" | "pie"; title: string; labels: string[]; series: Series[] };
+export type Series = { name: string; values: (number | null)[] };
 
 // graphs/canvas.py
 
@@ -122,7 +127,7 @@ export interface Bar {
   unsent?: boolean;
 }
 
-export type Piece = { from?: string; text: string; new: boolean };
+export type Piece = { from?: string; text: string; new: boolean; pictures?: { title: string; sha256: string }[] };
 
 export interface Packet {
   parts: { id: string; pieces: Piece[] }[];
@@ -174,6 +179,8 @@ export interface SourcePage {
   now?: number;
   notes: string[];
   passages: Passage[];
+  /** For a file that the run wrote. */
+  html?: string;
 }
 
 export type Passage = { parts: PassagePart[]; level?: number; found?: boolean; chosen?: boolean };
@@ -250,6 +257,8 @@ interface SavedRun {
 /** What a small part of the view can ask for with `ask`, and the detail that goes with each. */
 export interface Asks {
   "download-file": WrittenFile;
+  "preview-file": WrittenFile;
+  "download-table": string;
   "open-source": string;
   trace: string | null;
   "what-if": number;

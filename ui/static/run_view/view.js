@@ -75,7 +75,12 @@ export class View {
       () => this.request("refresh"),
     );
     links.serve(root, find(root, ".source", HTMLDialogElement));
-    this.packet = new PacketPanel(part("packet"), (step) => links.packet(step), select);
+    this.packet = new PacketPanel(
+      part("packet"),
+      (step) => links.packet(step),
+      select,
+      (path) => links.address(path),
+    );
     this.findings = new FindingsPanel(part("picture"), select, (fix) => this.request({ fix }));
     root.addEventListener("what-if", ({ detail }) => this.request({ whatIf: detail }));
     root.addEventListener("trace", ({ detail }) => (detail ? select(detail) : this.openPicture("findings")));

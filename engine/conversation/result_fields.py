@@ -1,0 +1,93 @@
+"""Turning an answer into the result fields that its agent lists. It is the same for every strategy and model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import RootModel
+
+from engine.conversation.scope import Scope
+from engine.conversation.structured import Form, consult
+from engine.errors import UserError
+from engine.log import endings, figures
+from engine.log.endings import Ending, Rejected
+from engine.spec import AgentSpec, FieldSpec
+from engine.support.strict_json import object_within
+from engine.support.text import bullets, paragraphs
+from engine.values import fields
+from engine.values.event_parts import Json
+
+_WANTED = "These fields are filled in from the final answer. So it should state each one, or say that it was not found:"
+_PROMPT = (
+    "The task has been done. Fill in the fields from the answer, the task and what was found. "
+    "Write null for a field that they do not give. Never guess."
+)
+_MOST_NULLABLE = 16  # Claude refuses a schema with more fields that may be null.
+
+
+class _Filled(RootModel[dict[str, Any]]):
+    pass
+
+
+def wanted(agent: AgentSpec) -> str:
+    """What the model is told from the start, so that it looks for the right things."""
+    return bullets(
+        _WANTED, (f"{field.name} ({fields.wants(field)}) {field.description}".strip() for field in agent.output)
+    )
+
+
+async def fill(scope: Scope, answer: str) -> Json:
+    """An answer that is the fields already needs no further step. One that does not fit counts as the first try."""
+    listed, problem = scope.agent.output, ""
+    written = object_within(answer) or {}
+    if any(fields.named(name, listed) for name in written):
+        try:
+            return fields.read_result(listed, written)
+        except UserError as error:
+            problem = str(error)
+    scope.begin("fields", "Filling in the result fields")
+    if problem:
+        scope.notice(scope.path, "sent_back", f"The answer's fields did not fit, so they were sent back. {problem}")
+    form = Form(
+        "model",
+        _Filled,
+        _PROMPT,
+        check=lambda filled: fields.read_result(listed, filled.root),
+        schema=fields.result_schema(listed, _described),
+        is_enforceable=len(listed) <= _MOST_NULLABLE,
+        returns=1 if problem else 2,
+    )
+    found = bullets("What was found:", endings.found_so_far(scope.log.events))
+    asked = paragraphs(
+        scope.log.start.brief, found, f"The answer:\n{answer}", problem and f"It does not fit. {problem}"
+    )
+    try:
+        result = fields.read_result(listed, (await consult(scope, form, asked)).root)
+    except Ending as ending:
+        if not ending.is_own_failure:
+            raise
+        why = scope.finish(ending.why.replace("The model's reply", "The result"), "failed")
+        raise Rejected(
+            why, "Describe the result fields more closely, or choose a stronger model.", "output", answer
+        ) from None
+    result = _without_inventions(scope, listed, result, answer)
+    scope.finish("")
+    return result
+
+
+def _described(field: FieldSpec) -> str:
+    return f"{field.description.rstrip('. ')}{'; ' * bool(field.description)}{fields.wants(field)}, or null"
+
+
+def _without_inventions(scope: Scope, listed: Sequence[FieldSpec], result: Json, answer: str) -> Json:
+    """Held to a form, a small model writes 0 or today's date sooner than null. A larger one's figures are marked."""
+    start = scope.log.start
+    is_small = start.models[str(scope.agent.model)].is_small
+    if not (is_small if scope.agent.guidance == "auto" else scope.agent.guidance) or start.pictures:
+        return result
+    known = figures.values_in(answer) | figures.given_values(scope.log.events)
+    invented = [one.name for one in listed if figures.missing_from(figures.of_field(one, result[one.name]), known)]
+    if invented:
+        said = ", ".join(f"{name} ({fields.shown(result[name])})" for name in invented)
+        text = f"Neither the answer, the task nor any result holds these, so they are left empty: {said}."
+        scope.notice(scope.path, "unsourced", text)
+    return result | dict.fromkeys(invented)

@@ -1,0 +1,1 @@
+"""Running an agent on each row of a sheet."""

@@ -1,0 +1,1 @@
+"""What starts an agent without its owner: a link for colleagues, a schedule or a webhook."""

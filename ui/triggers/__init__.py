@@ -1,0 +1,1 @@
+"""The parts of the Use tab for links, schedules and webhooks."""
