@@ -58,9 +58,7 @@ def measured(workspace):
     runner.finished.result()
     with tempfile.TemporaryFile() as file:
         writing.write_xlsx(file, writing.with_results(sheet, workspace.sheets.rows(sheet)))
-    print(
-        f"MB at each 1,000 rows: {' '.join(f'{size:.0f}' for size in sizes)}. The last is {sizes[-1] / sizes[0]:.2f} times the first."
-    )
+    print("MB at each 1,000 rows:", *map(round, sizes), f"The last is {sizes[-1] / sizes[0]:.2f} times the first.")
     print(f"After writing: {psutil.Process().memory_info().rss / 1e6:.0f} MB")
 
 

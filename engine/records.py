@@ -30,6 +30,7 @@ Origin = Literal[
     "schedule",
     "webhook",
     "mcp",
+    "assistant",
 ]
 
 

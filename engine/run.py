@@ -109,6 +109,10 @@ class Run:
         """Have the model fill in a form. A reply that cannot be used is sent back twice at most."""
         return await consult(self.scope, form, question)
 
+    async def fill_in(self, task: str) -> str:
+        """Do the task in one step, whose reply is the agent's result fields."""
+        return await result_fields.fill_at_once(self.scope, task)
+
     async def act(self, calls: list[Call]) -> list[Observation]:
         """Run the calls at the same time."""
         return await self._act_in(self.scope, calls)

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import cast
 
+from engine.assistants.assistants import Assistants
 from engine.classroom.connections import MemberConnections
 from engine.classroom.lent_tools import for_members
 from engine.classroom.models import MemberModels
@@ -95,6 +96,7 @@ class Workspace:
         self.history = History(self._history, self.runs, self.agents)
         self.tests = CaseSets(case_sets, self.runs, launcher, where)
         self.sheets = Sheets(SheetStore(database, member), self.runs, launcher, self.inventory.collections, where)
+        self.assistants = Assistants(case_sets, self.agents, self.runs, self.tests, launcher, self.spending)
         self.inbox = Inbox(self.process_state, member, lambda id: (self if id == member else self.of(id)).runs)
         self.tokens = Tokens(database, member)
         if self.is_owner:

@@ -22,7 +22,7 @@ def fitting_limits(agent: AgentSpec) -> Limits:
 def shortfall(agent: AgentSpec, free: bool) -> str | None:
     strategy, limits = find_strategy(agent.strategy), agent.limits.falling_back_on(fitting_limits(agent))
     steps, _ = strategy.steps(options_of(agent.strategy))
-    steps += bool(agent.output)
+    steps += bool(agent.output) and strategy.uses_tools
     fewest_tokens = steps * (_FEWEST_TOKENS_A_STEP + token_estimates.at_least(agent.instructions))
     if (limits.steps or 0) < steps:
         return f"{strategy.title} needs at least {count(steps, 'step')}, so this limit cannot be enough."

@@ -1,6 +1,8 @@
 """Turning an answer into the result fields that its agent lists. It is the same for every strategy and model."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import RootModel
@@ -17,7 +19,8 @@ from engine.values import fields
 from engine.values.event_parts import Json
 
 _WANTED = "These fields are filled in from the final answer. So it should state each one, or say that it was not found:"
-_PROMPT = (
+_AT_ONCE = "Do the task by filling in the fields. Write null for one that cannot be known."
+_AFTERWARDS = (
     "The task has been done. Fill in the fields from the answer, the task and what was found. "
     "Write null for a field that they do not give. Never guess."
 )
@@ -47,31 +50,47 @@ async def fill(scope: Scope, answer: str) -> Json:
     scope.begin("fields", "Filling in the result fields")
     if problem:
         scope.notice(scope.path, "sent_back", f"The answer's fields did not fit, so they were sent back. {problem}")
-    form = Form(
-        "model",
-        _Filled,
-        _PROMPT,
-        check=lambda filled: fields.read_result(listed, filled.root),
-        schema=fields.result_schema(listed, _described),
-        is_enforceable=len(listed) <= _MOST_NULLABLE,
-        returns=1 if problem else 2,
-    )
     found = bullets("What was found:", endings.found_so_far(scope.log.events))
     asked = paragraphs(
         scope.log.start.brief, found, f"The answer:\n{answer}", problem and f"It does not fit. {problem}"
+    )
+    try:
+        result = await _consult(scope, _AFTERWARDS, asked, answer, returns=1 if problem else 2)
+    except Rejected as ending:
+        scope.finish(ending.why, "failed")
+        raise
+    scope.finish("")
+    return result
+
+
+async def fill_at_once(scope: Scope, task: str) -> str:
+    """The fields as the answer itself, in JSON. The form lists them, so the model need not be told them twice."""
+    role = replace(scope.role, prompt=scope.role.prompt.replace(wanted(scope.agent), "").strip())
+    return json.dumps(await _consult(replace(scope, role=role), _AT_ONCE, task, None, returns=2), ensure_ascii=False)
+
+
+async def _consult(scope: Scope, prompt: str, asked: str, answer: str | None, returns: int) -> Json:
+    listed = scope.agent.output
+    form = Form(
+        "model",
+        _Filled,
+        prompt,
+        check=lambda filled: fields.read_result(listed, filled.root),
+        schema=fields.result_schema(listed, _described),
+        is_enforceable=len(listed) <= _MOST_NULLABLE,
+        returns=returns,
     )
     try:
         result = fields.read_result(listed, (await consult(scope, form, asked)).root)
     except Ending as ending:
         if not ending.is_own_failure:
             raise
-        why = scope.finish(ending.why.replace("The model's reply", "The result"), "failed")
-        raise Rejected(
-            why, "Describe the result fields more closely, or choose a stronger model.", "output", answer
-        ) from None
-    result = _without_inventions(scope, listed, result, answer)
-    scope.finish("")
-    return result
+        why, advice = (
+            ending.why.replace("The model's reply", "The result"),
+            "Describe the result fields more closely, or choose a stronger model.",
+        )
+        raise Rejected(why, advice, "output", answer) from None
+    return result if answer is None else _without_inventions(scope, listed, result, answer)
 
 
 def _described(field: FieldSpec) -> str:

@@ -41,7 +41,7 @@ class Attachments:
             kind = self._collections.kind_for(file.name)
             assert kind.reader
             has_tool = kind.id in tools
-            contents = Contents() if has_tool and kind.reader.is_tabular else self._contents(file, supplies)
+            contents = Contents() if has_tool and kind.reader.is_tabular else self.contents(file, supplies)
             room = (LONGEST_WHOLE if is_small else _LONGEST_BESIDE_A_TOOL) if has_tool else MAX_TEXT
             is_too_long = used + len(contents.text) > room
             if is_too_long and not has_tool:
@@ -59,7 +59,7 @@ class Attachments:
             )
         return found
 
-    def _contents(self, file: PinnedFile, supplies: Supplies) -> Contents:
+    def contents(self, file: PinnedFile, supplies: Supplies) -> Contents:
         reader = self._collections.kind_for(file.name).reader
         assert reader
         if not self._blobs.path(file.sha256).is_file():

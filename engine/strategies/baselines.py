@@ -34,6 +34,8 @@ class ActOptions(Strict):
 
 
 async def direct(run: Run, task: str) -> str:
+    if run.agent.output:
+        return await run.fill_in(task)
     return await react(run.changed(run.options(DirectOptions).prompts.direct, thoughts=False, tools=False), task)
 
 

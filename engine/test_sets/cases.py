@@ -49,6 +49,10 @@ class Case(BaseModel, frozen=True):
     """The result fields that are expected. An empty one should not be found."""
     attachments: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)
     """The names of files in the Library."""
+    source: str = Field(default="", exclude_if=operator.not_)
+    """The passage or the query that its expected result came from."""
+    is_model_written: bool = Field(default=False, exclude_if=operator.not_)
+    """Until a person confirms it."""
 
     @property
     def asked(self) -> str:

@@ -28,13 +28,8 @@ class Score:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%. It counts cases and not runs, since repeats of one case are far from independent."""
-        cases, z = len(self.by_case), 1.96
-        if not cases:
-            return 0, 1
-        middle = self.rate + z**2 / (2 * cases)
-        reach = z * math.sqrt(self.rate * (1 - self.rate) / cases + z**2 / (4 * cases**2))
-        return max(0, (middle - reach) / (1 + z**2 / cases)), min(1, (middle + reach) / (1 + z**2 / cases))
+        """It counts cases and not runs, since repeats of one case are far from independent."""
+        return interval(self.rate, len(self.by_case))
 
     @property
     def by_field(self) -> dict[str, float]:
@@ -46,6 +41,15 @@ class Score:
         """For one run. None when a price is unknown."""
         values = [getattr(cell, figure) for cell in self.cells]
         return None if None in values else statistics.fmean(values or [0])
+
+
+def interval(rate: float, cases: int) -> tuple[float, float]:
+    """Wilson's, at 95%."""
+    if not cases:
+        return 0, 1
+    z = 1.96
+    middle, reach = rate + z**2 / (2 * cases), z * math.sqrt(rate * (1 - rate) / cases + z**2 / (4 * cases**2))
+    return max(0, (middle - reach) / (1 + z**2 / cases)), min(1, (middle + reach) / (1 + z**2 / cases))
 
 
 def scores(batch: Batch) -> list[Score]:

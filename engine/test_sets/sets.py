@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal, get_args
 
 from engine.errors import UserError
 from engine.records import SavedAgent
@@ -19,6 +19,13 @@ from engine.test_sets.cases import MOST_CASES, Case, CaseSet, Grading, check_gra
 from engine.test_sets.runner import CaseRunner
 from engine.test_sets.store import CaseSetStore
 
+OwnSet = Literal["questions", "samples", "corrections", "corrections, judged"]
+
+
+def set_name(agent: str, kind: OwnSet) -> str:
+    """Of a test set that Loopglass makes for an agent."""
+    return f"{agent[:58].strip()} {kind}"
+
 
 class CaseSets:
     def __init__(self, store: CaseSetStore, runs: Runs, launcher: Launcher, where: Where) -> None:
@@ -32,6 +39,19 @@ class CaseSets:
         if found := self._store.get(id):
             return found
         raise UserError("That test set has been deleted. Choose another.")
+
+    def of_agent(self, name: str, agent_id: str | None) -> list[CaseSet]:
+        """Those that were made for it, and those whose last test was of it."""
+        found = []
+        for id, title in self.names().items():
+            latest = [self.batch(one) for one in list(self.batches(id))[:1]]
+            variants = (variant for batch in latest for variant in batch.plan.variants)
+            was_tested = any(
+                one.agent_id == agent_id if one.agent_id else one.start.agent.name == name for one in variants
+            )
+            if was_tested or title in (set_name(name, kind) for kind in get_args(OwnSet)):
+                found.append(self.get(id))
+        return found
 
     def create(self, name: str) -> str:
         new, id = checked(CaseSet, {"name": name}, "The test set cannot be made"), secrets.token_hex(6)

@@ -38,15 +38,14 @@ class CaseSetStore(BatchStore):
                 connection.execute(insert(CaseSetRow).values(id=id, owner_id=self._owner, **values))
 
     def delete(self, id: str) -> None:
-        its = self._my_batch, col(BatchRow.set_id) == id
+        its = (
+            self._my_batch,
+            col(BatchRow.set_id).in_([id, f"improve:{id}", *(f"trial:{one}" for one in self.batches(f"improve:{id}"))]),
+        )
         with self._database.connection() as connection:
             connection.execute(delete(CellRow).where(col(CellRow.batch_id).in_(select(BatchRow.id).where(*its))))
             connection.execute(delete(BatchRow).where(*its))
             connection.execute(delete(CaseSetRow).where(self._my_set, col(CaseSetRow.id) == id))
-
-    def create_batch(self, id: str, set_id: str, plan: BatchPlan) -> None:
-        with self._database.session() as session:
-            session.add(BatchRow(id=id, owner_id=self._owner, set_id=set_id, plan=plan.model_dump_json()))
 
     def batch(self, id: str) -> Batch | None:
         with self._database.session() as session:

@@ -12,6 +12,7 @@ from engine.events import AnyEvent, End, Start
 from engine.log import narration, unsourced
 from engine.spec import AgentSpec
 from engine.test_sets.cases import Columns, case, cases_in
+from engine.test_sets.sets import set_name
 from ui.server import workspace
 from ui.test_sets.case_files import read_cases
 from ui.widgets import menus, messages
@@ -20,7 +21,7 @@ from ui.widgets.binding import BoundValues
 
 def show(agent: AgentSpec | None) -> str | None:
     names, form = workspace().tests.names(), _form()
-    if agent and (path := sample_cases(agent.name)) and f"{agent.name} samples" not in names.values():
+    if agent and (path := sample_cases(agent.name)) and set_name(agent.name, "samples") not in names.values():
         st.button("Add its sample test set", type="primary", on_click=_add_samples, args=[agent, path])
     if menus.has_gone(form.values.get("set"), names, "test set"):
         del form.values["set"]
@@ -77,7 +78,7 @@ def _check_in_library(name: str) -> None:
 
 def _add_samples(agent: AgentSpec, path: Path) -> None:
     tests, records = workspace().tests, read_cases(path.name, path.read_bytes(), agent)
-    _form().values["set"] = set_id = tests.named(f"{agent.name} samples")
+    _form().values["set"] = set_id = tests.named(set_name(agent.name, "samples"))
     tests.add(set_id, cases_in(records.columns, records.rows, Columns.among(records.columns, agent)))
     st.session_state["tests_next_tab"] = "Cases"
 

@@ -28,7 +28,7 @@ FILLED = {"category": "refund", "amount": 12.5, "items": None}
 
 
 def is_form(body):
-    return "Fill in the fields" in Asked(body).system
+    return "in the fields" in Asked(body).system
 
 
 def filling(*forms, worker=None):

@@ -22,7 +22,8 @@ AGENT = AgentSpec(
 )
 CASES = {
     "cases.csv": "Task,Customer,Team,Expected amount,tags\nOne,Ada,billing,$12.50,b; A\nTwo,Bo,Other,,b;a\n",
-    "cases.jsonl": '{"task": "One", "customer": "Ada", "expected": {"team": "Billing", "amount": 12.5, "tags": ["b", "a"]}}\n'
+    "cases.jsonl": '{"task": "One", "customer": "Ada", '
+    '"expected": {"team": "Billing", "amount": 12.5, "tags": ["b", "a"]}}\n'
     '{"task": "Two", "customer": "Bo", "expected": {"team": "Other", "amount": null, "tags": ["a", "b"]}}\n',
 }
 

@@ -1,0 +1,1 @@
+"""Loopglass's own assistants, which draft, correct and improve agents. They propose, and never save an agent."""
