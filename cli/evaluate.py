@@ -31,15 +31,11 @@ from ui.test_sets.case_files import read_cases
 
 
 def evaluate(options: Namespace) -> int:
-    if options.budget is not None and not 0 <= options.budget < 1e9:
-        raise UserError("--budget should be a number of dollars, from 0 up.")
+    check_budget(options.budget)
     workspace = Workspace(TOOLS, where="queue" if options.queue else "here")
     spec, saved = find_agent(workspace, options.agent)
-    tests, plan = workspace.tests, _plan(workspace, cases := _cases(options, spec), spec, saved, options)
-    set_id = tests.named(cases.name)  # So that the Tests page has the results too.
-    if not tests.get(set_id).cases:
-        tests.add(set_id, cases.cases)
-        tests.set_grading(set_id, cases.grading)
+    tests, plan = workspace.tests, _plan(workspace, cases := cases_of(options, spec), spec, saved, options)
+    set_id = filed(tests, cases)
     gc.freeze()  # What is loaded by now stays for good, so later collections need not walk it.
     runner, shown = tests.start(set_id, plan, options.budget), set[int]()
     while True:
@@ -52,6 +48,19 @@ def evaluate(options: Namespace) -> int:
             tests.stop(runner.id)
 
 
+def check_budget(dollars: float | None) -> None:
+    if dollars is not None and not 0 <= dollars < 1e9:
+        raise UserError("--budget should be a number of dollars, from 0 up.")
+
+
+def filed(tests: CaseSets, cases: CaseSet) -> str:
+    """Under a test set, so that the Test tab has the results too."""
+    if not tests.get(set_id := tests.named(cases.name)).cases:
+        tests.add(set_id, cases.cases)
+        tests.set_grading(set_id, cases.grading)
+    return set_id
+
+
 def _is_over(tests: CaseSets, runner: CaseRunner | Queued) -> bool:
     """Waits a second for it."""
     if isinstance(runner, CaseRunner):
@@ -60,7 +69,7 @@ def _is_over(tests: CaseSets, runner: CaseRunner | Queued) -> bool:
     return not tests.is_going(runner.id)
 
 
-def _cases(options: Namespace, agent: AgentSpec) -> CaseSet:
+def cases_of(options: Namespace, agent: AgentSpec) -> CaseSet:
     path = Path(options.cases)
     try:
         records = read_cases(typed(path.name), path.read_bytes(), agent)

@@ -57,6 +57,10 @@ def _carry_out(options: argparse.Namespace) -> int:
         from cli.batch import batch
 
         return batch(options)
+    if options.command in ("draft", "improve"):
+        from cli import assisting
+
+        return int(getattr(assisting, options.command)(options))
     if options.command == "mcp":
         from cli import mcp_stdio
 
@@ -110,7 +114,8 @@ def _parser() -> argparse.ArgumentParser:
     export = command("export", "print an agent as a file")
     test = command("eval", "run an agent on a file of test cases, and exit with 1 if any fails")
     sheet = command("batch", "run an agent on each row of a sheet, and write the sheet with its results")
-    for with_agent in (run, export, test, sheet):
+    improve = command("improve", "look for a better agent on a file of test cases, and print it if there is one")
+    for with_agent in (run, export, test, sheet, improve):
         with_agent.add_argument("agent", metavar="AGENT", help="an agent file, or a saved or example agent's name")
     run.add_argument(
         "task", metavar="TASK", nargs="?", default="", help="it may be left out if there are inputs or files"
@@ -132,7 +137,10 @@ def _parser() -> argparse.ArgumentParser:
     fork.add_argument("--model", metavar="M", help="at a request, the model from that step on")
     forms = "zip includes its files, and python is a script that needs no Loopglass"
     export.add_argument("--as", dest="form", choices=["yaml", "zip", "python"], default="yaml", help=forms)
+    _case_options(test)
     _test_options(test)
+    _case_options(improve)
+    _assistant_options(command("draft", "print an agent file, drafted from one sentence"), improve)
     _sheet_options(sheet)
     served = command("mcp", "serve agents as MCP tools, on standard input and output")
     served.add_argument("agents", metavar="AGENT", nargs="+", help="agent files, or saved or example agents' names")
@@ -153,9 +161,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _test_options(test: argparse.ArgumentParser) -> None:
+def _assistant_options(draft: argparse.ArgumentParser, improve: argparse.ArgumentParser) -> None:
+    draft.add_argument("sentence", metavar="SENTENCE", help="what the agent should do")
+    draft.add_argument("files", metavar="FILE", nargs="*", help="documents or tables for it to answer from")
+    improve.add_argument("--json", action="store_true", help="print all that was tried, and the verdict")
+    improve.add_argument("--budget", type=float, default=5, metavar="DOLLARS", help="for all its runs (default: 5)")
+    improve.add_argument("--tries", type=int, default=6, metavar="N", help="how many changes to try (default: 6)")
+    for either in (draft, improve):
+        either.add_argument("--model", metavar="M", help="the agent's model, which also does the writing")
+        either.add_argument("--yes", action="store_true", help="approve the model download")
+
+
+def _case_options(test: argparse.ArgumentParser) -> None:
     test.add_argument("cases", metavar="TASKS_FILE", help="CSV, Excel, ODS or JSONL, with task and expected")
-    test.add_argument("--json", action="store_true", help="print a line for each run, and the totals last")
     test.add_argument(
         "--grade",
         choices=["contains", "exact", "number", "fields", "tools", "judge"],
@@ -165,6 +183,10 @@ def _test_options(test: argparse.ArgumentParser) -> None:
     test.add_argument("--judge", metavar="M", help="the model that judges")
     for name in ("task", "expected"):
         test.add_argument(f"--{name}-column", metavar="NAME", help=f"if it is not called {name}")
+
+
+def _test_options(test: argparse.ArgumentParser) -> None:
+    test.add_argument("--json", action="store_true", help="print a line for each run, and the totals last")
     test.add_argument("--model", action="append", metavar="M", help="can be given several times")
     test.add_argument("--strategy", action="append", metavar="S", help="can be given several times")
     test.add_argument("--repeats", type=int, default=1, metavar="N")

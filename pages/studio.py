@@ -9,7 +9,9 @@ from engine.spec import PinnedFile
 from engine.values.event_parts import Json
 from engine.values.task import Task
 from ui import frame
+from ui.assistants import drafting, wrong
 from ui.interventions import questions, what_if
+from ui.run_view import peek
 from ui.server import workspace
 from ui.sharing import dialogs as sharing
 from ui.studio import editor, notices, running, selection, tabs
@@ -22,6 +24,7 @@ def show() -> None:
     if title := st.session_state.pop("leaving_for", None):
         st.switch_page(frame.page(title))
     running.start_if_quick()
+    drafting.apply_if_ready()
     run = selection.run()
     question = questions.oldest(run)
     with st.container(key="studio", gap=None):
@@ -34,6 +37,7 @@ def show() -> None:
                 notices.show(run, question)
     what_if.show()
     sharing.show()
+    peek.show()
     selection.update_address()
 
 
@@ -46,6 +50,13 @@ def _on_request(request: Json) -> None:
             running.fix_and_run_again(finding, _wanted(wanted))
         case {"warmUp": dict(draft)}:
             running.warm_up(Draft.model_validate(draft))
+        case {"describe": str(sentence), "draft": dict(draft)}:
+            drafting.ask("describe", sentence, Draft.model_validate(draft))
+        case {"revise": str(words), "draft": dict(draft)}:
+            drafting.ask("revise", words, Draft.model_validate(draft))
+        case {"wrong": str(run_id)}:
+            with selection.keeping_problems():
+                wrong.ask(run_id)
         case {"steer": str(command), "run": str(run_id), "question": int(seq)}:
             running.steer(run_id, command, seq)
         case {"breakpoints": dict(chosen), "run": str(run_id)}:

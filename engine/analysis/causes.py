@@ -122,7 +122,7 @@ class _Tracer:
             is_miswritten = (action, result) in self._workings and not result.failure and not _is_outage(result)
             if not is_mended and (is_spoilt or not (result.ok or is_miswritten)):
                 what = "was broken on purpose" if is_spoilt else narration.failure_word(result).lower()
-                text = f"The call to {self._title(action)} gave nothing to rely on ({what}), and no later one made up for it."
+                text = f"The call to {self._title(action)} gave nothing to rely on ({what}), nor did a later one."
                 return Cause(
                     "cut_short", text, result, one_line(result.text, 300), f"The result of {self._title(action)}"
                 )

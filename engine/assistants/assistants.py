@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 from engine.assistants import case_writing, correcting, drafting, rewriting
 from engine.assistants.correcting import Correction
@@ -116,8 +116,7 @@ class Assistants:
     def resume(self, id: str, budget: float | None) -> Job[None]:
         """`budget` is for all of it, with what it has spent already."""
         state, lock = self.standing(id).state, self._locks(id)
-        agent = cast(AgentSpec, state.candidates[0].agent)
-        job: Job[None] = self._job(agent, budget)
+        job: Job[None] = self._job(state.first, budget)
         job.run_ids, job.batch_ids, job.is_stopped = (
             state.run_ids,
             state.batch_ids,
@@ -166,11 +165,11 @@ class Assistants:
     def accept(self, state: Improvement) -> SavedAgent:
         """As a new version, if the agent has not been saved again since the search began."""
         saved = self._agents.get(state.agent_id or "")
-        if not (state.best and state.verdict in ("better", "cheaper")):
+        if not state.offered:
             raise UserError("This found nothing better, so there is nothing to save.")
         if not saved or saved.version != state.version:
             raise UserError("The agent has changed since this began, so nothing was saved. Run Improve again.")
-        return self._agents.save(cast(AgentSpec, state.candidates[state.best].agent), saved)
+        return self._agents.save(state.offered, saved)
 
     def _job(self, agent: AgentSpec, budget: float | None) -> Job[Any]:
         """An assistant works on the agent's own model, so that nothing goes anywhere new."""

@@ -17,8 +17,8 @@ from engine.values.fields import shown
 CASES = 5
 _MOST_FILES, _ROUNDS = 20, 2
 _FROM_PASSAGES = """\
-You write test questions. For each numbered passage, write one question that it answers, as someone who has not read it \
-would ask. Its answer is a number or at most four words, copied from that passage.
+You write test questions. For each numbered passage, write one question that it answers, as someone who has not read \
+it would ask. Its answer is a number or at most four words, copied from that passage.
 
 1. Boats: A berth for a yacht costs 85 euros a week.
 {"question_1": "What does a yacht's berth cost for a week?", "answer_1": "85"}"""

@@ -41,19 +41,7 @@ _LOOPS = {
     "plan": "plan_execute",
 }
 _TYPES = {"text": "text", "number": "number", "yes_no": "yes_no", "yesno": "yes_no", "date": "date"}
-_JUST_THE_TASK = {
-    "task",
-    "question",
-    "query",
-    "request",
-    "answer",
-    "input",
-    "output",
-    "result",
-    "text",
-    "message",
-    "response",
-}
+_JUST_THE_TASK = re.compile("task|question|query|request|answer|input|output|result|text|message|response")
 _INSTRUCTIONS = """\
 You set up an AI agent from a description of its job. Choose only the tools that the job needs. Writing, summing up, \
 translating and sorting need none.
@@ -64,14 +52,14 @@ The loop is "simple", unless the description asks for "stages" in a row, for "sp
 "self_check" of each answer, or for a "plan" first. List inputs and fields only if the description names them.
 
 Description: Answer guests' questions from our hotel guide, and text them the answer.
-{{"is_a_job": true, "name": "Guest helper", "tools": ["search_docs"], "cannot_do": "send text messages", "instructions": \
-"Answer guests' questions from the hotel guide, briefly. If it does not say, say so.", "example_task": "When is \
-breakfast?", "loop": "simple", "parts": [], "inputs": [], "fields": []}}
+{{"is_a_job": true, "name": "Guest helper", "tools": ["search_docs"], "cannot_do": "send text messages", \
+"instructions": "Answer guests' questions from the hotel guide, briefly. If it does not say, say so.", \
+"example_task": "When is breakfast?", "loop": "simple", "parts": [], "inputs": [], "fields": []}}
 
 Description: Given a review and its shop, say if it is positive or negative and pull out the price paid.
-{{"is_a_job": true, "name": "Review reader", "tools": [], "cannot_do": null, "instructions": "Read the review. Say if it \
-is positive or negative, and what was paid.", "example_task": "Lovely lamp, and only 30 euros.", "loop": "simple", \
-"parts": [], "inputs": ["shop: text"], "fields": ["mood: positive, negative", "price paid: number"]}}
+{{"is_a_job": true, "name": "Review reader", "tools": [], "cannot_do": null, "instructions": "Read the review. \
+Say if it is positive or negative, and what was paid.", "example_task": "Lovely lamp, and only 30 euros.", \
+"loop": "simple", "parts": [], "inputs": ["shop: text"], "fields": ["mood: positive, negative", "price paid: number"]}}
 
 Description: green idea Tuesday sofa sofa
 {{"is_a_job": false, "name": null, "tools": [], "cannot_do": null, "instructions": null, "example_task": null, "loop": \
@@ -201,7 +189,7 @@ def _fields(written: Sequence[str] | None, sentence: str, must_be_named: bool) -
         choices = [one_line(one, 80) for one in re.split(r"[,|/]", kind) if one.strip()]
         is_choice = len(choices) > 1 and key_of(kind) not in _TYPES
         spoken_of = stems(name) | (stems(kind) if is_choice and not must_be_named else set())
-        if key_of(name) not in _JUST_THE_TASK and name.strip() and spoken_of & stems(sentence):
+        if not _JUST_THE_TASK.fullmatch(key_of(name)) and name.strip() and spoken_of & stems(sentence):
             typed = (
                 {"type": "choice", "choices": choices[:50]} if is_choice else {"type": _TYPES.get(key_of(kind), "text")}
             )

@@ -63,7 +63,7 @@ class Fixer:
         reader = self.inventory.kinds["search_docs"].reader
         had = file_choice(use).files if FileChoice.given_in(use) else reader.samples if reader else ()
         listed = [one if isinstance(one, str) else one.model_dump(exclude_defaults=True) for one in (*had, note)]
-        what = f"Adds a note with your answer to its documents, as “{note.name}”. If a file of yours has the fact, add that instead."
+        what = f"Adds your answer to its documents, as “{note.name}”. If a file of yours has it, add that instead."
         return self._with_tool(what, place, use.changed(files=listed))
 
     def _better_search(self) -> Proposal | None:
@@ -78,9 +78,7 @@ class Fixer:
         heading = one_line(self.cause.heading, 60)
         is_telling = not heading or states(heading, self.right) or addresses_in(heading)
         like = "" if is_telling else f", such as the heading “{heading}”"
-        return self._telling(
-            f"The documents may use other words than the task. If a search does not answer it, search again in theirs{like}."
-        )
+        return self._telling(f"If a search does not answer the task, search again in the documents' own words{like}.")
 
     def _calculator(self) -> Proposal | None:
         if isinstance(self.cause.at, Action) or "table" in self.cause.text:

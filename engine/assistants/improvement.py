@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import BaseModel
 
@@ -47,6 +47,14 @@ class Improvement(BaseModel):
     best: int | None = None
     """Set when the search is over. Only then are the held-out cases run."""
     verdict: Verdict | None = None
+
+    @property
+    def first(self) -> AgentSpec:
+        return cast(AgentSpec, self.candidates[0].agent)
+
+    @property
+    def offered(self) -> AgentSpec | None:
+        return self.candidates[self.best].agent if self.best and self.verdict in ("better", "cheaper") else None
 
     @property
     def training(self) -> list[int]:

@@ -30,6 +30,7 @@ _THOROUGHER = {
     "react": "reflexion",
     "plan_execute": "replan",
 }
+_SIMPLEST = ("react", "direct", "act_only", "reason_only")
 _OWN_SHAPE = ("pipeline", "router")  # Another strategy would throw their stages and routes away.
 _SHARE_FOR_SEARCHING = 0.7
 """Of the budget. The rest is kept for the held-out cases, without which nothing can be offered."""
@@ -57,7 +58,6 @@ class Search:
             state.best = self._best()
             self._keep()
         if state.best:
-            self._job.stage = "Running the held-out cases"
             before, after = (self._run(number, "held out", state.held_out) for number in (0, state.best))
             state.verdict = verdict_on(before, after)
         else:
@@ -66,15 +66,14 @@ class Search:
 
     def _search(self) -> None:
         state, job = self._state, self._job
-        job.stage = "Running the agent as it is"
         self._run(0, "training", state.training)
         state.candidates[0].is_settled, budget = True, job.budget
+        self._keep()
         while True:
             if not state.candidates[-1].is_settled:
                 self._try(len(state.candidates) - 1)
             if len(state.candidates) > state.tries or (budget and job.spent >= _SHARE_FOR_SEARCHING * budget):
                 return
-            job.stage = f"Try {len(state.candidates)}: working out a change"
             if (candidate := self._next()) is None:
                 return
             state.candidates.append(candidate)
@@ -82,7 +81,6 @@ class Search:
 
     def _try(self, number: int) -> None:
         candidate = self._state.candidates[number]
-        self._job.stage = f"Try {number}: {candidate.what}"
         failed = self._failures(candidate.parent)
         if not failed or self._run(number, "failures", failed).passed:
             self._run(number, "training", [place for place in self._state.training if place not in failed])
@@ -174,11 +172,7 @@ class Search:
         elif change == "tool" and failed:
             yield from self._tool_wording(parent, agent)
         elif change == "strategy" and use not in _OWN_SHAPE:
-            if (
-                other := _THOROUGHER.get(use, "react")
-                if failed
-                else "react" * (use not in ("react", "direct", "act_only", "reason_only"))
-            ):
+            if other := _THOROUGHER.get(use, "react") if failed else "react" * (use not in _SIMPLEST):
                 yield f"The strategy {STRATEGIES[other].title}", {"strategy": other}
         elif change == "model":
             for model in self._other_models(agent, is_dearer=bool(failed))[:1]:

@@ -19,8 +19,8 @@ _REVISER = Assistant(
     [FieldSpec(name="instructions")],
 )
 _REFLECTING = """\
-An AI agent got some tasks wrong. Work out what it should do differently, from what was expected of it. Then write {what} \
-Write general rules that will hold for other tasks too. Never write down one task's answer."""
+An AI agent got some tasks wrong. Work out what it should do differently, from what was expected of it. \
+Then write {what} Write general rules that will hold for other tasks too. Never write down one task's answer."""
 _LESSON = FieldSpec(
     name="lesson", description="What the expected results have in common that the answers lack, in a sentence"
 )
@@ -69,9 +69,9 @@ def account(events: Sequence[AnyEvent], expected: str) -> str:
     start, end = cast(Start, events[0]), cast(End, events[-1])
     actions = {event.path: event for event in events if isinstance(event, Action)}
     calls = [
-        f"It called {actions[e.path].tool}({one_line(narration.arguments(actions[e.path]), 200)}): {one_line(e.text, 200)}"
-        for e in events
-        if isinstance(e, Observation)
+        f"It called {action.tool}({one_line(narration.arguments(action), 200)}): {one_line(seen.text, 200)}"
+        for seen in events
+        if isinstance(seen, Observation) and (action := actions[seen.path])
     ]
     outcome = f"It answered: {one_line(end.answer, 240)}" if end.answer else f"It gave no answer. {end.why}"
     lines = [f"Task: {one_line(start.asked, 400)}", *calls[-_CALLS_TOLD:], outcome, narration.result_fields(end)[:400]]

@@ -77,7 +77,7 @@ def test_fields_are_listed_in_the_picture_and_give_a_card(stand_in, studio, work
 def test_a_picture_is_shown_in_the_packet_and_a_model_that_cannot_see_is_named_first(stand_in, app, new_tab, workspace):
     workspace.agents.save(AgentSpec(name="Blind", model="openai:llama3.1-70b"))
     workspace.agents.save(AgentSpec(name="Seeing"))
-    picture = upload("receipt.png", files.picture().getvalue())
+    picture = upload("receipt.png", files.picture())
     tab = new_tab(app, "/?agent=Blind")
     tab.settle()
     tab.page.get_by_label("Add files").set_input_files(picture)

@@ -14,6 +14,7 @@ from engine.log.endings import SHARED_CAP
 from engine.records import GOING, RunSummary, SavedAgent
 from engine.values.task import Task
 from ui import components
+from ui.assistants import wrong
 from ui.interventions import questions
 from ui.run_view import mount
 from ui.server import feed, workspace
@@ -127,6 +128,10 @@ def _reply(run: RunSummary) -> None:
         components.mount(
             "run_view/reply", f"reply_{run.id}", mount.standing(run, None) | {"ending": ending}, lambda _: None
         )
+        if workspace().agents.get(run.agent_id or "") and st.button(
+            "This is wrong", f"wrong_{run.id}", type="tertiary"
+        ):
+            wrong.go_to(run.id)
     for notice in workspace().runs.events(run.id):
         if isinstance(notice, Notice) and notice.kind in ("turns_left_out", "turn_shortened"):
             st.caption(messages.as_typed(notice.text))

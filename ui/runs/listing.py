@@ -11,6 +11,7 @@ from engine.records import RunFilter, RunSummary
 from engine.strategies import STRATEGIES
 from engine.support.text import count, duration, money, one_line
 from ui import frame
+from ui.assistants import wrong
 from ui.compare import shown
 from ui.server import workspace
 from ui.studio import selection
@@ -20,6 +21,7 @@ _PAGE_SIZE = 20
 _LOOKS = {"answered": "answer", "waiting": "action", "running": "ready", "stopped": "ready", "interrupted": "ready"}
 _ORIGINS = {"fork": "What if", "follow_up": "Follow-up", "api": "From a program", "judge": "Judging a test"}
 _ORIGINS |= {"link": "Through a link", "schedule": "On a schedule", "webhook": "From a webhook", "mcp": "Through MCP"}
+_ORIGINS |= {"assistant": "For an assistant"}
 
 
 def show(wanted: RunFilter) -> None:
@@ -73,6 +75,8 @@ def _row(run: RunSummary, usual: tuning.Usual | None, is_picked: bool) -> Iterat
     yield clickable.block(one_line(run.task, 160), *map(clickable.block, said), below=" · ".join([facts(run), *spent]))
     if run.is_good is not None:
         yield clickable.tag(*(("Thumbs up", "answer") if run.is_good else ("Thumbs down", "failed")))
+    if run.is_good is False:
+        yield clickable.button("Find the cause", f"wrong {run.id}", "outlined")
     if usual and (oddness := usual.oddness(run.steps, run.cost_usd)):
         yield clickable.button("Unusual", f"why {run.id}", "tag action", f"Unusual. {oddness}")
     yield clickable.tag(STATUS_WORDS[run.status], _LOOKS.get(run.status, "failed"))
@@ -90,6 +94,8 @@ def _act(action: str, run_id: str) -> None:
     if action == "open":
         selection.show_run(run_id)
         st.switch_page(frame.page("Studio"))
+    elif action == "wrong":
+        wrong.go_to(run_id)
     elif action == "star":
         workspace().runs.star(run_id, not run.starred)
     elif action == "pick":

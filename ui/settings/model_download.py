@@ -40,6 +40,10 @@ def ask_for(weights: Weights | None, place: str, as_default: bool = False, among
     st.session_state[_KEY] = _Wish(weights, place, as_default, weights is None and not among, among)
 
 
+def is_asked_at(place: str) -> bool:
+    return getattr(st.session_state.get(_KEY), "place", None) == place
+
+
 def dismiss() -> None:
     st.session_state.pop(_KEY, None)
 

@@ -9,6 +9,7 @@ from engine.errors import UserError
 from engine.events import Question
 from engine.inventory.inventory import file_choice
 from engine.records import GOING, RunSummary
+from ui.assistants import drafting
 from ui.classroom import following
 from ui.interventions import questions
 from ui.server import workspace
@@ -25,7 +26,9 @@ def show(run: RunSummary | None, question: Question | None) -> None:
             st.button("Dismiss", type="tertiary", on_click=setattr, args=[selection.current(), "problem", ""])
     elif run and (why := workspace().runs.why_interrupted(run)):
         st.warning(messages.as_typed(f"This is what interrupted the run. {why}"))
-    running.show_start()
+    if not drafting.offer_download():
+        running.show_start()
+    drafting.show()
     if question:
         questions.show(question)
     elif selection.current().tab == "build" and meaning_search.is_due(has_documents=True) and _has_documents():

@@ -5,6 +5,7 @@ import streamlit as st
 from engine.errors import UserError
 from ui import frame
 from ui.agents import agent_dialogs, agent_page
+from ui.assistants import wrong
 from ui.server import workspace
 from ui.studio import selection
 from ui.test_sets import page as test_sets
@@ -50,4 +51,4 @@ def _tool() -> None:
         st.rerun()
 
 
-PAGES = {"test": _test, "use": _use, "tool": _tool}
+PAGES = {"test": _test, "use": _use, "tool": _tool, wrong.TAB: wrong.show}

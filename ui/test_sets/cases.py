@@ -1,6 +1,7 @@
 """A test set's cases: typing them in, reading them from a file, and changing them."""
 
 import hashlib
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -35,14 +36,17 @@ def show(set_id: str, agent: AgentSpec | None) -> None:
     messages.show_problem(_PLACE)
     if cases := tests.get(set_id).cases:
         st.caption(f"{count(len(cases), 'case')}. The Run tab says how they are graded.")
-        rows = [
-            [
-                clickable.block(one_line(one.asked, 200), below=f"Expected: {one_line(one.wanted, 160)}"),
-                *(clickable.button(label, f"{label.lower()} {_name(one)}") for label in ("Edit", "Remove")),
-            ]
-            for one in paging.page_of(cases, f"cases_page_{set_id}")
-        ]
+        rows = map(_row, paging.page_of(cases, f"cases_page_{set_id}"))
         clickable.show(clickable.listing(rows), f"case_list_{set_id}", partial(_act, set_id))
+
+
+def _row(one: Case) -> Iterator[str]:
+    source = f" · From {one.source}" * bool(one.source)
+    yield clickable.block(one_line(one.asked, 200), below=f"Expected: {one_line(one.wanted, 160)}{source}")
+    if one.is_model_written:
+        yield clickable.tag("Model-written", "action")
+        yield clickable.button("Confirm", f"confirm {_name(one)}", "outlined")
+    yield from (clickable.button(label, f"{label.lower()} {_name(one)}") for label in ("Edit", "Remove"))
 
 
 def _name(one: Case) -> str:
@@ -56,7 +60,8 @@ def _act(set_id: str, action: str, name: str) -> None:
             if action == "edit":
                 st.session_state["case_to_edit"] = chosen
             else:
-                workspace().tests.replace(set_id, chosen, None)
+                confirmed = chosen.model_copy(update={"is_model_written": False})
+                workspace().tests.replace(set_id, chosen, confirmed if action == "confirm" else None)
 
 
 def _add_typed(set_id: str, agent: AgentSpec | None) -> None:

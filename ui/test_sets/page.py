@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from ui.assistants import improve
 from ui.test_sets import cases, picker, results, setup
 from ui.widgets import messages
 
@@ -20,6 +21,8 @@ def show(agent: setup.Agent | None = None) -> None:
         "Run": partial(setup.show, only=agent),
         "Results": results.show,
     }
+    if agent:
+        parts["Improve"] = partial(improve.show, agent=agent)
     for tab, draw in zip(st.tabs(list(parts), key="tests_tab", on_change="rerun"), parts.values(), strict=True):
         if tab.open:
             with tab:

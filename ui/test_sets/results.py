@@ -11,8 +11,9 @@ from engine.support.text import count, duration, money, one_line
 from engine.test_sets.batch import Batch, Cell
 from engine.test_sets.cases import METHODS
 from engine.test_sets.scores import Score, changes, scores, version_before, why_not_comparable
-from ui import components, frame
-from ui.run_view import mount
+from ui import frame
+from ui.assistants import wrong
+from ui.run_view import peek
 from ui.run_view.markdown import unmarked
 from ui.server import workspace
 from ui.studio import selection
@@ -48,14 +49,18 @@ def _run(batch: Batch, number: int) -> None:
     cell, case = batch.cells[number], batch.plan.cases[batch.plan.place(number)[0]]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(f"{_look(cell)[0]}. Expected: {one_line(case.wanted, 200)}\n{cell.why}".strip(), width="stretch")
+        is_wrong = not cell.passed and st.button("Find the cause")
         is_leaving = st.button("Open in Studio")
     with messages.problems_at("cell"):
         run = workspace().runs.summary(str(cell.run_id))
+        if is_wrong:
+            del st.session_state[_OPEN]
+            wrong.go_to(run.id, case.wanted if batch.plan.grading.method != "tools" else "")
         if is_leaving:
             del st.session_state[_OPEN]
             selection.show_run(run.id)
             st.switch_page(frame.page("Studio"))
-        components.mount("run_view/view", "run_view", mount.standing(run, None) | {"setting": "test"}, lambda _: None)
+        peek.view(run.id)
     messages.show_problem("cell")
 
 

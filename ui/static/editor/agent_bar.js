@@ -52,7 +52,8 @@ export class AgentBar {
     const version = find(this.bar, ".version");
     setText(version, bound.refusal ? `Name: ${bound.refusal.why}` : standingOf(session));
     version.classList.toggle("problem", Boolean(bound.refusal));
-    for (const one of this.tabs) one.ariaSelected = String(one.dataset.shows === (tab === "tool" ? "build" : tab));
+    for (const one of this.tabs)
+      one.ariaSelected = String(one.dataset.shows === ({ tool: "build", wrong: "watch" }[tab] ?? tab));
     find(this.bar, ".undo", HTMLButtonElement).disabled = !session.draft.undos.length;
     find(this.bar, ".redo", HTMLButtonElement).disabled = !session.draft.redos.length;
     find(this.bar, ".save").hidden = session.entry?.kind === "handout";

@@ -5,6 +5,7 @@ import { elapsedOf, lightingOf, readings } from "../run_view/standing.js";
 import { View as RunView } from "../run_view/view.js";
 import { AgentBar } from "./agent_bar.js";
 import { Build, NARROW } from "./build.js";
+import { Describing } from "./describing.js";
 import { Files } from "./files.js";
 import { Keeper, Shelf } from "./keeping.js";
 import { listenToThePage } from "./listening.js";
@@ -53,6 +54,7 @@ export class View {
     );
     this.agentBar = new AgentBar(this);
     this.taskBar = new TaskBar(this);
+    this.describing = new Describing(this);
     this.saver = new Saver(this);
     this.files = new Files(this, this.#listeners.signal);
     listenToThePage(this, this.#listeners.signal);
@@ -117,6 +119,7 @@ export class View {
     root.classList.toggle("hides-run", Boolean(shown.hidesRun));
     find(root, ".to-run").hidden = !shown.run || shown.hidesRun;
     find(root, ".ways-in").hidden = session.entry?.kind !== "example" || Boolean(shown.run) || session.trail.length > 0;
+    this.describing.draw();
     this.build.draw(isBeside);
     this.agentBar.draw();
     this.taskBar.draw();
@@ -152,6 +155,7 @@ export class View {
   /** @param {Request} request */
   ask(request) {
     if ("make" in request) this.tab = "tool";
+    if ("wrong" in request) this.tab = "wrong";
     this.reports.add(request);
     this.report();
     this.draw();
@@ -201,7 +205,7 @@ export class View {
     const [number] = crypto.getRandomValues(new BigUint64Array(1));
     this.tab = "build";
     this.choose(`new:${number.toString(16)}`);
-    this.session.select("", "instructions");
+    this.describing.sentence.focus();
   }
 
   /** @param {string} key */
@@ -209,7 +213,7 @@ export class View {
     if (key === this.session.draft.key) return;
     showAgent(this, key, this.session.catalogue);
     this.reports.visit++;
-    if (this.tab === "tool") this.tab = "build";
+    if (["tool", "wrong"].includes(this.tab)) this.tab = "build";
     this.draw();
     this.keeper.flush().then(() => this.report());
   }
@@ -258,6 +262,7 @@ export class View {
     const { whatIf, followUp, fix } = /** @type {{ whatIf?: number, followUp?: string, fix?: string }} */ (request);
     const run = this.shown.run ?? "";
     if (request === "share") this.ask({ share: run });
+    else if (request === "wrong") this.keeper.flush().then(() => this.ask({ wrong: run }));
     else if (whatIf) this.ask({ whatIf, run });
     else if (fix || followUp !== undefined) this.start({ followUp, fix });
     else this.report();

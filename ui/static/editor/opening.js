@@ -1,6 +1,6 @@
 // Putting an agent on show: the one that the page asks for, or one that is chosen from the menu.
 
-import { freeName, same } from "./document.js";
+import { freeName, same, setAt } from "./document.js";
 import { Draft } from "./draft.js";
 import { wordsOf } from "./server.js";
 import { Session } from "./session.js";
@@ -44,12 +44,18 @@ export async function followOpening(editor, data) {
  * @param {View} editor
  * @param {Opening} opening
  */
-function actOn(editor, { task, inputs, attachments, edited, add, isNew }) {
+function actOn(editor, { task, inputs, attachments, edited, changes, add, isNew }) {
   const { session } = editor;
   if (task || inputs) editor.taskBar.offer(task ?? "", true);
   if (inputs) editor.taskBar.setRest(inputs, attachments ?? []);
-  if (isNew) session.focus = "instructions";
+  if (isNew) requestAnimationFrame(() => editor.describing.sentence.focus());
   if (edited) session.edit((_, state) => Object.assign(state, { document: edited }));
+  if (changes) {
+    session.enter([]);
+    session.restructure("", (agent) => {
+      for (const [name, value] of Object.entries(changes)) setAt(agent, name, value ?? undefined);
+    });
+  }
   if (!add) return;
   const missing = add.filter((use) => !session.agent.tools.some((one) => same(one, use)));
   if (session.isLocked("tools"))

@@ -92,9 +92,19 @@ function instructionItems(session) {
     ...modelItems(session, agentField(session, "model")),
     session.bind(agentField(session, "instructions"), "", { look: "tall" }),
     note("size", tokens > 0 && `About ${count(tokens, "token")}, sent at every step.`),
+    !session.trail.length && !session.isLocked("instructions") && fold("Help me write this", [reviser(session)]),
     fold("More about the model", own(session)),
   ];
 }
+
+/** @type {(session: Session) => Maybe} */
+const reviser = (session) => ({
+  is: "entry",
+  key: "revise",
+  label: "What should change?",
+  button: "Propose",
+  send: async (revise) => session.host.ask({ revise, draft: session.draft.stored }),
+});
 
 /**
  * An agent that travels inside another is referred to by its name, so the references follow it.

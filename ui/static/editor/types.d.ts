@@ -139,6 +139,8 @@ export interface Opening {
   /** A run's settings, to show until the person moves on or changes them. */
   borrowed?: Agent;
   edited?: Agent;
+  /** Settings to change, with null for those to unset. */
+  changes?: Settings;
   add?: ToolUse[];
 }
 
@@ -173,6 +175,9 @@ export type Request =
   | { start: Wanted }
   | { fix: string; with: Wanted }
   | { warmUp: Stored }
+  | { describe: string; draft: Stored }
+  | { revise: string; draft: Stored }
+  | { wrong: string }
   | { steer: string; run: string; question: number }
   | { breakpoints: Breakpoints; run: string }
   | { share: string }

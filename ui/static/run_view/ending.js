@@ -11,9 +11,9 @@ const LONG_ANSWER = 240;
 /**
  * @param {HTMLElement} card
  * @param {Ending | null} ending
- * @param {((text: string) => void) | null} [onFollowUp]
+ * @param {((request: "wrong" | { followUp: string }) => void) | null} [request] Without it, the card is only to read.
  */
-export function drawEnding(card, ending, onFollowUp) {
+export function drawEnding(card, ending, request) {
   card.hidden = !ending;
   if (!ending) return card.replaceChildren();
   card.className = `ending ${ending.answered ? "answer" : ending.calm ? "notice" : "failed"}`;
@@ -24,7 +24,9 @@ export function drawEnding(card, ending, onFollowUp) {
       ? button("Close", "link", () => card.close())
       : isLong && button("Full size", "link full-size", () => showFullSize(card, ending));
   const title = element("h2", "label", ending.title);
-  const heading = element("header", "", title, ending.text && copyButton(ending.text), resize);
+  const wrong =
+    request && !ending.calm && button(ending.answered ? "This is wrong" : "Find a fix", "link", () => request("wrong"));
+  const heading = element("header", "", title, wrong, ending.text && copyButton(ending.text), resize);
   const body = Object.assign(element("div", isLong ? "scroll lengthy" : "scroll"), { tabIndex: 0 });
   /** @param {string} text */
   const subheading = (text) => element("p", "", element("b", "", text));
@@ -44,7 +46,10 @@ export function drawEnding(card, ending, onFollowUp) {
   }
   if (ending.notAccepted)
     body.append(subheading("Last attempt (not accepted)"), element("p", "text", ending.notAccepted));
-  const below = [chips(ending, "Sources"), ending.answered && onFollowUp && followUpForm(onFollowUp)];
+  const below = [
+    chips(ending, "Sources"),
+    ending.answered && request && followUpForm((followUp) => request({ followUp })),
+  ];
   // Outside the part that scrolls, so that a long answer cannot hide it.
   const caution = ending.caution && element("p", "caution", ending.caution);
   card.replaceChildren(heading, body, ...present([caution, ...below]));

@@ -31,14 +31,14 @@ export class FindingsPanel {
     const serious = (findings ?? []).filter((finding) => !finding.mild);
     setText(this.count, String(serious.length));
     this.count.hidden = !serious.length;
-    const calm = !serious.length && element("p", "", "Nothing looks wrong so far.");
+    const calm = !serious.length && element("p", "", "The log shows no fault.");
     const cards = [...serious, ...(findings ?? []).filter((finding) => finding.mild)].map((finding) =>
       this.#card(finding, canFix),
     );
     const hint = element(
       "p",
       "hint",
-      "These checks read the run's log and ask no model. They cannot tell whether an answer is true.",
+      `These checks read the run's log and ask no model, so they cannot tell whether an answer is true.${canFix ? " If it is not, press This is wrong, above the answer." : ""}`,
     );
     this.list.replaceChildren(...present([calm, ...cards, hint]));
   }

@@ -226,6 +226,8 @@ export interface ViewData extends RunData {
   /** Where the view is, if not in the Studio. */
   setting?: "lesson" | "following" | "test" | "saved";
   note?: string;
+  /** The id of a row to select. */
+  pointAt?: string;
   /** For a lesson: the panel to open, and the seq of the last event to show. */
   panel?: string;
   until?: number;

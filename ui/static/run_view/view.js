@@ -229,15 +229,17 @@ export class View {
     this.timeline.drawDrafts(draftsOf(scene, latest));
     const ending = endingOf(scene, latest);
     if (ending !== this.ending) {
-      const takesFollowUp = !this.data.recording && !this.data.setting;
+      const isOwn = !this.data.recording && !this.data.setting;
       this.ending = ending;
-      drawEnding(this.part("ending"), ending, takesFollowUp ? (text) => this.request({ followUp: text }) : null);
+      drawEnding(this.part("ending"), ending, isOwn ? (what) => this.request(what) : null);
     }
     this.packet.draw(scene.bars, changed.bars);
     this.findings.draw(scene.state.get("findings") ?? null, !latest.going && !this.data.setting);
     this.#drawCode();
     this.player.draw(scene, Boolean(latest.going));
     this.#drawStanding();
+    if (!this.selected && !byHand && this.data.pointAt && scene.rows.has(this.data.pointAt))
+      this.select(this.data.pointAt);
     if (this.selected && !scene.rows.has(this.selected) && !scene.nodes.has(this.selected)) this.select(null);
     this.#showPacket();
     this.timeline.follow(byHand);
