@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
+from engine.analysis.causes import Cause
 from engine.assistants import case_writing, correcting, drafting, rewriting
 from engine.assistants.correcting import Correction
 from engine.assistants.drafting import Drafted
@@ -83,6 +84,16 @@ class Assistants:
         def work(job: Job[str]) -> None:
             job.stage = "Revising the instructions"
             job.result = rewriting.revise(job, agent.instructions, request)
+
+        return self._job(agent, None).begin(work)
+
+    def trace(self, run_id: str, agent: AgentSpec, right: str, what_is_off: str) -> Job[Cause]:
+        """The first part of `correct`, alone."""
+        events = self._runs.events(self._runs.summary(run_id).id)
+        complaint = correcting.checked_complaint(events, right, what_is_off)
+
+        def work(job: Job[Cause]) -> None:
+            job.result = correcting.find_cause(job, events, complaint, self._inventory)
 
         return self._job(agent, None).begin(work)
 

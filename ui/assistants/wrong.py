@@ -165,9 +165,8 @@ def _proposal(found: Correction, agent: AgentSpec, events: Sequence[AnyEvent]) -
     if found.broken:
         st.error(f"The change breaks {count(len(found.broken), 'other case')} that passed before.")
         for case, answer in found.broken[:_MOST_BROKEN_SHOWN]:
-            st.text(
-                f"{one_line(case.asked, 140)}\nExpected “{one_line(case.wanted, 80)}”, and now got “{one_line(answer, 140)}”."
-            )
+            got = f"Expected “{one_line(case.wanted, 80)}”, and now got “{one_line(answer, 140)}”."
+            st.text(f"{one_line(case.asked, 140)}\n{got}")
     elif found.others:
         rest = f" {found.not_run:,} more were not run." * bool(found.not_run)
         st.success(f"It breaks none of the agent's {count(found.others, 'other case')}.{rest}")
