@@ -88,7 +88,7 @@ FAULTS = [
         "How long is a quote good for?",
         [search("quote valid"), "Probably 30 days."],
         "21 days",
-        broken="error",
+        broken="fail",
     ),
     Fault("cut_short", "What is the late fee?", [search("late fee"), "There is none."], "4%", broken="empty"),
     Fault(

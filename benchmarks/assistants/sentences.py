@@ -31,6 +31,5 @@ def measure(workspace, model):
         right += is_right
         print(f"{'right' if is_right else 'WRONG'} {times[-1]:4.0f} s  {sentence}")
         print("     ", *([agent.written(), job.result.drafted.notes] if agent else [job.problem]))
-    print(
-        f"{right} of {len(SENTENCES)} are right. The median took {statistics.median(times):.0f} s, the first {times[0]:.0f} s."
-    )
+    took = f"The median took {statistics.median(times):.0f} s, and the first {times[0]:.0f} s."
+    print(f"{right} of {len(SENTENCES)} are right. {took}")

@@ -44,7 +44,7 @@ def went_wrong(workspace, stand_in, bench):
             "12 + 14",
         ),
         (LEAVE, [SEARCH], {"limits": {"steps": 1}}, "", "cut_short", "request", ""),
-        (LEAVE, [SEARCH, "20."], {"tools": [READER | {"fault": "error"}]}, "27", "cut_short", "observation", ""),
+        (LEAVE, [SEARCH, "20."], {"tools": [READER | {"fault": "fail"}]}, "27", "cut_short", "observation", ""),
         (
             LEAVE,
             [SEARCH, "25."],
