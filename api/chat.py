@@ -22,12 +22,12 @@ from ui.assets import CHAT_STYLES, static_text
 if TYPE_CHECKING:
     from engine.triggers.visits import Visit
 
-_POLICY = (
+POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
-_HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin", "X-Robots-Tag": "noindex"}
-_STALE = "The page sent something that cannot be used. Reload it"
+PAGE_HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin", "X-Robots-Tag": "noindex"}
+STALE = "The page sent something that cannot be used. Reload it"
 
 
 class _Question(BaseModel):
@@ -54,9 +54,9 @@ def page(request: Request) -> Response:
         "about": escape(json.dumps(about)),
         "styles": "".join(map(static_text, CHAT_STYLES)),
     }
-    policy = " ".join([_POLICY, *link.settings.sites])
+    policy = " ".join([POLICY, *link.settings.sites])
     return HTMLResponse(
-        static_text("chat/chat.html").format(**parts), 200, {**_HEADERS, "Content-Security-Policy": policy}
+        static_text("chat/chat.html").format(**parts), 200, {**PAGE_HEADERS, "Content-Security-Policy": policy}
     )
 
 
@@ -66,7 +66,7 @@ def _visit(request: Request) -> "Visit":
 
 async def _answered(work: Callable[[], Any]) -> Response:
     done = await run_in_threadpool(work)
-    return done if isinstance(done, Response) else JSONResponse(done or {}, headers=_HEADERS)
+    return done if isinstance(done, Response) else JSONResponse(done or {}, headers=PAGE_HEADERS)
 
 
 @refusing
@@ -94,7 +94,7 @@ async def ask(request: Request) -> Response:
 
     visit = await run_in_threadpool(_visit, request)
     async with task_in(request, '{"task": "…"}') as (fields, files):
-        asked = checked(_Question, fields, _STALE)
+        asked = checked(_Question, fields, STALE)
 
         def start() -> dict[str, str]:
             with admitted(server.owners_workspace()):
@@ -106,14 +106,14 @@ async def ask(request: Request) -> Response:
 @refusing
 async def act(request: Request) -> Response:
     visit, run_id = await run_in_threadpool(_visit, request), request.path_params["run"]
-    said = checked(_Said, await json_in(request, "{}"), _STALE)
+    said = checked(_Said, await json_in(request, "{}"), STALE)
     actions: dict[str, Callable[[], None]] = {
         "stop": lambda: visit.stop(run_id),
         "reply": lambda: visit.reply(run_id, said.text),
         "rate": lambda: visit.rate(run_id, said.is_good, said.text),
     }
     if request.path_params["action"] not in actions:
-        raise UserError(f"{_STALE}.")
+        raise UserError(f"{STALE}.")
     return await _answered(actions[request.path_params["action"]])
 
 

@@ -18,7 +18,7 @@ from ui.server import hosting
 _OUR_HOSTS = ("localhost", "127.0.0.1")
 _OPEN_PATHS, _OPEN_FOLDERS = (
     ("/join", "/sign-out", "/health"),
-    ("/enter/", "/api/", "/chat/", "/hooks/", "/static/", "/view/static/"),
+    ("/enter/", "/api/", "/chat/", "/vote/", "/hooks/", "/static/", "/view/static/"),
 )
 """These check a code, a link or a token of their own, or hold nothing of anyone's."""
 

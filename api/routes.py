@@ -5,7 +5,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import Receive, Scope, Send
 
-from api import chat, editor, run_view, sign_in, webhooks
+from api import chat, editor, run_view, sign_in, voting, webhooks
 from api.guard import member_of
 from engine.errors import StorageError, UserError
 from ui import server
@@ -39,6 +39,7 @@ ROUTES = [
     *editor.ROUTES,
     *sign_in.ROUTES,
     *chat.ROUTES,
+    *voting.ROUTES,
     *webhooks.ROUTES,
     Route("/health", _health),
     Route("/view/waiting", _waiting),

@@ -9,6 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
@@ -16,7 +17,10 @@ from starlette.routing import Route
 
 from api.downloads import download, picture, workbook_download
 from api.guard import member_of
+from api.requests import json_in, refusing
 from engine.errors import StorageError, UserError
+from engine.support.validation import checked
+from engine.values.event_parts import Written
 from ui import server
 from ui.assets import STATIC, VIS_NETWORK, vis_network
 from ui.run_view import tickets
@@ -31,6 +35,11 @@ _STREAM_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 _open_streams: set[object] = set()
+
+
+class _Reply(BaseModel):
+    path: str
+    written: Written
 
 
 @cache
@@ -156,6 +165,17 @@ async def table(request: Request, space: "Workspace") -> Response:
     return await run_in_threadpool(look_up)
 
 
+@_for_ticket_holders
+async def reply(request: Request, space: "Workspace") -> Response:
+    """From Present, where the room is the model."""
+    from engine import events
+
+    sent = checked(_Reply, await json_in(request, "{}"), "The reply cannot be used")
+    response = events.Response(path=sent.path, written=sent.written, keep_stepping=True)
+    await run_in_threadpool(space.runs.respond, request.path_params["run"], response)
+    return JSONResponse({})
+
+
 def _number(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else 0
 
@@ -168,4 +188,5 @@ ROUTES = [
     Route("/view/runs/{run}/files/{sha256}", file),
     Route("/view/runs/{run}/previews/{sha256}", preview),
     Route("/view/runs/{run}/tables/{place}", table),
+    Route("/view/runs/{run}/reply", refusing(reply), methods=["POST"]),
 ]

@@ -13,6 +13,7 @@ VIEW_STYLES = (
     "page/clickable.css",
 )
 CHAT_STYLES = (*VIEW_STYLES, "run_view/saved.css", "task/task.css", "chat/chat.css")
+VOTE_STYLES = ("colours.css", "run_view/saved.css", "vote/vote.css")
 EDITOR_STYLES = (*VIEW_STYLES, "task/task.css", "editor/editor.css", "editor/form.css")
 VIS_NETWORK = "run_view/vis-network.js"
 """The name under which the scripts import the library that pyvis carries."""

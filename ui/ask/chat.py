@@ -16,7 +16,7 @@ from engine.values.task import Task
 from ui import components
 from ui.assistants import wrong
 from ui.interventions import questions
-from ui.run_view import mount
+from ui.run_view import mount, present
 from ui.server import feed, workspace
 from ui.widgets import input_fields, messages, ticking
 from ui.widgets.binding import BoundValues
@@ -137,4 +137,4 @@ def _reply(run: RunSummary) -> None:
             st.caption(messages.as_typed(notice.text))
     with st.expander("How it got there"):
         beats = [patch["state"]["beat"] for patch in patches[1:-1] if "beat" in patch["state"]]
-        st.text("\n".join(f"{beat['lead']} {beat['text']}" for beat in beats[:200]) or "It used no tool.")
+        st.text("\n".join(map(present.as_text, beats[:200])) or "It used no tool.")

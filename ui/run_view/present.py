@@ -10,11 +10,13 @@ from engine.events import AnyEvent, Start
 from engine.log import narration
 from engine.log.paths import PathIndex, is_guided_call
 from engine.support.text import count, one_line
-from engine.tool import TOOL_FAILED
+from engine.tool import TOOL_FAILED, Table
+from engine.values.event_parts import Json, ToolInfo
+from engine.values.fields import shown
 from ui.run_view.markdown import unmarked
 from ui.run_view.patch import Patch
 
-_LONGEST = 170
+_LONGEST, _ROWS, _COLUMNS = 170, 6, 4
 _WHY_IT_ENDED = "The run ends without an answer."
 _TOLD_NOTICES: tuple[events.NoticeKind, ...] = ("escalated", "downgraded", "summarized", "compacted", "forked")
 
@@ -24,21 +26,42 @@ class Beats:
         self._start, self._paths = start, PathIndex()
         self._tools: dict[str, str] = {}
         self._ideas: dict[str, str] = {}
+        self._packets: dict[int, int] = {}
+        """By step: the sizes that no beat has carried yet."""
 
     def apply(self, event: AnyEvent, patch: Patch) -> None:
         self._paths.note(event)
+        self._packets |= {bar["step"]: bar["total"] for bar in patch.bars.values()}
         if told := self._told(event):
             phase, lead, text = told
             if isinstance(event, events.Action | events.Observation) and is_guided_call(event):
                 phase = "guidance"  # It is no part of the model's loop, and nothing for a room to guess.
             step = self._paths.step_of(event.path)
             patch.state["beat"] = {"phase": phase, "lead": lead, "text": plain(text), "step": step and step.step}
+            patch.state["beat"] |= self._beside_the_words(event)
             if isinstance(event, events.Observation) and not event.ok:
                 patch.state["beat"]["tone"] = "failed"
             if isinstance(event, events.Action | events.Observation) and (mark := narration.alteration(event)):
                 patch.state["beat"]["aside"] = mark.replace(" by you", " by hand")
             if isinstance(event, events.End) and event.unsourced:
                 patch.state["beat"]["caution"] = narration.no_source(event.unsourced)
+
+    def _beside_the_words(self, event: AnyEvent) -> Json:
+        """What a room could vote for and what was chosen, a table, and the sizes of new packets."""
+        more: Json = {"sizes": list(self._packets.items())} if self._packets else {}
+        self._packets = {}
+        match event:
+            case Start():
+                titles = (_short(tool.title) for member in event.everyone() for tool in member.tools)
+                more["options"] = list(dict.fromkeys(titles))
+            case events.Action() if not is_guided_call(event):
+                more["chose"] = self._tools[event.path]
+            case events.Observation(table=Table() as table) if _is_worth_a_table(table):
+                rows = [[_short(shown(cell)) for cell in row[:_COLUMNS]] for row in table.rows[:_ROWS]]
+                more["table"] = {"columns": list(map(_short, table.columns[:_COLUMNS])), "rows": rows}
+            case events.Question(step=events.PendingStep() as step):
+                more["turn"] = {"path": event.path, "tools": list(map(_to_vote_for, step.tools))}
+        return more
 
     def _told(self, event: AnyEvent) -> tuple[str, str, str] | None:
         match event:
@@ -47,7 +70,7 @@ class Beats:
             case events.Thought():
                 return "thought", "It thinks:", event.text
             case events.Action():
-                tool = self._tools[event.path] = one_line(narration.tool_title(self._start, event), 30)
+                tool = self._tools[event.path] = _short(narration.tool_title(self._start, event))
                 given = ", ".join(_words(list(event.args.values())))
                 given = "Everything in the files." if given == "*" and is_guided_call(event) else given
                 who = "Loopglass, not the model," if is_guided_call(event) else "It"
@@ -77,6 +100,8 @@ class Beats:
                 return "guidance", "Loopglass helps the model:", event.text
             case events.Notice() if event.kind in _TOLD_NOTICES:
                 return "notice", "Along the way:", event.text
+            case events.Question(step=events.PendingStep(is_yours=True, form=None)):
+                return "turn", "The room is the model:", "What should it do next?"
             case events.Question() if not event.step and not event.is_pause:
                 return "notice", "It waits for a person:", event.text
             case events.End() if event.answer is not None:
@@ -84,6 +109,11 @@ class Beats:
             case events.End():
                 return "failed", f"{narration.ending_words(event)}.", event.why or _WHY_IT_ENDED
         return None
+
+
+def as_text(beat: Json) -> str:
+    rows = "; ".join(", ".join(row) for row in beat.get("table", {}).get("rows", ()))
+    return f"{beat['lead']} {beat['text']} {rows}".strip()
 
 
 def plain(text: str) -> str:
@@ -107,8 +137,25 @@ def _both_ends(answer: str) -> str:
 def _result(observation: events.Observation) -> str:
     if (table := observation.table) is None:
         return observation.text if observation.ok else observation.text.removeprefix(TOOL_FAILED)
-    rows = "; ".join(", ".join(map(str, row)) for row in table.rows[:20])
-    return rows if len(table.rows) == 1 else f"{count(len(table.rows), 'row')}: {rows}"
+    if not _is_worth_a_table(table):
+        return ", ".join(shown(cell) for row in table.rows for cell in row) or "No rows."
+    is_cut = len(table.rows) > _ROWS or len(table.columns) > _COLUMNS
+    return count(len(table.rows), "row") + (", starting with these." if is_cut else ".")
+
+
+def _is_worth_a_table(table: Table) -> bool:
+    return len(table.rows) * len(table.columns) > 1
+
+
+def _short(words: str) -> str:
+    return one_line(words, 30)
+
+
+def _to_vote_for(tool: ToolInfo) -> Json:
+    properties = tool.parameters.get("properties", {})
+    needed = [name for name in tool.parameters.get("required", list(properties)[:1]) if name in properties]
+    fields = [{"name": name, "isText": properties[name].get("type") == "string"} for name in needed]
+    return {"name": tool.sent_as, "title": _short(tool.title), "fields": fields}
 
 
 def _words(value: Any) -> Iterator[str]:

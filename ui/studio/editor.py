@@ -45,6 +45,7 @@ def show(run: RunSummary | None, question: Question | None, hides_run: bool) -> 
         "openTab": chosen.tab,
         "isBorrowed": chosen.is_borrowed,
         "hidesRun": hides_run,
+        "presents": chosen.presents,
         "note": _reminder(),
         **(_about(run, question) if run else {"run": None}),
     }

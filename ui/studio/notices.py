@@ -35,7 +35,15 @@ def show(run: RunSummary | None, question: Question | None) -> None:
         meaning_search.offer()
     questions.show_problem()
     if _is_being_model(run, question):
-        st.toggle("Show the whole run, which a model never sees", key="peeking")
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.toggle("Show the whole run, which a model never sees", key="peeking")
+            st.button("Let the room be the model", type="tertiary", on_click=_present)
+
+
+def _present() -> None:
+    chosen, st.session_state["peeking"] = selection.current(), True
+    chosen.presents += 1
+    selection.open_draft(chosen.key, "watch")
 
 
 def hides_run(run: RunSummary | None, question: Question | None) -> bool:

@@ -46,6 +46,8 @@ class Selection:
     """It is what a bare address leads to."""
     problem: str = ""
     """It stays until it is dealt with, since the editor has the page drawn again for many small reasons."""
+    presents: int = 0
+    """How often the page has asked for Present."""
     left_running: dict[str, str] = field(default_factory=dict)
     """By draft: its run, which was going when another agent was chosen."""
 

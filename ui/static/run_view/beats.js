@@ -1,6 +1,9 @@
 // A beat is one screen of a presentation.
 
-/** @import { Beat, Patch } from "./types.js" */
+/** @import { Beat, Decision, Patch } from "./types.js" */
+
+const ANSWER = "Give the answer";
+const [MOST_OPTIONS, MOST_OPTIONS_TO_GUESS] = [30, 5];
 
 /**
  * Each beat of a run, with the task, the agent's picture and the words that say what the run is.
@@ -12,9 +15,44 @@ export function beatsOf(patches) {
   if (!start?.about) return [];
   const { origin, agent, model } = start.about;
   const [about, task] = [origin || `${agent} · ${model}`, start.beat?.text];
-  return patches.flatMap(({ state }) =>
-    state.beat ? { about, task, ...(start.outline && { outline: start.outline }), ...state.beat } : [],
-  );
+  /** @type {number[]} */
+  const packets = [];
+  const shared = {
+    about,
+    task,
+    packets,
+    options: start.beat?.options,
+    ...(start.outline && { outline: start.outline }),
+  };
+  return patches.flatMap(({ state: { beat } }, place) => {
+    for (const [step, tokens] of beat?.sizes ?? []) packets[step - 1] = tokens;
+    // A turn that has been taken is told by what followed.
+    return beat && !(beat.turn && place < patches.length - 1) ? { ...shared, sent: packets.length, ...beat } : [];
+  });
+}
+
+/**
+ * What the room can vote on after this beat, if anything.
+ * @param {Beat[]} beats
+ * @param {number} place
+ * @returns {Decision | undefined}
+ */
+export function decisionAt(beats, place) {
+  const { turn, options: tools = [], phase, task } = beats[place];
+  const id = `${place} ${turn?.path ?? ""} ${task}`;
+  if (turn)
+    return {
+      id,
+      options: [...turn.tools.slice(0, MOST_OPTIONS).map(({ title }) => title), ANSWER],
+      chosen: -1,
+      turn: { ...turn, tools: turn.tools.slice(0, MOST_OPTIONS) },
+    };
+  const next = beats.slice(place + 1, place + 3).find((beat) => beat.phase !== "thought");
+  const chose = next?.phase === "answer" ? ANSWER : next?.chose;
+  if (!chose || !tools.length || phase === "action") return undefined;
+  const listed = [...tools.slice(0, MOST_OPTIONS_TO_GUESS), ...(chose === ANSWER ? [] : [chose])];
+  const options = [...[...new Set(listed)].sort(), ANSWER]; // Sorted, so that its place gives nothing away.
+  return { id, options, chosen: options.indexOf(chose) };
 }
 
 /**

@@ -3,7 +3,7 @@
 import { setText } from "../dom.js";
 import { SourceDialog } from "./source.js";
 
-/** @import { Fetched, Packet, Query, RunData, SourcePage } from "./types.js" */
+/** @import { Fetched, Packet, Query, Reply, RunData, SourcePage } from "./types.js" */
 
 export class Links {
   /** @type {Record<string, string>} */
@@ -61,6 +61,15 @@ export class Links {
   }
 
   /**
+   * Returns what is wrong, if anything.
+   * @param {Reply} reply
+   * @returns {Promise<string | undefined>}
+   */
+  async reply(reply) {
+    return (await this.#json("reply", {}, JSON.stringify(reply))).error;
+  }
+
+  /**
    * @param {string} place
    * @param {number} [page]
    * @returns {Promise<Fetched<SourcePage>>}
@@ -72,10 +81,11 @@ export class Links {
   /**
    * @param {string} path
    * @param {Query} [query]
+   * @param {string} [body]
    */
-  async #json(path, query) {
+  async #json(path, query, body) {
     try {
-      return await (await this.#fetch(path, query)).json();
+      return await (await this.#fetch(path, query, body)).json();
     } catch {
       return { error: "Loopglass is not answering. Start it again, then reload this page." };
     }
@@ -85,13 +95,15 @@ export class Links {
    * A ticket that has expired is renewed once.
    * @param {string} path
    * @param {Query} [query]
+   * @param {string} [body]
    */
-  async #fetch(path, query) {
-    const response = await fetch(this.address(path, query), { headers: this.headers });
+  async #fetch(path, query, body) {
+    const how = { headers: this.headers, method: body ? "POST" : "GET", body };
+    const response = await fetch(this.address(path, query), how);
     if (response.status !== 401) return response;
     this.renew();
     await new Promise((renewed) => setTimeout(renewed, 1000));
-    return fetch(this.address(path, query));
+    return fetch(this.address(path, query), how);
   }
 
   /**

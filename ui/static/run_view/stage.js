@@ -1,11 +1,14 @@
 // Present: a run, or the talk, in large type. It is handed beats, and knows nothing else of them.
 
-import { button, element, focusedElement, setText } from "../dom.js";
+import { button, closestTo, element, focusedElement, setText } from "../dom.js";
 import { Picture } from "../picture/picture.js";
-import { isBeforeChoice, numberedSlide } from "./beats.js";
+import { Ballot } from "./ballot.js";
+import { decisionAt, isBeforeChoice, numberedSlide } from "./beats.js";
+import { packetsUpTo, tableOf } from "./exhibits.js";
+import { Room } from "./room.js";
 import { countOf } from "./standing.js";
 
-/** @import { Beat } from "./types.js" */
+/** @import { Beat, Reply } from "./types.js" */
 
 const FORWARD = ["ArrowRight", "ArrowDown", "PageDown", " ", "Enter"];
 const BACK = ["ArrowLeft", "ArrowUp", "PageUp"];
@@ -36,6 +39,11 @@ function shrink(box, least) {
 export class Stage {
   #place = 0;
   #guessing = false;
+  /** The vote is over, and its outcome is on show. */
+  #isClosed = false;
+  /** A turn has been taken, and what comes of it is shown as it arrives. */
+  #awaitsResult = false;
+  #hasAskedOfRooms = false;
   /** @type {number | undefined} */
   #timer;
   /** @type {number | undefined} */
@@ -49,7 +57,11 @@ export class Stage {
   sentence = element("p", "sentence");
   aside = element("p", "aside");
   caution = element("p", "caution");
-  words = element("div", "words", this.lead, this.sentence, this.aside, this.caution);
+  rows = element("div", "rows");
+  ballot = new Ballot((reply) => this.#takeTurn(reply));
+  words = element("div", "words", this.lead, this.sentence, this.rows, this.aside, this.ballot.element, this.caution);
+  packets = element("p", "packets");
+  room = new Room(() => this.#drawBallot());
   notes = element("p", "notes");
   origin = element("p", "origin");
   back = button("‹ Back", "", () => this.#byHand(-1));
@@ -58,13 +70,19 @@ export class Stage {
   play = button("Autoplay", "", () => this.#setPlaying(!this.#timer));
   speed = Object.assign(element("select"), { ariaLabel: "Speed" });
   guess = this.#toggle("Let the room guess");
+  withPhones = Object.assign(
+    button("Vote by phone", "", () => this.#letIn(!this.room.isOpen)),
+    { hidden: true, ariaPressed: "false" },
+  );
   withNotes = this.#toggle("Speaker notes");
 
   /**
    * @param {HTMLElement} holder
    * @param {() => { beats: Beat[], going: boolean }} show Gives what there is to show at this moment.
+   * @param {(reply: Reply) => Promise<string | undefined>} [reply] Takes a turn, and gives what is wrong, if anything.
    */
-  constructor(holder, show) {
+  constructor(holder, show, reply) {
+    this.reply = reply;
     this.holder = holder;
     this.show = show;
   }
@@ -78,7 +96,10 @@ export class Stage {
     document.fonts.addEventListener("loadingdone", this.#fit);
     this.dialog.focus();
     this.#go(going ? beats.length - 1 : beats[0].notes ? this.#place : 0); // A talk goes on from where it was left.
-    this.#setPlaying(going);
+    this.#setPlaying(going && !beats.at(-1)?.turn);
+    if (this.withPhones.ariaPressed === "true") this.#letIn(true);
+    if (!this.#hasAskedOfRooms) this.withPhones.hidden = !(await Room.isPossible());
+    this.#hasAskedOfRooms = true;
   }
 
   close() {
@@ -87,7 +108,36 @@ export class Stage {
 
   /** For when a live run has more to show. */
   refresh() {
-    if (this.dialog.open) this.#draw();
+    if (!this.dialog.open) return;
+    const { beats } = this.show();
+    const result = beats.findIndex((beat, place) => place >= this.#place && !["turn", "action"].includes(beat.phase));
+    if (this.#awaitsResult && result >= 0) this.#go(result);
+    else this.#draw();
+  }
+
+  /** @param {boolean} isOn */
+  #letIn(isOn) {
+    this.withPhones.ariaPressed = String(isOn);
+    if (isOn) this.guess.ariaPressed = "true";
+    if (isOn) this.room.open();
+    else this.room.close(true);
+    this.#draw();
+  }
+
+  /** @param {Reply} reply */
+  async #takeTurn(reply) {
+    this.#awaitsResult = true;
+    const problem = await this.reply?.(reply);
+    if (problem) this.#awaitsResult = false;
+    else this.dialog.focus();
+    return problem;
+  }
+
+  get #decision() {
+    const { beats } = this.show();
+    return beats[this.#place]?.turn || (this.#guessing && this.room.isOpen)
+      ? decisionAt(beats, this.#place)
+      : undefined;
   }
 
   /** @param {string} label */
@@ -106,15 +156,36 @@ export class Stage {
       this.speed.add(new Option(name, String(speed), false, speed === 1));
     this.words.ariaLive = "polite";
     const middle = element("div", "scene", this.easel, this.words);
-    const controls = [this.back, this.next, this.progress, this.play, this.speed, this.guess, this.withNotes];
+    const controls = [
+      this.back,
+      this.next,
+      this.progress,
+      this.play,
+      this.speed,
+      this.guess,
+      this.withPhones,
+      this.withNotes,
+    ];
     const exit = button("Exit", "", () => this.close());
-    dialog.append(this.asked, middle, this.notes, this.origin, element("div", "controls", ...controls, exit));
+    const foot = element("div", "foot", this.origin, this.packets);
+    dialog.append(
+      this.asked,
+      element("div", "floor", middle, this.room.card),
+      this.notes,
+      foot,
+      element("div", "controls", ...controls, exit),
+    );
     new ResizeObserver(() => requestAnimationFrame(this.#fit)).observe(middle);
     dialog.addEventListener("keydown", (event) => this.#key(event));
     // A clicker's keys must still work after a button was clicked, or has been disabled under the pointer.
-    dialog.addEventListener("click", (event) => event.detail && event.target !== this.speed && dialog.focus(), true);
+    dialog.addEventListener(
+      "click",
+      (event) => event.detail && !closestTo(event, "select, form") && dialog.focus(),
+      true,
+    );
     dialog.addEventListener("close", () => {
       this.#setPlaying(false);
+      this.room.close(false);
       document.fonts.removeEventListener("loadingdone", this.#fit);
       if (document.fullscreenElement) document.exitFullscreen();
     });
@@ -143,15 +214,19 @@ export class Stage {
   }
 
   #advance() {
-    const isChoice = isBeforeChoice(this.show().beats, this.#place);
-    if (this.guess.ariaPressed === "true" && isChoice && !this.#guessing) this.#go(this.#place, true);
+    const { beats } = this.show();
+    const [isChoice, decision] = [isBeforeChoice(beats, this.#place), this.#decision];
+    if (decision && (!this.#isClosed || decision.turn)) {
+      this.#isClosed = true;
+      this.#draw();
+    } else if (this.guess.ariaPressed === "true" && isChoice && !this.#guessing) this.#go(this.#place, true);
     else this.#go(this.#place + 1);
   }
 
   /** @param {number} place */
   #go(place, guessing = false) {
     this.#place = Math.max(0, Math.min(place, this.show().beats.length - 1));
-    this.#guessing = guessing;
+    [this.#guessing, this.#isClosed, this.#awaitsResult] = [guessing, false, false];
     this.#draw();
   }
 
@@ -169,7 +244,7 @@ export class Stage {
       this.#timer = setTimeout(
         () => {
           this.#advance();
-          if (this.#guessing || this.#isOver) this.#setPlaying(false);
+          if (this.#guessing || this.#decision || this.#isOver) this.#setPlaying(false);
           else wait();
         },
         (1400 + 45 * letters) / Number(this.speed.value),
@@ -186,13 +261,15 @@ export class Stage {
 
   #draw() {
     const { beats, going } = this.show();
+    this.#place = Math.min(this.#place, beats.length - 1); // A turn goes once it is taken.
     const beat = beats[this.#place];
+    /** @type {Beat} */
     const shown = this.#guessing
       ? { ...GUESS, aside: beat.task === beat.text ? "" : `${beat.lead} ${beat.text}` }
       : beat;
     this.dialog.dataset.phase = shown.phase;
     this.dialog.classList.toggle("no-loop", !beat.outline);
-    this.words.className = `words ${shown.tone ?? shown.phase}`;
+    this.words.className = `words ${shown.turn ? "guess" : (shown.tone ?? shown.phase)}`;
     this.picture.draw(beat.outline);
     this.dialog.classList.toggle("wide-loop", this.picture.plan.width > 3 * this.picture.plan.height);
     this.picture.light({ lit: shown.lit ?? [], stateOf: () => undefined, count: countOf(shown) });
@@ -200,6 +277,8 @@ export class Stage {
     setText(this.lead, shown.lead);
     setText(this.sentence, shown.text);
     setText(this.aside, shown.aside ?? "");
+    this.rows.replaceChildren(...(shown.table ? [tableOf(shown.table)] : []));
+    this.packets.replaceChildren(...packetsUpTo(beats, this.#place));
     setText(this.caution, shown.caution ?? "");
     setText(this.origin, beat.about ?? "");
     setText(this.notes, beat.notes ?? "");
@@ -209,8 +288,22 @@ export class Stage {
     setText(this.progress, `${this.#place + 1} of ${beats.length}${going ? ", live" : ""}`);
     const focused = focusedElement(this.dialog);
     this.back.disabled = this.#place === 0 && !this.#guessing;
-    this.next.disabled = this.#place === beats.length - 1;
+    this.next.disabled = this.#place === beats.length - 1 && !(beat.turn && this.room.isOpen && !this.#isClosed);
     if (focused?.matches(":disabled")) this.dialog.focus();
+    this.#drawBallot();
+  }
+
+  /** The phones are told what the screen says, and no more. */
+  #drawBallot() {
+    const [beat, decision] = [this.show().beats[this.#place], this.#decision];
+    if (!beat) return;
+    const text =
+      decision && !decision.turn ? this.aside.textContent : `${this.lead.textContent} ${this.sentence.textContent}`;
+    const screen = { task: beat.task, text: text.slice(0, 500), ballot: decision?.id, options: decision?.options };
+    if (!this.#isClosed) this.room.show(screen);
+    const outcome = this.ballot.draw(decision, this.room.counts, this.#isClosed);
+    if (outcome) setText(this.sentence, outcome);
+    if (outcome) this.room.show({ ...screen, text: "", is_closed: true, outcome });
     this.#fit();
   }
 

@@ -160,13 +160,42 @@ export interface Beat {
   aside?: string;
   caution?: string;
   lit?: string[];
+  table?: { columns: string[]; rows: string[][] };
+  /** The agent's tools, in its first beat, and the one that an Action chose. */
+  options?: string[];
+  chose?: string;
+  turn?: Turn;
+  /** The packets that have been sent since the last beat. */
+  sizes?: [step: number, tokens: number][];
   /** Only the talk has these. */
   notes?: string;
-  /** `beatsOf` adds these three. */
+  /** `beatsOf` adds the rest. These are the sizes of all the run's packets, and how many have been sent by now. */
+  packets?: number[];
+  sent?: number;
   outline?: Outline;
   about?: string;
   task?: string;
 }
+
+/** A step that waits for a person to be the model. */
+export type Turn = {
+  path: string;
+  tools: { name: string; title: string; fields: { name: string; isText: boolean }[] }[];
+};
+export type Reply = { path: string; written: { tool?: string; args?: object; answer?: string } };
+/** The last option is to answer. `chosen` is the model's, unless it is the room's turn. */
+export type Decision = { id: string; options: string[]; chosen: number; turn?: Turn };
+
+// engine/classroom/voting.py
+
+export type RoomScreen = {
+  task?: string;
+  text?: string;
+  ballot?: string;
+  options?: string[];
+  is_closed?: boolean;
+  outcome?: string;
+};
 
 // source_page.py and file_pages.py
 
@@ -228,6 +257,8 @@ export interface ViewData extends RunData {
   note?: string;
   /** The id of a row to select. */
   pointAt?: string;
+  /** Present opens each time that this goes up. */
+  presents?: number;
   /** For a lesson: the panel to open, and the seq of the last event to show. */
   panel?: string;
   until?: number;

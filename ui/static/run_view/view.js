@@ -94,7 +94,11 @@ export class View {
       this.#drawCode();
       this.#drawPicture();
     });
-    this.stage = new Stage(root, () => ({ beats: beatsOf(this.scene.patches), going: Boolean(this.latest.going) }));
+    this.stage = new Stage(
+      root,
+      () => ({ beats: beatsOf(this.scene.patches), going: Boolean(this.latest.going) }),
+      (reply) => links.reply(reply),
+    );
     part("present").onclick = () => this.stage.open();
     this.stream = new Stream(
       () => links.address("stream", { after: String(this.scene.patches.length) }),
@@ -118,6 +122,7 @@ export class View {
     const wentBack = data.until && before.until && data.until < before.until;
     if (data.run !== before.run || wentBack) this.#reset(before.run);
     if (data.run && (data.status !== this.latest.status || data.until !== before.until)) this.stream.open();
+    if (data.run === before.run && (data.presents ?? 0) > (before.presents ?? 0)) this.stage.open();
     if (data.panel && data.panel !== before.panel) this.#showPanel(data.panel);
     this.#drawStanding();
     this.#fillWindow();
