@@ -1,4 +1,4 @@
-"""Every command about one agent, one run or the backups."""
+"""Every command about one agent, one run, the course or the backups."""
 
 import sys
 from argparse import Namespace
@@ -75,6 +75,22 @@ def export(options: Namespace) -> int:
         raise UserError("A ZIP cannot be shown in a terminal. Send it to a file by adding: > agent.zip")
     else:
         workspace.transfer.export_with_files(sys.stdout.buffer, spec, saved)
+    return 0
+
+
+def course(options: Namespace) -> int:
+    from ui.sharing.course_page import course_page
+
+    lessons = Workspace(TOOLS).lessons
+    known = lessons.course() | lessons.own()
+    names = {str(number): id for number, id in enumerate(lessons.course(), 1)}
+    names |= {name.casefold(): id for id, lesson in known.items() for name in (id, lesson.title)}
+    for name in (name for name in map(typed, options.lesson) if name.casefold() not in names):
+        raise UserError(f"There is no lesson “{one_line(name, 80)}”. Give its number in the course, or its title.")
+    ids = [names[typed(name).casefold()] for name in options.lesson] or lessons.course()
+    if sys.stdout.isatty():
+        raise UserError("A web page cannot be shown in a terminal. Send it to a file by adding: > course.html")
+    sys.stdout.buffer.write(course_page({id: known[id] for id in ids}).encode())
     return 0
 
 

@@ -152,6 +152,10 @@ def _parser() -> argparse.ArgumentParser:
     link.add_argument("--url", type=_url, help="the server's address")
     command("copy-home", "copy the SQLite home into the PostgreSQL database of LOOPGLASS_DATABASE_URL")
     _check_options(command("check", "try each strategy on a real model, for a few cents, and say what fails"))
+    which = "a number in the course, or any lesson's title; can be given several times (default: the whole course)"
+    command("course", "print the lessons, the talk and the glossary as one web page").add_argument(
+        "--lesson", action="append", default=[], metavar="L", help=which
+    )
     backup = command("backup", "save the database, files and settings as one ZIP")
     backup.add_argument("file", metavar="FILE", nargs="?", help="where to (default: backups/ in the home folder)")
     command("restore", "go back to a backup, after backing up what is here").add_argument("file", metavar="FILE")

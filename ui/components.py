@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from engine.values.event_parts import Json
-from ui.assets import EDITOR_STYLES, PICTURE_STYLES, VIEW_STYLES, static_text
+from ui.assets import EDITOR_STYLES, LESSON_STYLES, PICTURE_STYLES, VIEW_STYLES, static_text, view_html
 
 _LOADER = """
 export default function (component) {
@@ -29,13 +29,12 @@ def mount(name: str, key: str, data: Json, on_request: Callable[[Any], None]) ->
         if request := st.session_state[key].get("request"):
             on_request(request)
 
-    _component(name, static_text(f"{name}.html"), VIEW_STYLES)(key=key, data=data, on_request_change=requested)
+    styles = LESSON_STYLES if name.startswith("lesson/") else VIEW_STYLES
+    _component(name, view_html(name), styles)(key=key, data=data, on_request_change=requested)
 
 
 def editor() -> Any:
-    """It has a run view of its own."""
-    html = static_text("editor/editor.html").replace("<!-- run view -->", static_text("run_view/view.html"))
-    return _component("editor/editor", html, EDITOR_STYLES)
+    return _component("editor/editor", view_html("editor/editor"), EDITOR_STYLES)
 
 
 def picture(outline: Json, key: str) -> None:

@@ -38,4 +38,5 @@ def _asked(lesson: Lesson, screen: Screen) -> Hashable:
         screen.spot and screen.spot.step,
         screen.play and screen.goal,
         screen.challenge,
+        bool(screen.build),
     )

@@ -61,6 +61,10 @@ class ChallengeTask(Goal):
     task: Words
 
 
+class Scored(Goal):
+    run: Name
+
+
 class Screen(Strict):
     say: Words
     run: Name | None = None
@@ -77,16 +81,27 @@ class Screen(Strict):
     play: bool = False
     """The learner is the model, for the agent and the task of `run`."""
     challenge: tuple[ChallengeTask, ...] = Field(default=(), max_length=10)
+    build: Name | None = None
+    """The learner builds the loop. It must answer the task of `run`, and stop this run, which has no answer."""
+    scored: tuple[Scored, ...] = Field(default=(), max_length=20)
+    """Runs that are shown as the results of a test set."""
 
     @property
     def is_only_to_read(self) -> bool:
-        return not (self.choices or self.spot or self.play or self.challenge)
+        return not (self.choices or self.spot or self.play or self.challenge or self.build)
+
+    @property
+    def runs(self) -> set[str]:
+        named = self.run, self.build, *(one.run for one in self.choices), *(one.run for one in self.scored)
+        return set(filter(None, named))
 
     @model_validator(mode="after")
     def _can_be_done(self) -> Self:
-        if sum(map(bool, (self.choices, self.spot, self.play, self.challenge))) > 1:
-            raise ValueError("it can have only one of choices, spot, play and challenge")
-        if not self.run and (self.spot or self.play or self.edit or self.then):
+        if sum(map(bool, (self.choices, self.spot, self.play, self.challenge, self.build))) > 1:
+            raise ValueError("it can have only one of choices, spot, play, challenge and build")
+        if self.scored and (self.run or self.challenge):
+            raise ValueError("“scored” takes the place of a run, so it cannot have one too")
+        if not self.run and (self.spot or self.play or self.edit or self.then or self.build):
             raise ValueError("it needs a run")
         if (self.choices or self.spot) and not self.question:
             raise ValueError("it needs a question")
@@ -121,7 +136,7 @@ class Lesson(Strict):
     @cached_property
     def files_read(self) -> set[str]:
         """The hash of each file that a run on one of its screens cites or wrote. A tool may have been given more."""
-        names = {name for s in self.screens for name in (s.run, *(choice.run for choice in s.choices)) if name}
+        names = {name for screen in self.screens for name in screen.runs}
         seen = [event for name in names for event in self.events(name) if isinstance(event, Observation)]
         cited = {source.sha256 for event in seen for source in event.sources if source.sha256}
         return cited | {sha256 for event in seen for sha256 in event.wrote.values()}
@@ -171,10 +186,18 @@ def lesson_from(given: Any) -> Lesson:
     for number, screen in enumerate(lesson.screens, 1):
         try:
             work += sum(_goal_work(screen.goal, lesson.events(choice.run)) for choice in screen.choices if choice.run)
+            work += sum(_goal_work(one, lesson.events(one.run)) for one in screen.scored)
             if work > _MOST_GOAL_WORK:
                 raise UserError("the goals up to here are too much to check. Use fewer, or shorter runs.")
             if screen.choices and not any(lesson.is_right(screen, choice) for choice in screen.choices):
                 raise UserError("none of its choices meets its goal.")
+            if screen.build and list(map(_has_answer, map(lesson.events, (str(screen.run), screen.build)))) != [
+                True,
+                False,
+            ]:
+                raise UserError(
+                    "its run must end in an answer, and the run under “build” must reach its limit of steps."
+                )
             if screen.run:
                 outline_of(screen.run).check(screen)
         except UserError as error:
@@ -184,6 +207,11 @@ def lesson_from(given: Any) -> Lesson:
 
 def write_lesson(lesson: Lesson) -> str:
     return write_yaml({"format": FORMAT, **lesson.model_dump(mode="json", exclude_defaults=True)})
+
+
+def _has_answer(events: list[AnyEvent]) -> bool | None:
+    """False for a run that its limit of steps stopped, and None for any other ending."""
+    return {"answered": True, "step_limit": False}.get(events[-1].reason) if isinstance(events[-1], End) else None
 
 
 def _goal_work(goal: Goal | None, events: list[AnyEvent]) -> int:

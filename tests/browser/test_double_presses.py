@@ -53,7 +53,7 @@ def test_a_second_press_does_nothing(app, new_tab, workspace):
         tab.settle()
         double_click(tab.button("Skip"))
     tab.sees("3 of 5")
-    for words in ("2 of 5", "1 of 5", "You have finished 0 of 12"):
+    for words in ("2 of 5", "1 of 5", "You have finished 0 of 14"):
         tab.settle()
         tab.page.go_back()
         tab.sees(words)

@@ -30,6 +30,12 @@ def be_the_model(tab, *steps, answer):
         tab.press("Send")
 
 
+def build_the_loop(tab, *pieces):
+    tab.page.emulate_media(reduced_motion="reduce")
+    for label in (*pieces, "Run my loop"):
+        tab.press(label)
+
+
 def answers(lesson, screen):
     """Whether each button is right."""
     if screen.spot:
@@ -38,7 +44,7 @@ def answers(lesson, screen):
     return [lesson.is_right(screen, choice) for choice in screen.choices]
 
 
-@pytest.mark.parametrize("ids", [course_ids()[:6], course_ids()[6:]], ids=["first half", "second half"])
+@pytest.mark.parametrize("ids", [course_ids()[:7], course_ids()[7:]], ids=["first half", "second half"])
 def test_every_lesson_is_finished_with_no_model_and_a_wrong_answer(app, new_tab, workspace, ids):
     tab = new_tab(app, f"/learn?lesson={ids[0]}")
     for id in ids:
@@ -50,13 +56,17 @@ def test_every_lesson_is_finished_with_no_model_and_a_wrong_answer(app, new_tab,
                 tab.sees("the one part of the course that needs a model")
                 tab.press("Skip")
                 continue
-            if screen.run and not screen.play:
-                expect(tab.page.locator(".banner")).to_contain_text(re.compile("real run by SmolLM2|written example"))
+            if screen.run and not (screen.play or screen.build):
+                expect(tab.page.locator(".banner")).to_contain_text(re.compile("real run by SmolLM|written example"))
             if screen.play:
                 be_the_model(tab, answer="25.55")
                 expect(verdict(tab)).to_contain_text("Not quite. The run got no result from")
                 search, sum_ = ("Search documents", "query", "cappuccino"), ("Calculator", "expression", "7*3.65")
                 be_the_model(tab, search, sum_, answer="25.55 euros")
+            elif screen.build:
+                build_the_loop(tab, "Send the packet", "Read the reply", "Run the tool")
+                expect(verdict(tab)).to_contain_text("the result never joins the packet")
+                build_the_loop(tab, "Add the result", "Check the limit")
             else:
                 rights = answers(lesson, screen)
                 if False in rights and not has_erred:
@@ -72,10 +82,10 @@ def test_every_lesson_is_finished_with_no_model_and_a_wrong_answer(app, new_tab,
         expect(tab.button("Open in Studio")).to_be_visible()
         tab.press("All lessons" if id == ids[-1] else "Next lesson")
 
-    tab.sees("You have finished 6 of 12")
+    tab.sees("You have finished 7 of 14")
     tab.settle()
     tab.page.reload()
-    tab.sees("You have finished 6 of 12")
+    tab.sees("You have finished 7 of 14")
 
 
 def test_the_first_visit_leads_to_a_lesson_that_hides_what_comes_next(app, new_tab):

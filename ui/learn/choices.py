@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from engine.events import Request
 from engine.lessons.format import Choice
-from engine.lessons.positions import event_at
+from engine.lessons.screens import choices_of
 from ui.learn.place import Place, stop_runs
 from ui.widgets import messages
 
 
 def show(place: Place) -> None:
     with st.container(horizontal=bool(place.screen.spot), gap="xsmall", key="choices"):
-        for number, choice in enumerate(choices_of(place)):
+        for number, choice in enumerate(choices_of(place.lesson, place.screen)):
             is_right = place.lesson.is_right(place.screen, choice)
             st.button(
                 ("✓ " if is_right else "✕ ") * (number == place.chosen) + messages.as_typed(choice.text),
@@ -20,17 +19,6 @@ def show(place: Place) -> None:
                 on_click=_choose,
                 args=[place, number, choice],
             )
-
-
-def choices_of(place: Place) -> list[Choice]:
-    screen = place.screen
-    if not (screen.spot and screen.run):
-        return list(screen.choices)
-    events, spot = place.lesson.events(screen.run), screen.spot
-    steps = (event.step for event in events[: event_at(events, screen.at).seq] if isinstance(event, Request))
-    return [
-        Choice(text=f"Step {n}", right=n == spot.step, why=spot.why if n == spot.step else spot.hint) for n in steps
-    ]
 
 
 def _choose(place: Place, number: int, choice: Choice) -> None:

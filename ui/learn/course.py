@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.lessons.format import Lesson, write_lesson
 from engine.lessons.lessons import left_to_do
-from engine.support.text import file_stem
+from engine.support.text import file_size, file_stem
 from ui.learn import editor, glossary, importing, place, talk
 from ui.server import workspace
 from ui.widgets import messages
@@ -32,6 +32,8 @@ def show() -> None:
         _from_teacher(passed)
         talk.show()
         _own(passed)
+        if st.button("Save the course as a web page"):
+            _as_a_page()
         with st.expander("Glossary"):
             st.html(glossary.whole())
 
@@ -85,6 +87,22 @@ def _own_buttons(id: str, lesson: Lesson) -> None:
     )
     if st.button("Delete", key=f"delete_{id}", type="tertiary"):
         _confirm(id, lesson)
+
+
+@st.dialog("The course as one web page")
+def _as_a_page() -> None:
+    from ui.sharing.course_page import course_page
+
+    course, own = workspace().lessons.course(), workspace().lessons.own()
+    st.write("One file, with the talk and the glossary. It opens from a disk or any web host, and needs no Loopglass.")
+    titles = {id: lesson.title for id, lesson in (course | own).items()}
+    ids = st.multiselect("Lessons", titles, list(course), format_func=titles.__getitem__, wrap=True)
+    if own.keys() & set(ids):
+        st.warning("Whoever gets the file can read the prompts and tool results of your own lessons' runs.")
+    with messages.problems_at("course_page"):
+        html = course_page({id: (course | own)[id] for id in ids}).encode()
+        download_button(f"Download ({file_size(len(html))})", html, "how-agents-work.html", "text/html", type="primary")
+    messages.show_problem("course_page")
 
 
 @st.dialog("Delete this lesson?")

@@ -1,15 +1,19 @@
 """One screen of a lesson: a few sentences and something to do, beside the real run view."""
 
+import json
+from functools import partial
 from typing import cast
 
 import streamlit as st
 
 from engine.events import Start
 from engine.lessons.lessons import course_ids, left_to_do
-from engine.lessons.positions import event_at
+from engine.lessons.screens import on_show
+from engine.values.event_parts import Json
 from ui import components, frame
 from ui.interventions import questions
-from ui.learn import challenge, choices, costs, glossary, live
+from ui.learn import challenge, choices, glossary, live
+from ui.learn.activities import activity
 from ui.learn.place import Place, go
 from ui.run_view import mount
 from ui.server import workspace
@@ -23,7 +27,7 @@ def show(place: Place) -> None:
             _end(place)
         return
     screen = place.screen
-    has_picture = screen.run or screen.challenge or screen.show == "costs"
+    has_picture = screen.run or screen.challenge or screen.scored or screen.show == "costs"
     with st.container(key="lesson" if has_picture else "narrow_page"):
         words, picture = st.columns([3, 8], gap="medium") if has_picture else (st.container(), st.container())
         with words, st.container(key="lesson_words", gap="xsmall"):
@@ -48,7 +52,7 @@ def _words(place: Place) -> None:
         st.html(glossary.verdict(*place.verdict))
     messages.show_problem("lesson")
     _moving_on(place)
-    if screen.run and not screen.play:
+    if screen.run and not (screen.play or screen.build):
         live.offers(place)
 
 
@@ -74,7 +78,7 @@ def _moving_on(place: Place) -> None:
 
 def _picture(place: Place) -> None:
     screen, runs = place.screen, workspace().runs
-    setting = {"setting": "lesson", "panel": screen.show}
+    setting, is_right = {"setting": "lesson", "panel": screen.show}, bool(place.verdict and place.verdict[0])
     with st.container(key="lesson_extras"):
         run = runs.summary(place.live) if place.live else None
         question = questions.oldest(run)
@@ -83,22 +87,21 @@ def _picture(place: Place) -> None:
         questions.show_problem()
         if run and screen.play and question:
             st.container(key="only_packet").empty()
-        if screen.show == "costs":
-            costs.show()
+        if drawn := activity(place.lesson, screen):
+            data = {"activity": json.dumps(drawn)}
+            components.mount("lesson/activity", f"{place.key}_activity", data, partial(_judged, place))
         elif screen.challenge and not run:
             challenge.tasks(place)
     if run:
         components.mount("run_view/view", "run_view", mount.standing(run, question) | setting, lambda _: None)
-    elif screen.run and screen.show != "costs":
-        name = place.recording or screen.run
-        is_right = bool(place.verdict and place.verdict[0])
-        last = event_at(place.lesson.events(name), "end" if place.recording else screen.at)
-        if is_right and not place.recording:
-            last = place.lesson.plays_to(place.number)
-        shown = {"until": last.seq, "playsOn": is_right}
-        shown["fromTop"] = bool(screen.spot)
-        data = mount.standing(runs.summary(place.lesson.run_id(name)), None) | setting | shown
-        components.mount("run_view/view", "run_view", data, lambda _: None)
+    elif shown := on_show(place.lesson, place.number, place.recording, is_right):
+        standing = mount.standing(runs.summary(place.lesson.run_id(shown.run)), None)
+        how_far = {"until": shown.last.seq, "playsOn": is_right, "fromTop": bool(screen.spot)}
+        components.mount("run_view/view", "run_view", standing | setting | how_far, lambda _: None)
+
+
+def _judged(place: Place, verdict: Json) -> None:
+    place.answered(bool(verdict["isRight"]), str(verdict["why"]))
 
 
 def _end(place: Place) -> None:

@@ -1,4 +1,4 @@
-"""A run, or the talk, as one HTML file. It uses the run view's own scripts, and can make no request."""
+"""A run, the talk or the course as one HTML file. It uses the run view's own scripts, and can make no request."""
 
 import base64
 import gzip
@@ -12,7 +12,7 @@ from typing import Any, cast
 from engine.events import AnyEvent, End, Request, Start
 from engine.support.text import one_line
 from engine.values.event_parts import Json
-from ui.assets import VIEW_STYLES, VIS_NETWORK, static_text, vis_network
+from ui.assets import SAVED_STYLES, VIS_NETWORK, static_text, view_html, vis_network
 from ui.run_view.drawing import Drawing
 from ui.sharing.markdown import UNFINISHED
 
@@ -37,7 +37,13 @@ _LOADER = """
 
 
 def run_page(events: Sequence[AnyEvent]) -> str:
-    start, drawing, lists = cast(Start, events[0]), Drawing(events), _Lists()
+    start = cast(Start, events[0])
+    return page("run_view/view", f"{start.agent.name}: {one_line(start.asked, 80)}", held_run(events))
+
+
+def held_run(events: Sequence[AnyEvent]) -> Json:
+    """What `saved.js` answers from."""
+    drawing, lists = Drawing(events), _Lists()
     steps, packets = {event.path: event.step for event in events if isinstance(event, Request)}, {}
     for request in (event for event in events if isinstance(event, Request)):
         packet, before = drawing.packets.details(request.step), steps.get(request.after or "")
@@ -49,11 +55,10 @@ def run_page(events: Sequence[AnyEvent]) -> str:
     data = {"run": "saved", "status": status, "question": 0, "setting": "saved"}
     if not isinstance(events[-1], End):
         data["note"] = UNFINISHED
-    held = {"data": data, "patches": drawing.patches, "packets": packets, "lists": lists.stored}
-    return page("run_view/view", f"{start.agent.name}: {one_line(start.asked, 80)}", held)
+    return {"data": data, "patches": drawing.patches, "packets": packets, "lists": lists.stored}
 
 
-def page(view: str, title: str, held: Json, below: str = "") -> str:
+def page(view: str, title: str, held: Json, below: str = "", styles: Sequence[str] = SAVED_STYLES) -> str:
     """`below` is HTML."""
     modules: dict[str, str] = {}
     _gather(f"{view}.js", modules)
@@ -65,11 +70,11 @@ def page(view: str, title: str, held: Json, below: str = "") -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title>
 <link rel="icon" href="data:,">
-<style>{"".join(map(static_text, (*VIEW_STYLES, "run_view/saved.css")))}</style>
+<style>{"".join(map(static_text, styles))}</style>
 <main>
 <h1>{escape(title)}</h1>
 <noscript>This file needs JavaScript. It asks the network for nothing.</noscript>
-{static_text(f"{view}.html")}{below}</main>
+{view_html(view)}{below}</main>
 <script id="packed" type="text/plain">{base64.b64encode(packed).decode()}</script>
 <script>{_LOADER}</script>
 </html>

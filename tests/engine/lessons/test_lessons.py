@@ -54,7 +54,7 @@ def test_each_screen_has_something_to_do_and_each_free_edit_runs(workspace, stan
     lesson = workspace.lessons.get(id)
     assert read_lesson(write_lesson(lesson).encode()).screens == lesson.screens
     for screen in lesson.screens:
-        assert screen.choices or screen.spot or screen.play or screen.challenge
+        assert not screen.is_only_to_read
         if screen.edit == "observation":
             seen = next(event for event in lesson.events(screen.run) if isinstance(event, Observation))
             fork = finish(workspace.runs.fork(seen.run, Edit(seen.seq, "Changed.", model=MODELS["claude"])))

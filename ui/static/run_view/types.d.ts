@@ -285,6 +285,8 @@ interface SavedRun {
     Pick<Packet, "reply"> & { parts: { id: string; pieces: number }[]; request: { messages: number } }
   >;
   lists: PackedList[];
+  /** In the course, each takes its turn as the saved run. */
+  runs?: Record<string, SavedRun>;
 }
 
 /** What a small part of the view can ask for with `ask`, and the detail that goes with each. */
