@@ -1,7 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.app_server import AppServer
+from tests.support.app_server import AppServer, shared_server
 from tests.support.studio import Studio
 
 expect.set_options(timeout=20_000)
@@ -41,3 +43,38 @@ def new_tab(browser):
 @pytest.fixture
 def studio(stand_in, app, new_tab):
     return new_tab(app)
+
+
+@pytest.fixture
+def visit(stand_in, workspace, browser):
+    """Each visit is in a browser of its own."""
+    server, pages = shared_server(), []
+
+    def new_visit(address=None):
+        tab = Studio(browser.new_page(viewport={"width": 1440, "height": 900}))
+        pages.append(tab.page)
+        tab.page.goto(address or re.search(r"http\S+/enter/\S+", server.output)[0])
+        return tab
+
+    yield new_visit
+    for page in pages:
+        page.close()
+    server.stop()
+    assert "Traceback" not in server.output, server.output
+
+
+@pytest.fixture
+def open_file(browser):
+    context, faults = browser.new_context(offline=True, viewport={"width": 1280, "height": 720}), []
+
+    def opened(path):
+        page = context.new_page()
+        page.on("request", lambda asked: asked.url.startswith((path.as_uri(), "blob:")) or faults.append(asked.url))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.goto(path.as_uri())
+        return Studio(page)
+
+    yield opened
+    context.close()
+    assert faults == []

@@ -2,32 +2,12 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
 from tests.browser.test_learn import be_the_model, verdict
-from tests.support.app_server import shared_server, wait_until
+from tests.support.app_server import wait_until
 from tests.support.stand_in import call
-from tests.support.studio import Studio
-
-
-@pytest.fixture
-def visit(stand_in, workspace, browser):
-    """Each visit is in a browser of its own."""
-    server, pages = shared_server(), []
-
-    def new_visit(address=None):
-        tab = Studio(browser.new_page(viewport={"width": 1440, "height": 900}))
-        pages.append(tab.page)
-        tab.page.goto(address or re.search(r"http\S+/enter/\S+", server.output)[0])
-        return tab
-
-    yield new_visit
-    for page in pages:
-        page.close()
-    server.stop()
-    assert "Traceback" not in server.output, server.output
 
 
 def test_a_class_joins_runs_a_handout_follows_the_teacher_and_is_graded(visit, stand_in, workspace, bench):

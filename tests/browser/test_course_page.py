@@ -10,7 +10,7 @@ from engine.lessons.format import lesson_from
 from engine.lessons.screens import choices_of
 from engine.runs.json_file import write_run
 from tests.browser.test_learn import build_the_loop, verdict
-from tests.browser.test_present import HOSTILE, open_file, saved  # noqa: F401
+from tests.browser.test_present import HOSTILE, saved
 from tests.support.app_server import loopglass
 from tests.support.axe import findings
 from tests.support.stand_in import call
@@ -27,7 +27,7 @@ def reply(tab, *steps):
         tab.press("Send")
 
 
-def test_every_lesson_is_finished_from_a_file_with_no_request(workspace, open_file, tmp_path):  # noqa: F811
+def test_every_lesson_is_finished_from_a_file_with_no_request(workspace, open_file, tmp_path):
     (file := tmp_path / "course.html").write_text(loopglass("course").stdout, encoding="utf-8")
     assert file.stat().st_size < 5_000_000
     tab, course = open_file(file), workspace.lessons.course()

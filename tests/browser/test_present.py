@@ -3,12 +3,10 @@
 import threading
 from importlib.resources import files
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.axe import findings
 from tests.support.stand_in import KEY, Say, call
-from tests.support.studio import Studio
 
 HOSTILE = "</script><img src=/leak onerror=alert(1)> ```"
 HUGE_FONT = """async bytes => {
@@ -41,23 +39,6 @@ def saved(tab, button, path):
         tab.press(button)
     download.value.save_as(path)
     return path
-
-
-@pytest.fixture
-def open_file(browser):
-    context, faults = browser.new_context(offline=True, viewport={"width": 1280, "height": 720}), []
-
-    def opened(path):
-        page = context.new_page()
-        page.on("request", lambda asked: asked.url.startswith((path.as_uri(), "blob:")) or faults.append(asked.url))
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.goto(path.as_uri())
-        return Studio(page)
-
-    yield opened
-    context.close()
-    assert faults == []
 
 
 def test_a_live_run_is_presented_and_the_room_guesses(studio, stand_in):

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 from playwright.sync_api import expect
 
-from tests.browser.test_class import visit  # noqa: F401
 from tests.support.axe import findings
 from tests.support.stand_in import call
 
@@ -21,7 +20,7 @@ def counts(presenter):
     return presenter.page.locator(".tally-row b")
 
 
-def test_a_hundred_voters_are_each_counted_once_and_see_only_the_screen(visit, stand_in):  # noqa: F811
+def test_a_hundred_voters_are_each_counted_once_and_see_only_the_screen(visit, stand_in):
     stand_in.script(call("calculator", "I will add.", expression="20+22"), "The secret sum is 42.")
     presenter = visit()
     presenter.go("Studio")
@@ -66,7 +65,7 @@ def test_a_hundred_voters_are_each_counted_once_and_see_only_the_screen(visit, s
     assert len(stand_in.requests) == 2
 
 
-def test_when_the_room_is_the_model_the_winner_really_runs(visit):  # noqa: F811
+def test_when_the_room_is_the_model_the_winner_really_runs(visit):
     presenter = visit()
     presenter.go("Studio")
     presenter.press("Build mine")

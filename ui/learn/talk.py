@@ -1,6 +1,5 @@
 """The ready-made talk, to present here or to save."""
 
-
 import streamlit as st
 
 from engine.lessons.talk import talk
