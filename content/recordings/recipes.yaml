@@ -63,6 +63,49 @@ game-of-24:
   example: Game of 24
   expect: '= 24'
 
+# Real runs on SmolLM3 3B: one test set, without and with a tool, and a run for the learner to diagnose.
+
+lucky-1:
+  agent: &quick {name: Quick sums, instructions: Give only the number., strategy: direct, model: "local:smollm3-3b", guidance: false}
+  task: What is 25 times 16?
+  expect: '^> '
+lucky-2:
+  agent: *quick
+  task: What is 387 times 64?
+  expect: '^> '
+lucky-3:
+  agent: *quick
+  task: What is 7946 times 583?
+  expect: '^> '
+lucky-4:
+  agent: *quick
+  task: What is 913 times 872?
+  expect: '^> '
+checked-1:
+  agent: &careful {<<: *quick, instructions: Use the calculator. Give only the number., strategy: react, tools: [calculator]}
+  task: What is 25 times 16?
+  expect: '^calculator > '
+checked-2:
+  agent: *careful
+  task: What is 387 times 64?
+  expect: '^calculator > '
+checked-3:
+  agent: *careful
+  task: What is 7946 times 583?
+  expect: '^calculator > '
+checked-4:
+  agent: *careful
+  task: What is 913 times 872?
+  expect: '^calculator > '
+unseen:
+  agent:
+    name: Sales helper
+    instructions: Answer from the sales table.
+    model: "local:smollm3-3b"
+    tools: [{use: run_sql, files: [sample-sales.csv]}]
+  task: What was the biggest day's takings in week 10?
+  expect: '^run_sql.* > '
+
 # The first reply is written. The doubt in it moves the run to the local model.
 
 escalation:

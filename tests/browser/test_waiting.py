@@ -5,11 +5,10 @@ import json
 from playwright.sync_api import expect
 
 from engine.spec import AgentSpec
-from tests.browser.test_class import visit  # noqa: F401
 from tests.support.stand_in import call
 
 
-def test_a_members_refund_waits_for_the_owner(service, visit, stand_in, workspace):  # noqa: F811
+def test_a_members_refund_waits_for_the_owner(service, visit, stand_in, workspace):
     service.routes["/refunds"] = {"done": True}
     amount = {"name": "amount", "type": "number", "where": "body"}
     refund = {"use": "http", "name": "refund", "method": "POST", "url": f"{service.url}/refunds"}
