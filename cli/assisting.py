@@ -79,8 +79,9 @@ def _as_json(now: Standing) -> dict[str, Any]:
     state = now.state
 
     def score(number: int, places: list[int]) -> dict[str, Any] | None:
-        found = state.score(number, places)
-        return found and {
+        if not (found := state.score(number, places)):
+            return None
+        return {
             "passed": found.passed,
             "total": len(places),
             "interval": found.interval,

@@ -115,7 +115,7 @@ def correct(
     (spec, saved), start = agent, cast(Start, events[0])
     job.stage = "Looking for the cause"
     job.result = found = Correction(find_cause(job, events, complaint, inventory))
-    others = tests.of_agent(spec.name, saved and saved.id)
+    others = tests.of_agent(spec.name, saved.id if saved else None)
     found.kept_in = _keep(spec.name, start, complaint, inventory, tests, job.model)
     job.stage = "Working out a change"
     found.proposal = Fixer(spec, events, found.cause, complaint.right, inventory).by_rule() or _by_model(

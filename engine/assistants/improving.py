@@ -215,7 +215,8 @@ class Search:
         return sorted(others, key=others.__getitem__)
 
     def _log_of(self, number: int) -> Callable[[int], list[Any]]:
-        return lambda place: self._runs.events(id) if (id := self._state.candidates[number].cells[place].run_id) else []
+        cells = self._state.candidates[number].cells
+        return lambda place: self._runs.events(str(cells[place].run_id)) if cells[place].run_id else []
 
     def _told(self, parent: int) -> tuple[list[str], list[str]]:
         """Some failures in words, and the answers that no proposal may give away. A label that recurs is no answer."""

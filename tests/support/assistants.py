@@ -51,7 +51,7 @@ def questions_on(asked):
     filled = {}
     for number, line in enumerate(asked.task.splitlines(), 1):
         figure = next(word for word in line.split()[1:] if word.isdigit())
-        filled |= {f"question_{number}": f"What about {' '.join(line.split()[2:4])}?", f"answer_{number}": figure}
+        filled |= {f"question_{number}": f"What about {' '.join(line.split()[2:5])}?", f"answer_{number}": figure}
     return filled
 
 

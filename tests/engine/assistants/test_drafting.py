@@ -89,7 +89,7 @@ def test_no_strategy_raises_the_cost_limit(workspace, stand_in, loop, parts, str
 
 
 def test_a_tool_that_the_person_set_up_stays_as_it_is(workspace, stand_in):
-    own = AgentSpec(name="My agent", tools=[{"use": "calculator", "approval": "always"}])
+    own = AgentSpec(name="My agent", tools=[{"use": "calculator", "approval": True}])
     assert drafted(workspace, stand_in, agent=own, tools=["calculator"])[0].tools == own.tools
 
 

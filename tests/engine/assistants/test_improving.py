@@ -82,13 +82,13 @@ def test_every_kind_of_change_is_tried_within_the_same_cost_limit(workspace, sta
         )
     )
     agent = AgentSpec(
-        name="Doubler", model="anthropic:claude-haiku-4-5", tools=[{"use": "calculator", "approval": "always"}]
+        name="Doubler", model="anthropic:claude-haiku-4-5", tools=[{"use": "calculator", "approval": True}]
     )
     state = carry_on(workspace, workspace.assistants.improve("set", CASES, (agent, None), 5)).state
 
     tried = [one for one in state.candidates[1:] if one.agent]
     assert [one.change for one in tried] == ["instructions", "tool", "strategy", "model"]
-    assert all(cost_limit(one.agent) <= cost_limit(agent) and one.agent.tools[0].approval == "always" for one in tried)
+    assert all(cost_limit(one.agent) <= cost_limit(agent) and one.agent.tools[0].approval for one in tried)
     assert report.conclusion(state).startswith("Nothing helped")
     assert not any(task in str(stand_in.requests) for task in HELD_OUT)
 

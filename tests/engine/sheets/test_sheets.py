@@ -150,7 +150,8 @@ def test_a_kill_loses_no_row_and_repeats_no_finished_call(batch, workspace, stan
     workspace.agents.save(AgentSpec(**agent))
     (tmp_path / "in.csv").write_bytes(numbered(12))
     command = [*LOOPGLASS, "batch", "Sums", str(tmp_path / "in.csv"), "--out", str(tmp_path / "out.csv")]
-    process = spawn(command, PROJECT, {}, Printed(), Printed())
+    printed = Printed(), Printed()
+    process = spawn(command, PROJECT, {}, *printed)
     wait_until(lambda: len(stand_in.requests) == 20)
     process.kill()
     process.wait(15)

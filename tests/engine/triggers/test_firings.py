@@ -39,11 +39,12 @@ def hourly(workspace, agent, budget=1, **more):
 
 
 def settled(workspace, trigger, now=None, step=timedelta()):
-    """Ticks until nothing is open. With `step`, each tick is that much later."""
-    times = iter((now or datetime.now(UTC)) + step * n for n in range(10**6))
+    """Ticks until nothing is open. With `step`, the clock moves on by that much after each post that fails."""
+    now = now or datetime.now(UTC)
 
     def look():
-        dispatcher(workspace).tick(next(times))
+        posts = sum(firing.posts for firing in workspace.triggers.firings(trigger.id, 200))
+        dispatcher(workspace).tick(now + 2 * step * posts)
         firings = workspace.triggers.firings(trigger.id, 200)
         return all(firing.next_at is None for firing in firings) and firings
 
