@@ -78,6 +78,8 @@ def _about_passages(job: Job[Any], chosen: Sequence[tuple[str, str]]) -> Iterato
     said = job.ask(_writer(_FROM_PASSAGES, "answer", len(chosen)), brief)
     for number, (text, name) in enumerate(chosen, 1):
         question, answer = said[f"question_{number}"], (said[f"answer_{number}"] or "").rstrip(".")
+        if answer and not grading.holds(text, answer) and (unit := re.search(rf"{re.escape(answer)} [^\W\d]+", text)):
+            answer = unit[0]  # A bare "46" cannot be graded against "46 pence".
         if question and 0 < len(answer) <= 60 and grading.holds(text, answer) and not grading.holds(question, answer):
             yield Case(task=question, expected=answer, source=f"{name}: “{text}”", is_model_written=True)
 

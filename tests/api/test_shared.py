@@ -94,7 +94,7 @@ def test_every_route_gives_a_members_things_to_that_member_alone(workspace, stan
             assert KEY not in response.text and (space is ada or not re.search("Ada's|secret is", response.text))
             if "/view/runs" in path and space is not ada:  # Ada's own ticket is no use to anyone else.
                 stolen = {"ticket": tickets.issue(ada.member, live.id)}
-                assert client.get(path, headers=headers, params=stolen).status_code == 401
+                assert client.request(method or "GET", path, headers=headers, params=stolen).status_code == 401
     assert [door.member_with(sign_in) for sign_in in sign_ins] == [None] * 4
 
 

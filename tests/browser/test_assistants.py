@@ -97,7 +97,7 @@ def test_a_wrong_answer_is_traced_mended_and_accepted(stand_in, studio):
     studio.settle()
     studio.press("Accept the change")
     expect(studio.ending).to_contain_text("27 days")
-    studio.edit("Think")
+    studio.edit("Thought")
     expect(studio.instructions).to_have_value(re.compile("the very thing"))
 
 

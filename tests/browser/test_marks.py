@@ -45,4 +45,4 @@ def test_guidance_is_turned_on_and_explained_and_a_guess_is_marked(stand_in, wor
     workspace.agents.publish(workspace.agents.saved()[0])
     page.goto(f"{app.url}/ask")
     page.get_by_placeholder("Ask a question").press_sequentially(f"{task}\n")
-    expect(page.get_by_role("alert").filter(has_text=CAUTION)).to_be_visible()
+    expect(page.locator(".reply .caution").filter(has_text=CAUTION)).to_be_visible()

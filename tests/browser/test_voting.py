@@ -77,7 +77,7 @@ def test_when_the_room_is_the_model_the_winner_really_runs(visit):
     presenter.settle()
     presenter.press("Let the room be the model")
     phone, stage = visit(let_in(presenter)), presenter.page.get_by_role("dialog", name="Presentation")
-    phone.press("Query tables")
+    phone.press("Spreadsheets")
     expect(counts(presenter).nth(1)).to_have_text("1")
     presenter.press("Next ›")
     stage.get_by_label("sql").fill("SELECT * FROM sales")

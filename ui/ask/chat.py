@@ -117,7 +117,9 @@ def _progress(run: RunSummary, question: int) -> None:
 
 
 def _reply(run: RunSummary) -> None:
-    patches, end = feed(run.id).since(0)["patches"], workspace().runs.events(run.id)[-1]
+    end, patches = workspace().runs.events(run.id)[-1], feed(run.id).since(0)["patches"]
+    if run.status == "answered" and not isinstance(end, End):  # The database has it a moment before the live log.
+        st.rerun()
     if not isinstance(end, End) or end.answer is None:
         why = end.why if isinstance(end, End) else "Loopglass was closed before it had one."
         advice = "Tell whoever set this agent up." if run.status in ("error", "cost_limit") else "Try asking again."

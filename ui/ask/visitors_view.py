@@ -27,6 +27,8 @@ def turn(visit: Visit, run: RunSummary) -> Json:
             if is_spent
             else _WHY.get(run.status, _OTHERWISE)
         }
-    ending = server.feed(run.id, space).since(0)["patches"][-1]["state"]["ending"]
+    ending = server.feed(run.id, space).since(0)["patches"][-1].get("state", {}).get("ending")
+    if not ending:  # The database has the end a moment before the live log does.
+        return shown | {"doing": "Working on it", "question": None}
     sources = [{name: value for name, value in source.items() if name != "opens"} for source in ending["sources"]]
     return shown | {"ending": {**{name: ending.get(name) for name in _SHOWN}, "sources": sources}}

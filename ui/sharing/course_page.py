@@ -66,7 +66,7 @@ def _screen(lesson: Lesson, number: int, runs: dict[str, Json]) -> Json:
         }
         for one in choices_of(lesson, screen)
     ]
-    asks = f"{screen.question or screen.say} {sorted(one['text'] for one in choices if one['isRight'])}"
+    asks = f"{screen.question or screen.say} {sorted(str(one['text']) for one in choices if one['isRight'])}"
     return {
         "key": hashlib.sha256(asks.encode()).hexdigest()[:10],  # Progress outlives a change to other screens.
         "words": glossary.heading(lesson.title) + glossary.explained(screen.say, screen.question or ""),

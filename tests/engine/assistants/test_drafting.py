@@ -34,7 +34,7 @@ def test_a_sentence_and_a_file_give_an_agent_and_five_cases(workspace, stand_in,
     agent = job.result.drafted.applied_to(blank)
     assert (agent.name, agent.strategy.use, agent.tools) == ("Staff helper", "react", blank.tools[1:])
     cases = workspace.tests.get(workspace.tests.named(job.result.set_name)).cases
-    assert [one.expected for one in cases] == ["27", "32", "46", "140", "48"]
+    assert [one.expected for one in cases] == ["27", "32", "46 pence", "140", "48"]
     assert all(one.is_model_written and one.source.startswith("handbook.md") for one in cases)
     assert {workspace.runs.summary(id).origin for id in job.run_ids} == {"assistant"}
 

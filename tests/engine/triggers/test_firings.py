@@ -115,7 +115,7 @@ def test_a_result_is_posted_again_until_it_is_taken(workspace, agent, stand_in, 
     trigger, _ = workspace.triggers.create(agent, Webhook(post_to=f"{service.url}/in"), 1)
     firing, _ = workspace.triggers.deliver(trigger, {"task": "Go", "customer": "Ada"})
 
-    [over] = settled(workspace, trigger, step=timedelta(seconds=1))
+    [over] = settled(workspace, trigger, step=HOUR)
 
     assert over.state == "answered" and len(stand_in.requests) == 1
     assert [asked.headers["idempotency-key"] for asked in service.requests] == [firing.id] * 3
