@@ -31,8 +31,8 @@ screens:
   choices:
   - text: 'No'
     right: true
-    why: It trusts each Observation. One wrong number spoils all that follows, so tools need checks of
-      their own.
+    why: It trusts each Observation, so tools need checks of their own. This small model then adds a slip of
+      its own. The calculator gives 193.27, and it answers 19.3%.
   - text: Yes. It knows the real price
     why: It knows only what is in the packet.
 - say: Every call here worked, and every result is true. Yet the task was never done.

@@ -68,35 +68,35 @@ game-of-24:
 lucky-1:
   agent: &quick {name: Quick sums, instructions: Give only the number., strategy: direct, model: "local:smollm3-3b", guidance: false}
   task: What is 25 times 16?
-  expect: '^> '
+  expect: '^> 400$'
 lucky-2:
   agent: *quick
   task: What is 387 times 64?
-  expect: '^> '
+  expect: '^> (?!.*24,?768)'
 lucky-3:
   agent: *quick
   task: What is 7946 times 583?
-  expect: '^> '
+  expect: '^> (?!.*4,?632,?518)'
 lucky-4:
   agent: *quick
   task: What is 913 times 872?
-  expect: '^> '
+  expect: '^> (?!.*796,?136)'
 checked-1:
   agent: &careful {<<: *quick, instructions: Use the calculator. Give only the number., strategy: react, tools: [calculator]}
   task: What is 25 times 16?
-  expect: '^calculator > '
+  expect: '^calculator > 400$'
 checked-2:
   agent: *careful
   task: What is 387 times 64?
-  expect: '^calculator > '
+  expect: '^calculator > 24,?768$'
 checked-3:
   agent: *careful
   task: What is 7946 times 583?
-  expect: '^calculator > '
+  expect: '^calculator > 4,?632,?518$'
 checked-4:
   agent: *careful
   task: What is 913 times 872?
-  expect: '^calculator > '
+  expect: '^calculator > 796,?136$'
 unseen:
   agent:
     name: Sales helper
@@ -104,7 +104,7 @@ unseen:
     model: "local:smollm3-3b"
     tools: [{use: run_sql, files: [sample-sales.csv]}]
   task: What was the biggest day's takings in week 10?
-  expect: '^run_sql.* > '
+  expect: '^run_sql > .*1129'
 
 # The first reply is written. The doubt in it moves the run to the local model.
 
