@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.local_accuracy import holds, reusing_replies, show_steps
 from engine.agents.examples import example_agents
 from engine.events import Observation, Response
+from engine.log import narration
 from engine.spec import AgentSpec
 from engine.values.task import Task
 from engine.workspace import Workspace
@@ -36,8 +37,8 @@ EXPECTED = {
     "Handbook helper": ["5"],
     "Data analyst": [],
     "File explorer": [],
-    "Support desk": ["30|yes"],
-    "Receipt reader": ["18.7"],
+    "Support desk": ["returns", "yes|true"],
+    "Receipt reader": ["18.7", "2026-03-14"],
     "Weekly sales report": ["3432", "bikes"],
     "Ticket router": ["billing"],
 }
@@ -53,7 +54,9 @@ def is_right(workspace: Workspace, agent: AgentSpec) -> bool:
     end = live.finished.result()
     results = [event for event in live.log.events if isinstance(event, Observation)]
     has_result = EXPECTED[agent.name] or any(result.table or result.wrote for result in results)
-    right = bool(end.answer and has_result) and all(holds(end.answer, wanted) for wanted in EXPECTED[agent.name])
+    has_chart = all(use.use != "chart" for use in agent.tools) or any(result.chart for result in results)
+    given = narration.result_fields(end) or end.answer
+    right = bool(given and has_result and has_chart) and all(holds(given, wanted) for wanted in EXPECTED[agent.name])
     print(f"{'pass' if right else 'MISS'}  {end.elapsed:5.1f} s  {agent.name}  {end.output or ''}")
     show_steps(live.log.events)
     sys.stdout.flush()

@@ -1,6 +1,7 @@
 """Turning an answer into the result fields that its agent lists. It is the same for every strategy and model."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,6 +11,7 @@ from pydantic import RootModel
 from engine.conversation.scope import Scope
 from engine.conversation.structured import Form, consult
 from engine.errors import UserError
+from engine.events import Observation
 from engine.log import endings, figures
 from engine.log.endings import Ending, Rejected
 from engine.spec import AgentSpec, FieldSpec
@@ -44,7 +46,7 @@ async def fill(scope: Scope, answer: str) -> Json:
     written = object_within(answer) or {}
     if any(fields.named(name, listed) for name in written):
         try:
-            return fields.read_result(listed, written)
+            return _without_today(scope, fields.read_result(listed, written))
         except UserError as error:
             problem = str(error)
     scope.begin("fields", "Filling in the result fields")
@@ -90,18 +92,39 @@ async def _consult(scope: Scope, prompt: str, asked: str, answer: str | None, re
             "Describe the result fields more closely, or choose a stronger model.",
         )
         raise Rejected(why, advice, "output", answer) from None
-    return result if answer is None else _without_inventions(scope, listed, result, answer)
+    return result if answer is None else _without_inventions(scope, listed, _without_today(scope, result), answer)
 
 
 def _described(field: FieldSpec) -> str:
     return f"{field.description.rstrip('. ')}{'; ' * bool(field.description)}{fields.wants(field)}, or null"
 
 
-def _without_inventions(scope: Scope, listed: Sequence[FieldSpec], result: Json, answer: str) -> Json:
-    """Held to a form, a small model writes 0 or today's date sooner than null. A larger one's figures are marked."""
+def _is_guided(scope: Scope) -> bool:
     start = scope.log.start
     is_small = start.models[str(scope.agent.model)].is_small
-    if not (is_small if scope.agent.guidance == "auto" else scope.agent.guidance) or start.pictures:
+    return (is_small if scope.agent.guidance == "auto" else scope.agent.guidance) and not start.pictures
+
+
+def _without_today(scope: Scope, result: Json) -> Json:
+    """A small model is told today's date, and then gives it for any date, in its answer too."""
+    start = scope.log.start
+    results = (event.text for event in scope.log.events if isinstance(event, Observation))
+    given = paragraphs(start.brief, scope.agent.instructions, *results)
+    year, _, day = start.today.split("-")
+    is_given = re.search(r"(?i)\b(today|tonight|now|this (morning|afternoon|evening))\b", given) or (
+        float(day) in (values := figures.values_in(re.sub(r"[-/.]", " ", given)))
+        and values & {int(year), int(year[2:])}
+    )
+    copied = [name for name, value in result.items() if value == start.today and _is_guided(scope) and not is_given]
+    if copied:
+        text = f"The model gave today's date, which nothing in the task points to, so this is left empty: {copied[0]}."
+        scope.notice(f"{scope.path}today", "unsourced", text)
+    return result | dict.fromkeys(copied)
+
+
+def _without_inventions(scope: Scope, listed: Sequence[FieldSpec], result: Json, answer: str) -> Json:
+    """Held to a form, a small model writes 0 or today's date sooner than null. A larger one's figures are marked."""
+    if not _is_guided(scope):
         return result
     known = figures.values_in(answer) | figures.given_values(scope.log.events)
     invented = [one.name for one in listed if figures.missing_from(figures.of_field(one, result[one.name]), known)]

@@ -2,9 +2,9 @@ format: 1
 name: Weekly sales report
 description: Charts a week of a sample shop's sales, and names its best category. Try it on a schedule.
 instructions: >-
-  You report on one week of sales. Draw a chart of the sum of the amounts for each category in that week. Then say which
-  category sold most, and for how much. If no week is given, take the latest.
-example_task: Chart this week's sales by category.
+  You report on one week of sales. Call the chart tool with the sum of the amounts for each category in that week, largest
+  first. Then say which category sold most, and for how much. If no week is given, take the latest.
+example_task: Draw the week's sales by category, largest first. Which sold most?
 inputs:
   - {name: week, type: number, description: The week's number., example: "12"}
 output:

@@ -171,3 +171,17 @@ def test_a_fork_after_the_answer_fills_the_fields_in_again(run, finish, workspac
 
     assert fork.end.output["category"] == "other"
     assert [reply.copied for reply in fork.events if isinstance(reply, Reply)] == [True, False]
+
+
+@pytest.mark.parametrize("strategy", ["direct", "react"])
+@pytest.mark.parametrize(("task", "is_kept"), [("Paid on 14 March 2019.", False), ("Paid today.", True)])
+def test_a_small_model_cannot_give_today_for_any_date(run, strategy, task, is_kept):
+    def reply(body):
+        return Say(json.dumps({"paid": Asked(body).system.partition("Today is ")[2][:10]}))
+
+    finished = run(
+        reply, task=task, output=[{"name": "paid", "type": "date"}], tools=[], guidance=True, strategy=strategy
+    )
+
+    assert finished.end.output == {"paid": finished.events[0].today if is_kept else None}
+    check_drawable(finished.events)

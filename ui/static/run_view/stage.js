@@ -302,7 +302,11 @@ export class Stage {
     const screen = { task: beat.task, text: text.slice(0, 500), ballot: decision?.id, options: decision?.options };
     if (!this.#isClosed) this.room.show(screen);
     const outcome = this.ballot.draw(decision, this.room.counts, this.#isClosed);
-    if (outcome) setText(this.sentence, outcome);
+    if (outcome) {
+      setText(this.lead, "The vote is closed:");
+      setText(this.sentence, outcome);
+      this.sentence.classList.add("long");
+    }
     if (outcome) this.room.show({ ...screen, text: "", is_closed: true, outcome });
     this.#fit();
   }
