@@ -42,6 +42,7 @@ _LOOPS = {
 }
 _TYPES = {"text": "text", "number": "number", "yes_no": "yes_no", "yesno": "yes_no", "date": "date"}
 _JUST_THE_TASK = re.compile("task|question|query|request|answer|input|output|result|text|message|response")
+_ASKS_FOR_FIELDS = re.compile(r"(?i)\b(given|inputs?|fields?|form)\b")
 _INSTRUCTIONS = """\
 You set up an AI agent from a description of its job. Choose only the tools that the job needs. Writing, summing up, \
 translating and sorting need none.
@@ -116,14 +117,16 @@ def draft(job: Job[Any], sentence: str, agent: AgentSpec, inventory: Inventory) 
         notes.append(f"It would use {kind.title}, which is not set up or not allowed here.")
     for use in (use for use in tools if "files" in use.options and all(other.use != use.use for other in given)):
         notes.append(f"{inventory.kinds[use.use].title} has no files yet. Drop them on the page.")
+    inputs, output = (_fields(said[part], sentence, must_be_named=part == "inputs") for part in ("inputs", "fields"))
     settings = {
         "name": one_line(said["name"], 60),
         "description": one_line(sentence, 300),
         "instructions": said["instructions"],
         "example_task": said["example_task"] or "",
         "strategy": _strategy(said["loop"], said["parts"] or []),
-        "inputs": _fields(said["inputs"], sentence, must_be_named=True),
-        "output": _fields(said["fields"], sentence, must_be_named=False),
+        # One input is just the task, and one field of text just the answer, unless the sentence asks for them.
+        "inputs": inputs if len(inputs) > 1 or _ASKS_FOR_FIELDS.search(sentence) else [],
+        "output": output if [one["type"] for one in output] != ["text"] or _ASKS_FOR_FIELDS.search(sentence) else [],
     }
     return Drafted(settings, tools, notes)
 

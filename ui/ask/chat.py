@@ -131,7 +131,7 @@ def _reply(run: RunSummary) -> None:
             "run_view/reply", f"reply_{run.id}", mount.standing(run, None) | {"ending": ending}, lambda _: None
         )
         if workspace().agents.get(run.agent_id or "") and st.button(
-            "This is wrong", f"wrong_{run.id}", type="tertiary"
+            "This is wrong", f"correct_{run.id}", type="tertiary"
         ):
             wrong.go_to(run.id)
     for notice in workspace().runs.events(run.id):

@@ -62,6 +62,10 @@ def offer_download() -> bool:
     return True
 
 
+def is_on_show() -> bool:
+    return bool(getattr(st.session_state.get(_KEY), "job", None))
+
+
 def show() -> None:
     asked: _Asked | None = st.session_state.get(_KEY)
     if not (asked and (job := asked.job)):

@@ -62,7 +62,7 @@ def show() -> None:
         return st.write("That run has been deleted.")
     events = workspace().runs.events(complaint.run_id)
     st.subheader("This is wrong")
-    messages.title(one_line(cast(Start, events[0]).asked, 400), "wrong_task")
+    messages.title(one_line(cast(Start, events[0]).asked, 400), "complaint")
     if not (job := complaint.job):
         _answer(events, "It answered")
         return _form(complaint)
@@ -108,11 +108,11 @@ def _form(complaint: _Complaint) -> None:
             "Or what is off", complaint.what_is_off, placeholder="It should be shorter, and name the page"
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _BUDGET.field("wrong_budget", complaint.budget, width=110)
+            _BUDGET.field("correction_budget", complaint.budget, width=110)
             if st.form_submit_button("Find the cause", type="primary"):
                 complaint.right, complaint.what_is_off = right, what_is_off
                 with messages.problems_at(TAB):
-                    complaint.budget = _BUDGET.typed("wrong_budget")
+                    complaint.budget = _BUDGET.typed("correction_budget")
                 if not messages.problem(TAB):
                     begin()
                 if complaint.job:

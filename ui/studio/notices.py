@@ -29,9 +29,10 @@ def show(run: RunSummary | None, question: Question | None) -> None:
     if not drafting.offer_download():
         running.show_start()
     drafting.show()
+    is_calm = selection.current().tab == "build" and not drafting.is_on_show()
     if question:
         questions.show(question)
-    elif selection.current().tab == "build" and meaning_search.is_due(has_documents=True) and _has_documents():
+    elif is_calm and meaning_search.is_due(has_documents=True) and _has_documents():
         meaning_search.offer()
     questions.show_problem()
     if _is_being_model(run, question):
