@@ -170,7 +170,10 @@ class _Tracer:
             if is_common and self._figures
             else 1
         )
-        is_rare = not is_common or (not self._figures and len(stems(self._right)) > 1)
+        is_quoted = bool(
+            found and self._figures and stems(self._right) and self._right.casefold() in found[1].casefold()
+        )
+        is_rare = is_quoted or not is_common or (not self._figures and len(stems(self._right)) > 1)
         return (one_line(found[1], 400), found[2]) if found and (found[0] >= needed or is_rare) else None
 
     def _in_files(self) -> tuple[str, str, str] | None:

@@ -64,7 +64,7 @@ class Assistants:
 
         def work(job: Job[Described]) -> None:
             job.stage = "Drafting your agent"
-            drafted = drafting.draft(job, sentence, agent, self._inventory)
+            drafted = drafting.draft(job, sentence, agent, self._inventory, self._models.is_small(job.model))
             name = self._agents.free_name(drafted.settings["name"])
             drafted = replace(drafted, settings=drafted.settings | {"name": name})
             self._agents.checked_team(drafted.applied_to(agent))

@@ -1,5 +1,6 @@
 """This is wrong: find the cause, propose one change, and prove it on the task and on the agent's other cases."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,6 +23,9 @@ from engine.test_sets.sets import CaseSets, set_name
 
 MOST_OTHER_CASES = 50
 _LONGEST = 2_000
+_A_RULE = re.compile(
+    r"(?i)\b(always|never|(should|must)( not)? (reply|respond|send|refer|refuse|write|apologi[sz]e))\b"
+)
 _TRIAL = "trial:"
 _BY_MODEL: dict[str, tuple[Kind, str]] = {
     "how_to_behave": ("instructions", "The instructions do not ask for this, or ask for something else."),
@@ -97,10 +101,13 @@ def find_cause(job: Job[Any], events: Sequence[AnyEvent], complaint: Complaint, 
     cause = causes.trace(events, complaint.what_is_off.replace("\n", " "), texts) if hinted and not right else None
     if cause and cause.kind in ("misread", "missed", "instructions"):
         return cause
+    if not (complaint.right or hinted) and _A_RULE.search(complaint.what_is_off):
+        return Cause(*_BY_MODEL["how_to_behave"], causes.last_step(events))
     told = paragraphs(
         f"Its instructions: {one_line(start.agent.instructions, 1000)}", rewriting.account(events, complaint.words)
     )
-    kind, text = _BY_MODEL[job.ask(_TRACER, told)["cause"] or "how_to_behave"]
+    said = job.ask(_TRACER, told)["cause"] or "how_to_behave"
+    kind, text = _BY_MODEL["missing_fact" if right and said == "misread_result" else said]  # The rules have looked.
     return Cause(kind, text, causes.last_step(events), by_model=True)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.analysis.statements import stems
-from engine.assistants import bounds, files
+from engine.assistants import bounds, files, tool_cues
 from engine.assistants.job import Assistant, Job, Unusable
 from engine.errors import UserError
 from engine.inventory.custom_tools import CUSTOM
@@ -44,7 +44,7 @@ _TYPES = {"text": "text", "number": "number", "yes_no": "yes_no", "yesno": "yes_
 _JUST_THE_TASK = re.compile("task|question|query|request|answer|input|output|result|text|message|response")
 _ASKS_FOR_FIELDS = re.compile(r"(?i)\b(given|inputs?|fields?|form)\b")
 _INSTRUCTIONS = """\
-You set up an AI agent from a description of its job. Choose only the tools that the job needs. Writing, summing up, \
+You set up an AI agent from a description of its job. Choose only the tools that the job needs. Writing, summarising, \
 translating and sorting need none.
 
 {tools}
@@ -61,6 +61,11 @@ Description: Given a review and its shop, say if it is positive or negative and 
 {{"is_a_job": true, "name": "Review reader", "tools": [], "cannot_do": null, "instructions": "Read the review. \
 Say if it is positive or negative, and what was paid.", "example_task": "Lovely lamp, and only 30 euros.", \
 "loop": "simple", "parts": [], "inputs": ["shop: text"], "fields": ["mood: positive, negative", "price paid: number"]}}
+
+Description: Rewrite our notices in simple French.
+{{"is_a_job": true, "name": "Notice rewriter", "tools": [], "cannot_do": null, "instructions": "Rewrite the notice in \
+simple French.", "example_task": "The pool is closed until further notice.", "loop": "simple", "parts": [], \
+"inputs": [], "fields": []}}
 
 Description: green idea Tuesday sofa sofa
 {{"is_a_job": false, "name": null, "tools": [], "cannot_do": null, "instructions": null, "example_task": null, "loop": \
@@ -96,7 +101,7 @@ def checked_sentence(sentence: str) -> str:
     return sentence
 
 
-def draft(job: Job[Any], sentence: str, agent: AgentSpec, inventory: Inventory) -> Drafted:
+def draft(job: Job[Any], sentence: str, agent: AgentSpec, inventory: Inventory, is_small: bool) -> Drafted:
     offered, purposes = _offered(inventory)
     given = [use for use in agent.tools if FileChoice.given_in(use)]
     shown = files.texts_of(files.pinned_in(map(inventory.resolved, given))[:_MOST_FILES_SHOWN], inventory)
@@ -108,9 +113,11 @@ def draft(job: Job[Any], sentence: str, agent: AgentSpec, inventory: Inventory) 
         raise Unusable(
             "The model's reply could not be used, so nothing was changed. Try other words, or a stronger model."
         )
-    names = list(dict.fromkeys([*(said["tools"] or ()), *["run_sql"] * ("chart" in (said["tools"] or ()))]))
+    chosen = tool_cues.corrected(said["tools"] or (), sentence) if is_small else said["tools"] or []
+    names = list(dict.fromkeys([*chosen, *["run_sql"] * ("chart" in chosen)]))
     tools, notes = [offered[name] for name in names if name in offered], list[str]()
-    if said["cannot_do"] and stems(said["cannot_do"]) & stems(sentence):
+    lacking = stems(said["cannot_do"] or "") & stems(sentence)
+    if lacking and set(chosen) <= set(said["tools"] or ()):  # Or else the tool that it overlooked may do that.
         lacks = one_line(said["cannot_do"], 200).rstrip(".")
         notes.append(f"No tool here can do this: {lacks}. You can connect a service of your own under Add a tool.")
     for kind in (inventory.kinds[name] for name in names if name not in offered):

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from engine.agents.yaml_file import read_agent
+from engine.assistants import tool_cues
 from engine.assistants.bounds import cost_limit
 from engine.errors import UserError
 from engine.spec import AgentSpec
@@ -145,3 +146,15 @@ def test_the_command_prints_an_agent_file_that_runs(stand_in, tmp_path):
     missing = loopglass("draft", SENTENCE, tmp_path / "gone.pdf")
     assert (missing.returncode, missing.stdout) == (2, "")
     assert "gone.pdf" in missing.stderr
+
+
+@pytest.mark.parametrize(
+    ("sentence", "chosen", "corrected"),
+    [
+        ("Translate our emails.", ["wikipedia", "python"], []),
+        ("Add up the prices in our menu PDF.", ["calculator"], ["calculator", "search_docs"]),
+        ("Sag mir, ob es morgen regnet.", ["weather"], ["weather"]),
+    ],
+)
+def test_a_small_models_choice_of_tools_is_held_to_the_sentence(sentence, chosen, corrected):
+    assert tool_cues.corrected(chosen, sentence) == corrected
