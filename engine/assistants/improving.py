@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, cast
 
-from engine.analysis.statements import states
+from engine.analysis.statements import own_figures, states
 from engine.assistants import bounds, rewriting
 from engine.assistants.improvement import Candidate, Change, Improvement, Tally, verdict_on
 from engine.assistants.job import Halted, Job, Unusable
@@ -21,7 +21,7 @@ from engine.strategies import STRATEGIES
 from engine.support.model_id import ModelId
 from engine.support.text import paragraphs
 
-_FAILURES_READ = 5
+_FAILURES_READ, _MOST_LABELS = 5, 20
 _ORDER: tuple[Change, ...] = ("instructions", "tool", "instructions", "strategy", "model")
 _THOROUGHER = {
     "direct": "react",
@@ -165,9 +165,12 @@ class Search:
                 for c in self._state.candidates
                 if c.agent and (c.change, c.parent) == (change, parent)
             ]
+            (told, answers), labels = self._told(parent), self._labels()
+            rule = f"Reply with exactly one of these: {', '.join(labels)}." * bool(labels)
+            new = rewriting.reflect(self._job, agent.instructions, [*told, rule], answers, tried[-2:])
             yield (
                 "New instructions",
-                {"instructions": rewriting.reflect(self._job, agent.instructions, *self._told(parent), tried[-2:])},
+                {"instructions": new if all(one in new for one in labels) else paragraphs(new, rule)},
             )
         elif change == "tool" and failed:
             yield from self._tool_wording(parent, agent)
@@ -214,6 +217,13 @@ class Search:
         }
         return sorted(others, key=others.__getitem__)
 
+    def _labels(self) -> list[str]:
+        """Where the training cases sort tasks into a few kinds, the names of those."""
+        expected = [self._state.cases.cases[place].expected for place in self._state.training]
+        labels = sorted(set(expected))
+        are_names = all(label and len(label) <= 40 and not own_figures(label) for label in labels)
+        return labels if are_names and 1 < len(labels) <= min(_MOST_LABELS, len(expected) / 2) else []
+
     def _log_of(self, number: int) -> Callable[[int], list[Any]]:
         cells = self._state.candidates[number].cells
         return lambda place: self._runs.events(str(cells[place].run_id)) if cells[place].run_id else []
@@ -221,12 +231,19 @@ class Search:
     def _told(self, parent: int) -> tuple[list[str], list[str]]:
         """Some failures in words, and the answers that no proposal may give away. A label that recurs is no answer."""
         cases, failed = self._state.cases.cases, self._failures(parent)
+        places = {
+            place: sum(cases[p].expected == cases[place].expected for p in failed[:n])
+            for n, place in enumerate(failed[:200])
+        }
+        failed = sorted(places, key=places.__getitem__)  # One for each expected result comes before a second.
         skip = (len(self._state.candidates) - 1) * _FAILURES_READ % len(failed)
         read = [*failed[skip:], *failed[:skip]][:_FAILURES_READ]
         told = [
             rewriting.account(events, cases[place].wanted) for place in read if (events := self._log_of(parent)(place))
         ]
-        expected = Counter(one.expected.casefold() for one in cases)
+        expected = Counter(
+            one.casefold() for one in (*(cases[p].expected for p in self._state.training), *self._labels())
+        )
         own = (cases[place] for place in read)
         return told, [
             one.expected

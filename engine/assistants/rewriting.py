@@ -24,9 +24,18 @@ Then write {what} Write general rules that will hold for other tasks too. Never 
 _LESSON = FieldSpec(
     name="lesson", description="What the expected results have in common that the answers lack, in a sentence"
 )
+_WORKED_EXAMPLE = """\
+Its instructions: Talk about the boat.
+Task: The Petrel is 31 metres long. It answered: A fine ship. Expected: Large
+Task: The Wren is 4 metres long. It answered: A dinghy. Expected: Small
+{"lesson": "Each expected result is a size class, and the answers only describe the boat.", "instructions": "Give the \
+boat's size class, and nothing else. Say Small for a short boat, and Large for a long one."}"""
 _FOR_INSTRUCTIONS = Assistant(
     "Improving instructions",
-    _REFLECTING.format(what="its new instructions, in full, keeping what was good in the old."),
+    paragraphs(
+        _REFLECTING.format(what="its new instructions, in full, as orders to it, keeping what was good in the old."),
+        _WORKED_EXAMPLE,
+    ),
     [_LESSON, FieldSpec(name="instructions")],
 )
 _FOR_A_TOOL = Assistant(
