@@ -48,7 +48,8 @@ def page(request: Request) -> Response:
     except UserError:
         return plain_page("This link does not work", "<p>Ask whoever sent it for a new one.</p>", 404)
     assert isinstance(link.settings, Link)
-    about = agent.spec.model_dump(mode="json", include={"name", "description", "example_task", "inputs"})
+    # Not its example task, which may be the real one that its builder first tried.
+    about = agent.spec.model_dump(mode="json", include={"name", "description", "inputs"})
     parts = {
         "title": escape(agent.spec.name),
         "about": escape(json.dumps(about)),

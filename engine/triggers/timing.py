@@ -54,7 +54,9 @@ def _understood(text: str) -> list[str]:
         _check_nothing_left(text.replace(interval[0], ""))
         if not number or (60 if is_minutes else 24) % number:
             whole, even = ("an hour", "5, 10, 15, 20 or 30") if is_minutes else ("a day", "2, 3, 4, 6, 8 or 12")
-            raise UserError(f"Every {number} does not divide {whole} evenly. Choose {even}.")
+            raise UserError(
+                f"Every {number} {'minutes' if is_minutes else 'hours'} does not divide {whole}. Choose {even}."
+            )
         step = "*" if number == 1 else f"*/{number}"
         return [
             f"0 * * * {weekdays}"

@@ -62,7 +62,7 @@ class Webhook(BaseModel):
     post_to: Annotated[str, Field(max_length=2000), AfterValidator(_address)] = ""
 
     def task_for(self, agent: AgentSpec, delivery: Any) -> Task:
-        """With no paths, fields called `task` and like the inputs fill them. Failing that, the agent gets it whole."""
+        """With no paths, fields called `task` and like the inputs fill them. With no task, the other fields are the task."""
         inputs = {one.name: at(delivery, self.input_paths.get(one.name) or one.name) for one in agent.inputs}
         inputs = {name: value for name, value in inputs.items() if value is not None}
         own = at(delivery, self.task_path or "task")
@@ -70,6 +70,8 @@ class Webhook(BaseModel):
             raise UserError(f"The delivery has nothing at “{self.task_path}”, where the task should be.")
         if own is None and not inputs and delivery not in ({}, None):
             own = delivery
+        elif own is None and not any(self.input_paths.values()) and isinstance(delivery, dict):
+            own = {name: value for name, value in delivery.items() if key_of(name) not in map(key_of, inputs)} or None
         text = "" if own is None else own if isinstance(own, str) else json.dumps(own, ensure_ascii=False)
         return Task(text=paragraphs(self.task, text), inputs=inputs)
 

@@ -59,7 +59,7 @@ def test_fields_are_listed_in_the_picture_and_give_a_card(stand_in, studio, work
     studio.page.keyboard.type("team")
     studio.select("Type", "Choice")
     studio.sees("needs a list of choices")
-    studio.fill("Choices", "Billing, Other")
+    studio.fill("Choices", "Billing; Other")
     studio.fill("customer", "Ada")
     studio.task.fill("Sort it.")
     studio.task.evaluate(PASTE, ["note.txt", list(b"Charged twice.")])
@@ -142,7 +142,7 @@ def test_a_sheet_is_tried_run_mended_and_downloaded(stand_in, app, new_tab, work
 
 def test_a_colleague_chats_through_a_link_until_it_is_revoked(stand_in, app, new_tab, workspace):
     stand_in.script(echo)
-    workspace.agents.save(DESK)
+    workspace.agents.save(DESK.model_copy(update={"example_task": "A real customer's ticket"}))
     owner = new_tab(app, "/?agent=Desk")
     owner.tab("Use")
     owner.sees("You can read their chats")
@@ -150,6 +150,7 @@ def test_a_colleague_chats_through_a_link_until_it_is_revoked(stand_in, app, new
     path = owner.page.get_by_role("link", name="Open the link").get_attribute("href").removeprefix(app.url)
 
     ada = new_tab(app, path)
+    assert "real customer" not in ada.page.content()
     question = ada.page.get_by_label("Your question")
     question.fill("Help <b>me</b>")
     ada.page.get_by_label("Attach files").set_input_files(upload("a.txt", b"Seven"))
@@ -158,6 +159,8 @@ def test_a_colleague_chats_through_a_link_until_it_is_revoked(stand_in, app, new
     ada.page.get_by_label("customer").fill("Ada")
     question.press("Enter")
     expect(ada.page.get_by_label("Result fields")).to_contain_text("Help <b>me</b> customer: Ada Attached file “a.txt”")
+    ada.page.set_viewport_size({"width": 390, "height": 844})
+    assert ada.page.locator(".talk").evaluate("talk => talk.scrollWidth <= talk.clientWidth")
     ada.press("Thumbs down")
     ada.page.get_by_label("Add a comment").fill("Too <i>short</i>")
     ada.press("Send comment")

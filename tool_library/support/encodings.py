@@ -49,7 +49,7 @@ def encoding_of(file: StoredFile) -> tuple[str, list[str]]:
     words = re.findall(r"[^\s,;\"<>|]+", sample[:2000].decode(encoding, "ignore"))
     shown = one_line(", ".join([word for word in dict.fromkeys(words) if not word.isascii()][:3]), 60)
     title = _TITLES.get(codecs.lookup(encoding).name, encoding)
-    advice = "If that is misspelt, choose another encoding under Preview."
+    advice = "If that is misspelt, save it as UTF-8, or choose another under Preview in the Library."
     return encoding, [f"It is not UTF-8, and was read as {title}, which gives “{shown}”. {advice}"]
 
 

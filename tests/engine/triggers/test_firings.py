@@ -142,6 +142,7 @@ def test_a_private_address_is_not_posted_to(workspace, agent, stand_in):
     ("settings", "delivery", "asked"),
     [
         ({}, {"Task": "Help", "customer": "Ada", "extra": 1}, "Help\n\ncustomer: Ada"),
+        ({}, {"message": "Lost", "Customer": "Ada"}, '{"message": "Lost"}\n\ncustomer: Ada'),
         ({"task": "Sort this."}, [1, {"é": None}], 'Sort this.\n\n[1, {"é": null}]'),
         (
             {"task_path": "$.ticket.notes[1].text", "input_paths": {"customer": "from.first-name"}},

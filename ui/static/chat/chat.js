@@ -38,10 +38,7 @@ class Chat {
       this.send();
     };
     this.#takeFiles(root);
-    const { description, example_task } = this.about;
-    const offer = () => Object.assign(this.text, { value: example_task }).focus();
-    this.part("opening").append(element("p", "", description || "Ask a question below."));
-    if (example_task) this.part("opening").append(button(example_task.slice(0, 200), "example", offer));
+    this.part("opening").append(element("p", "", this.about.description || "Ask a question below."));
     this.open(stored("sessionStorage", "chat") ?? randomId(6));
   }
 

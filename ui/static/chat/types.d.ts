@@ -3,7 +3,7 @@ import type { InputField } from "../task/types.js";
 
 // api/chat.py
 
-export type About = { name: string; description: string; example_task: string; inputs: InputField[] };
+export type About = { name: string; description: string; inputs: InputField[] };
 
 // ui/ask/visitors_view.py
 

@@ -87,11 +87,11 @@ function row(session, list, fields, field, index) {
       delete refused[session.keyOf(prefix + choices.path)];
     },
   });
-  // People part choices with commas as often as with lines.
+  // People part choices with commas or semicolons as often as with lines.
   const listed = session.bind({ ...choices, unset: "One on each line, or with commas between" }, prefix, {
     put: (agent, value) => {
       const lines = /** @type {string[]} */ (value ?? []);
-      const each = lines.length === 1 ? lines[0].split(",").flatMap((choice) => choice.trim() || []) : lines;
+      const each = lines.length === 1 ? lines[0].split(/[,;]/).flatMap((choice) => choice.trim() || []) : lines;
       Object.assign(agent[list]?.[index] ?? field, { choices: each });
     },
   });
