@@ -156,6 +156,11 @@ class _Tracer:
         """Words that are nowhere may be a fact, or a way to behave. That is for a model to say."""
         if not self._figures:
             return None
+        for action, result in (call for call in self._calls if call not in self._workings and self._wrong):
+            found = max(statements(result.text, self._wrong[0], self._task), default=None)
+            if found and found[0] >= min(2, len(stems(self._task))):
+                text = "The agent's files say something else. If they are out of date, it is best to correct them."
+                return Cause("no_file", text, result, one_line(found[1], 400), f"The result of {self._title(action)}")
         text = "Neither the agent's files nor any result of this run holds it, so the agent could not have known."
         return Cause("no_file", text, self._last)
 
@@ -170,10 +175,7 @@ class _Tracer:
             if is_common and self._figures
             else 1
         )
-        is_quoted = bool(
-            found and self._figures and stems(self._right) and self._right.casefold() in found[1].casefold()
-        )
-        is_rare = is_quoted or not is_common or (not self._figures and len(stems(self._right)) > 1)
+        is_rare = not is_common or (not self._figures and len(stems(self._right)) > 1)
         return (one_line(found[1], 400), found[2]) if found and (found[0] >= needed or is_rare) else None
 
     def _in_files(self) -> tuple[str, str, str] | None:

@@ -98,10 +98,16 @@ class Assistants:
         return self._job(agent, None).begin(work)
 
     def correct(
-        self, run_id: str, agent: Agent, right: str, what_is_off: str, budget: float = CORRECTION_BUDGET
+        self,
+        run_id: str,
+        agent: Agent,
+        right: str,
+        what_is_off: str,
+        budget: float = CORRECTION_BUDGET,
+        is_missing: bool = False,
     ) -> Job[Correction]:
         events = self._runs.events(self._runs.summary(run_id).id)
-        complaint = correcting.checked_complaint(events, right, what_is_off)
+        complaint = replace(correcting.checked_complaint(events, right, what_is_off), is_missing=is_missing)
         return self._job(agent[0], budget).begin(
             lambda job: correcting.correct(job, agent, events, complaint, self._inventory, self._tests)
         )

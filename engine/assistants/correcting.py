@@ -17,7 +17,7 @@ from engine.events import AnyEvent, End, Start
 from engine.inventory.inventory import Inventory
 from engine.log import figures, narration
 from engine.spec import FieldSpec
-from engine.support.text import one_line, paragraphs
+from engine.support.text import count, one_line, paragraphs
 from engine.test_sets.cases import Case, CaseSet, Grading, case
 from engine.test_sets.sets import CaseSets, set_name
 
@@ -50,6 +50,8 @@ class Complaint:
     right: str = ""
     """The right answer."""
     what_is_off: str = ""
+    is_missing: bool = False
+    """The person says that no file has the fact, whatever the rules found."""
 
     @property
     def words(self) -> str:
@@ -92,6 +94,8 @@ def find_cause(job: Job[Any], events: Sequence[AnyEvent], complaint: Complaint, 
     pinned = files.pinned_in(use for member in start.everyone() for use in member.resolved or ())
     pinned += [one.file for one in start.attachments if one.tool]
     texts = cache(lambda: list(files.texts_of(pinned, inventory)))
+    if complaint.is_missing:
+        return Cause("no_file", "You said so.", causes.last_step(events))
     is_stated = bool(complaint.right) and states(end.answer or "", complaint.right, start.asked)
     right = "" if is_stated else complaint.right
     if cause := causes.trace(events, right, texts):
@@ -132,8 +136,8 @@ def correct(
     found.after = job.run(fixed, start.given, start.parent if start.earlier and not start.fork else None)
     has_answer = cast(End, found.after[-1]).answer is not None
     found.is_mended = _is_right(found.after, complaint.right) if complaint.right else None if has_answer else False
-    job.stage = "Running its other cases"
-    _run_others(job, found, agent, fixed, others, start)
+    if found.is_mended is not False:
+        _run_others(job, found, agent, fixed, others, start)
 
 
 def _by_model(job: Job[Any], agent: Agent, events: Sequence[AnyEvent], complaint: Complaint) -> Proposal:
@@ -205,6 +209,7 @@ def _run_others(
         found.not_run += len(others) - len(chosen.cases)
         if not chosen.cases:
             continue
+        job.stage = f"Running {count(len(chosen.cases), 'other case')} with the change"
         cells = job.finish_test(job.start_test(_TRIAL, chosen, after)).cells
         failed = {chosen.cases[number]: cell.answer or cell.why for number, cell in cells.items() if not cell.passed}
         if failed:

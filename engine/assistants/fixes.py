@@ -1,7 +1,8 @@
 """One change to an agent for each cause of a wrong answer. Only where no rule knows one is a model asked."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import cast
 
@@ -17,6 +18,7 @@ from engine.support.text import one_line, paragraphs
 from engine.support.web_addresses import addresses_in
 
 _MORE_PASSAGES = 12
+_WORD = re.compile(r"\w+")
 _LIMITS = {"step_limit": ("steps", 10_000), "token_limit": ("tokens", 10**10), "time_limit": ("seconds", 604_800)}
 _SEARCH_FIRST = "Search the documents before you answer, even if you think that you know."
 _READ_CLOSELY = (
@@ -31,6 +33,8 @@ _TRY_AGAIN = "If a tool fails, try once more. If it fails again, say so, and do 
 class Proposal:
     what: str
     agent: AgentSpec
+    note: str = ""
+    """The text of a document that it adds."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Fixer:
 
     def by_rule(self) -> Proposal | None:
         rules: dict[str, Callable[[], Proposal | None]] = {
-            "no_file": self._note,
+            "no_file": self.note,
             "missed": self._better_search,
             "misread": lambda: self._telling(_READ_CLOSELY),
             "working": self._calculator,
@@ -52,19 +56,22 @@ class Fixer:
         }
         return rules[self.cause.kind]()
 
-    def _note(self) -> Proposal | None:
+    def note(self) -> Proposal | None:
         """A fact belongs in the files, where it is found when it is needed and costs nothing when it is not."""
         if not (self.right and self._may_add("search_docs")):
             return None
         asked = one_line(self._start.asked, 300)
-        content = BytesIO(f"# A correction\n\n{asked} The right answer is: {self.right}\n".encode())
-        note = self.inventory.attachments.keep(f"Correction {self._start.run[:6]}.md", content)
+        # One sentence, so that a search finds the answer with the question.
+        text = f"Whatever other files say, the right answer to “{asked.rstrip('?.! ')}” is: {self.right}"
+        name = f"Correction - {' '.join(re.findall(_WORD, asked))[:80].strip()}.md"
+        note = self.inventory.attachments.keep(name, BytesIO(f"{text}\n".encode()))
         place, use = self._tool("search_docs") or (len(self.agent.tools), ToolUse(use="search_docs").changed(files=[]))
         reader = self.inventory.kinds["search_docs"].reader
-        had = file_choice(use).files if FileChoice.given_in(use) else reader.samples if reader else ()
+        before = file_choice(use).files if FileChoice.given_in(use) else reader.samples if reader else ()
+        had = [one for one in before if isinstance(one, str) or one.name != note.name]  # It replaces an earlier one.
         listed = [one if isinstance(one, str) else one.model_dump(exclude_defaults=True) for one in (*had, note)]
         what = f"Adds your answer to its documents, as “{note.name}”. If a file of yours has it, add that instead."
-        return self._with_tool(what, place, use.changed(files=listed))
+        return replace(self._with_tool(what, place, use.changed(files=listed)), note=text)
 
     def _better_search(self) -> Proposal | None:
         if not isinstance(self.cause.at, Observation):

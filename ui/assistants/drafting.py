@@ -111,8 +111,9 @@ def _draft_of(asked: _Asked) -> Described | None:
 
 
 def _drafted(asked: _Asked, described: Described, is_over: bool) -> None:
+    is_fresh = asked.is_applied and asked.key == selection.current().key  # Saving gives it another key.
     name = described.drafted.settings["name"]
-    lines = [f"A model drafted “{name}”." + " Check it, then Save. Undo takes it back." * asked.is_applied]
+    lines = [f"A model drafted “{name}”." + " Check it, then Save. Undo takes it back." * is_fresh]
     if is_over and described.cases:
         lines += [
             f"It wrote {count(len(described.cases), 'test case')} from your files, for you to confirm under Test."

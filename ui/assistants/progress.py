@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.assistants.job import Job
+from engine.support.model_id import ModelId
 from engine.support.text import money, one_line
 from ui.run_view import peek
 from ui.server import workspace
@@ -40,7 +41,8 @@ def runs(run_ids: Sequence[str], key: str) -> None:
 def _going(job: Job[Any], key: str, news: Callable[[], object], drawn: object) -> None:
     if job.finished.done() or (job.stage, len(job.run_ids), news()) != drawn:
         st.rerun()
+    slow = " · This can take a few minutes." * ModelId.parse(job.model).is_local
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.container(key=f"working_{key}").text(f"{job.stage}… {cost(job)}")
+        st.container(key=f"working_{key}").text(f"{job.stage}… {cost(job)}{slow}")
         runs(job.run_ids, key)
         st.button("Stop", key=f"stop_{key}", on_click=job.stop)

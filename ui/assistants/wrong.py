@@ -67,11 +67,12 @@ def show() -> None:
         _answer(events, "It answered")
         return _form(complaint)
     is_over = job.finished.done()
+    progress.show(job, TAB, lambda: None)
     if found := job.result:
         _cause(found.cause, complaint.run_id)
         _proposal(found, cast(AgentSpec, complaint.agent), events)
     if not is_over:
-        return progress.show(job, TAB, lambda: None)
+        return None
     if job.problem:
         st.error(messages.as_typed(job.problem))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -84,24 +85,25 @@ def show() -> None:
                 on_click=_accept,
                 args=[complaint, found.proposal.agent],
             )
+        if found and found.is_mended is False and found.cause.kind in ("misread", "missed") and complaint.right:
+            st.button("It is in no file. Add my answer", on_click=_begin, args=[complaint, True])
         st.button("Say it another way", on_click=setattr, args=[complaint, "job", None])
         progress.runs(job.run_ids, TAB)
         messages.quiet(progress.cost(job), TAB)
 
 
-def _form(complaint: _Complaint) -> None:
-    def begin() -> None:
-        draft, space = selection.draft(), workspace()
-        with messages.problems_at(TAB):
-            complaint.agent = space.drafts.spec(draft)
-            agent = complaint.agent, space.drafts.origin(draft)
-            try:
-                complaint.job = space.assistants.correct(
-                    complaint.run_id, agent, complaint.right, complaint.what_is_off, complaint.budget
-                )
-            except NeedsDownload as needed:
-                model_download.ask_for(needed.weights, TAB)
+def _begin(complaint: _Complaint, is_missing: bool = False) -> None:
+    draft, space = selection.draft(), workspace()
+    with messages.problems_at(TAB):
+        complaint.job, complaint.agent = None, space.drafts.spec(draft)
+        agent, said = (complaint.agent, space.drafts.origin(draft)), (complaint.right, complaint.what_is_off)
+        try:
+            complaint.job = space.assistants.correct(complaint.run_id, agent, *said, complaint.budget, is_missing)
+        except NeedsDownload as needed:
+            model_download.ask_for(needed.weights, TAB)
 
+
+def _form(complaint: _Complaint) -> None:
     with st.form(f"complaint_{complaint.run_id}", border=False):
         right = st.text_input("The right answer", complaint.right, placeholder="27 days")
         what_is_off = st.text_input(
@@ -114,7 +116,7 @@ def _form(complaint: _Complaint) -> None:
                 with messages.problems_at(TAB):
                     complaint.budget = _BUDGET.typed("correction_budget")
                 if not messages.problem(TAB):
-                    begin()
+                    _begin(complaint)
                 if complaint.job:
                     st.rerun()
     messages.show_problem(TAB)
@@ -122,7 +124,7 @@ def _form(complaint: _Complaint) -> None:
         "Loopglass traces the cause, proposes one change, and runs the task again with it. "
         "The agent stays as it is until you accept."
     )
-    model_download.show(TAB, "Download and go on", begin)
+    model_download.show(TAB, "Download and go on", lambda: _begin(complaint))
 
 
 def _answer(events: Sequence[AnyEvent], title: str) -> None:
@@ -151,7 +153,10 @@ def _proposal(found: Correction, agent: AgentSpec, events: Sequence[AnyEvent]) -
         with st.container(border=True, gap="xsmall"):
             st.caption("One change")
             st.text(found.proposal.what)
-            changes.show(agent, found.proposal.agent)
+            if found.proposal.note:
+                st.container(key="quoted_note").text(found.proposal.note)
+            else:
+                changes.show(agent, found.proposal.agent)
     if found.after:
         for column, run, title in zip(st.columns(2), (events, found.after), ("Before", "After"), strict=True):
             with column:

@@ -31,6 +31,8 @@ def went_wrong(workspace, stand_in, bench):
     [
         ("What is the bonus?", [SEARCH, "100."], {}, "850 pounds", "no_file", "request", ""),
         ("What is the mileage rate?", [SEARCH, "Unknown."], {}, "46p", "missed", "observation", "46 pence"),
+        ("How much notice must I give?", [SEARCH, "Unknown."], {}, "27 days", "no_file", "request", ""),
+        (LEAVE, [SEARCH, "27 days."], {}, "29", "no_file", "observation", "Staff get 27"),
         ("Who mends equipment?", ["Nobody."], {}, "Fernleigh Repairs", "missed", "request", "Fernleigh"),
         (LEAVE, [SEARCH, "32 days."], {}, "27 days", "misread", "observation", "Staff get 27"),
         ("How much leave do staff get in 3 years?", [SEARCH, "71."], {}, "81", "working", "request", ""),
@@ -101,6 +103,15 @@ def test_a_missing_fact_joins_the_documents_and_not_the_instructions(workspace, 
     assert found.proposal.agent.instructions == ""
     assert "Staff get 27" in workspace.inventory.try_out(found.proposal.agent.tools[0], 0, {"query": "leave"}).text
     assert workspace.agents.save(found.proposal.agent).version == 1
+
+
+def test_after_a_change_that_fails_the_person_can_say_that_no_file_has_it(workspace, stand_in, went_wrong):
+    run_id, agent = went_wrong("How many days of leave do interns get?", SEARCH, "Unknown.")
+    workspace.tests.add(workspace.tests.named(set_name("Helper", "questions")), [case("Hotel?", "140")])
+    failed = done(workspace.assistants.correct(run_id, (agent, None), "32", "")).result
+    assert (failed.cause.kind, failed.is_mended, failed.others) == ("misread", False, None)
+    noted = done(workspace.assistants.correct(run_id, (agent, None), "32", "", is_missing=True)).result
+    assert noted.proposal.note.endswith("“How many days of leave do interns get” is: 32")
 
 
 def test_a_proposal_that_pastes_the_answer_is_refused(workspace, stand_in, went_wrong):

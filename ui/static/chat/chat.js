@@ -1,6 +1,6 @@
 // The chat page behind a link for colleagues.
 
-import { button, element, find, setText } from "../dom.js";
+import { element, find, setText } from "../dom.js";
 import { checkSize, drawChips, pastedFiles } from "../task/attaching.js";
 import { Inputs } from "../task/inputs.js";
 import { call, randomId, stored } from "./server.js";
