@@ -62,7 +62,7 @@ class Webhook(BaseModel):
     post_to: Annotated[str, Field(max_length=2000), AfterValidator(_address)] = ""
 
     def task_for(self, agent: AgentSpec, delivery: Any) -> Task:
-        """With no paths, fields called `task` and like the inputs fill them. With no task, the other fields are the task."""
+        """With no paths, fields called `task` and like the inputs fill them. Without a task, the rest is the task."""
         inputs = {one.name: at(delivery, self.input_paths.get(one.name) or one.name) for one in agent.inputs}
         inputs = {name: value for name, value in inputs.items() if value is not None}
         own = at(delivery, self.task_path or "task")
