@@ -4,7 +4,7 @@ from engine.inventory.inventory import file_choice
 from engine.spec import PinnedFile, ToolUse
 
 CHALLENGE_TOOLS = ("calculator", "search_docs", "dates")
-_KINDS = (*CHALLENGE_TOOLS, "lookup_table")
+_KINDS = (*CHALLENGE_TOOLS, "lookup_table", "run_sql")
 
 
 def is_course_tool(use: ToolUse) -> bool:

@@ -15,7 +15,7 @@ def test_build_run_save_restart(studio, stand_in, app, new_tab):
     finish = threading.Event()
     stand_in.script(SEARCH, CHANGE, Say("It rose **9.3%**.", thinking="I can answer now.", hold=finish))
     studio.press("Build mine")
-    expect(studio.instructions).to_be_focused()
+    expect(studio.page.get_by_label("Describe it in a sentence")).to_be_focused()
     studio.settle()
     studio.fill("Instructions (system prompt)", "Be exact.")
     studio.toggle_tools("Search documents")

@@ -20,7 +20,7 @@ def upload(tab, **files):
         for name, content in files.items()
     ]
     tab.settle()
-    tab.page.locator("input[type=file]").last.set_input_files(given)
+    tab.page.locator("input[type=file]:not(.attach-input)").last.set_input_files(given)
 
 
 def open_card(tab, title):

@@ -38,7 +38,7 @@ def test_a_members_refund_waits_for_the_owner(service, visit, stand_in, workspac
     owner.fill("amount", "15")
     owner.press("Allow")
     owner.sees("Nothing is waiting")
-    expect(ada.page.locator(".answer-text")).to_have_text("Refunded.")
+    expect(ada.page.locator(".reply .ending .scroll")).to_have_text("Refunded.")
     assert [json.loads(request.body) for request in service.requests] == [{"amount": 15}]
 
     workspace.agents.unpublish(saved.id)

@@ -48,8 +48,9 @@ def test_only_the_chosen_files_are_searched(bench):
 
 
 def test_every_sample_says_that_it_is_one():
-    texts = (path.read_text(encoding="utf-8") for path in SAMPLES.iterdir() if path.suffix != ".sqlite")
+    texts = (path.read_text(encoding="utf-8") for path in SAMPLES.iterdir() if path.suffix in (".md", ".txt"))
 
+    assert all(path.name.startswith("sample-") for path in SAMPLES.iterdir())
     assert all("sample" in text[:200].lower() for text in texts)
 
 
