@@ -142,8 +142,8 @@ def test_ask_keeps_to_the_published_version_and_the_agent_s_examples_work(stand_
     tab.go("Agents")
     tab.press("Publish")
     tab_named(tab, "Call it")
-    expect(tab.page.locator("pre code")).to_have_count(2)
-    curl, python = tab.page.locator("pre code").all_text_contents()
+    expect(tab.page.locator("pre code")).to_have_count(4)
+    curl, python, *_for_mcp = tab.page.locator("pre code").all_text_contents()
     assert subprocess.check_output([sys.executable, "-c", python], env=environment, text=True) == "Yes, sure.\n"
     if shutil.which("curl"):
         assert '"agent":"It\'s mine"' in subprocess.check_output(
