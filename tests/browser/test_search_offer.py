@@ -18,7 +18,9 @@ QUESTION, ACCEPT = "Search by meaning too?", "Download (220 MB)"
 
 def add(tab, name="guide.txt", content=b"Park behind the shop.\n\nStaff get 27 days of annual leave."):
     tab.settle()
-    tab.page.locator("input[type=file]:not(.attach-input)").last.set_input_files({"name": name, "mimeType": "", "buffer": content})
+    tab.page.locator("input[type=file]:not(.attach-input)").last.set_input_files(
+        {"name": name, "mimeType": "", "buffer": content}
+    )
     tab.sees(f"Added {name}")
     tab.settle()
 
