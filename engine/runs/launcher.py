@@ -62,6 +62,11 @@ class Launcher:
         )
         self.store = RunStore(process_state.database, member)
 
+    def is_batch_going(self, id: str) -> bool:
+        """A test or a sheet, here, in another process or in the queue."""
+        jobs = self.process_state.jobs
+        return self.process_state.locks(id).is_held() or (jobs is not None and jobs.place(id) is not None)
+
     def uses_queue(self, where: Where) -> bool:
         if where == "queue" and not self.process_state.jobs:
             raise UserError("The queue needs PostgreSQL. Set LOOPGLASS_DATABASE_URL, or leave --queue out.")

@@ -117,8 +117,7 @@ class Sheets:
         self._store.change_batch(id, stop_requested=True)
 
     def is_going(self, id: str) -> bool:
-        jobs = self._process_state.jobs
-        return self._process_state.locks(id).is_held() or (jobs is not None and jobs.place(id) is not None)
+        return self._launcher.is_batch_going(id)
 
     def delete(self, id: str) -> None:
         """Its runs stay."""

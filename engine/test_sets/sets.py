@@ -138,8 +138,7 @@ class CaseSets:
         self._store.change_batch(batch_id, stop_requested=True)
 
     def is_going(self, batch_id: str) -> bool:
-        jobs = self._process_state.jobs
-        return self._process_state.locks(batch_id).is_held() or (jobs is not None and jobs.place(batch_id) is not None)
+        return self._launcher.is_batch_going(batch_id)
 
     def batches(self, set_id: str) -> dict[str, datetime]:
         """Newest first."""
