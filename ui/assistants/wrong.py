@@ -27,7 +27,7 @@ from ui.widgets.numbers import Number
 
 TAB = "wrong"
 _BUDGET = Number("Budget ($)", 0, 1000)
-_MOST_BROKEN_SHOWN = 8
+_MOST_BROKEN_SHOWN, _MOST_KEPT = 8, 10
 
 
 @dataclass
@@ -40,10 +40,20 @@ class _Complaint:
     job: Job[Correction] | None = None
 
 
+_by_member: dict[str, dict[str, _Complaint]] = {}
+
+
+def _complaints() -> dict[str, _Complaint]:
+    """By run. They are the member's and not the tab's, since minutes of a model's work must outlast a reload."""
+    return _by_member.setdefault(workspace().member, {})
+
+
 def ask(run_id: str, right: str = "") -> None:
     """About a run that the Studio has on show. Work that was begun on it is still there."""
-    run, complaints = workspace().runs.summary(run_id), st.session_state.setdefault("complaints", {})
-    complaints.setdefault(run.id, _Complaint(run.id, right, run.comment or ""))
+    run, complaints = workspace().runs.summary(run_id), _complaints()
+    complaints[run.id] = complaints.pop(run.id, _Complaint(run.id, right, run.comment or ""))
+    for oldest in list(complaints)[:-_MOST_KEPT]:
+        complaints.pop(oldest, None)
     selection.current().tab = TAB
 
 
@@ -57,7 +67,7 @@ def go_to(run_id: str, right: str = "") -> None:
 def show() -> None:
     chosen = selection.current()
     st.button("‹ Back to the run", type="tertiary", on_click=selection.open_draft, args=[chosen.key, "watch"])
-    complaint: _Complaint | None = st.session_state.get("complaints", {}).get(chosen.run_id)
+    complaint = _complaints().get(chosen.run_id or "")
     if not (complaint and selection.run()):
         return st.write("That run has been deleted.")
     events = workspace().runs.events(complaint.run_id)
@@ -185,5 +195,5 @@ def _accept(complaint: _Complaint, new: AgentSpec) -> None:
     changes.apply(cast(AgentSpec, complaint.agent), new)
     if complaint.job and complaint.job.result and complaint.job.result.after:
         selection.current().run_id = cast(Start, complaint.job.result.after[0]).run
-    del st.session_state["complaints"][complaint.run_id]
+    _complaints().pop(complaint.run_id, None)
     messages.toast("The agent has the change. Save keeps it, and Undo takes it back.")
