@@ -41,8 +41,8 @@ export class Stage {
   #guessing = false;
   /** The vote is over, and its outcome is on show. */
   #isClosed = false;
-  /** A turn has been taken, and what comes of it is shown as it arrives. */
-  #awaitsResult = false;
+  /** Where a turn was taken. Its beat may go before its result arrives, and the stage's own place then moves back. */
+  #turnTakenAt = Infinity;
   #hasAskedOfRooms = false;
   /** @type {number | undefined} */
   #timer;
@@ -110,8 +110,8 @@ export class Stage {
   refresh() {
     if (!this.dialog.open) return;
     const { beats } = this.show();
-    const result = beats.findIndex((beat, place) => place >= this.#place && !["turn", "action"].includes(beat.phase));
-    if (this.#awaitsResult && result >= 0) this.#go(result);
+    const result = beats.findIndex(({ phase }, at) => at >= this.#turnTakenAt && !["turn", "action"].includes(phase));
+    if (result >= 0) this.#go(result);
     else this.#draw();
   }
 
@@ -126,9 +126,9 @@ export class Stage {
 
   /** @param {Reply} reply */
   async #takeTurn(reply) {
-    this.#awaitsResult = true;
+    this.#turnTakenAt = this.#place;
     const problem = await this.reply?.(reply);
-    if (problem) this.#awaitsResult = false;
+    if (problem) this.#turnTakenAt = Infinity;
     else this.dialog.focus();
     return problem;
   }
@@ -226,7 +226,7 @@ export class Stage {
   /** @param {number} place */
   #go(place, guessing = false) {
     this.#place = Math.max(0, Math.min(place, this.show().beats.length - 1));
-    [this.#guessing, this.#isClosed, this.#awaitsResult] = [guessing, false, false];
+    [this.#guessing, this.#isClosed, this.#turnTakenAt] = [guessing, false, Infinity];
     this.#draw();
   }
 
