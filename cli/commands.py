@@ -66,7 +66,9 @@ def export(options: Namespace) -> int:
     workspace, as_zip = Workspace(TOOLS), options.form == "zip"
     spec, saved = find_agent(workspace, options.agent, take_files=options.form != "yaml", to_run=False)
     if options.form == "python":
-        script = workspace.script(spec, saved)
+        from python_export.script import Script
+
+        script = Script(workspace, spec, saved)
         sys.stdout.write(script.text())
         print(printable("".join(f"Not included: {note}\n" for note in script.not_included)), end="", file=sys.stderr)
     elif not as_zip:

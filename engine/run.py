@@ -94,7 +94,7 @@ class Run:
         start = self.scope.log.start
         if left_out := " ".join(one.note for one in start.attachments if one.note):
             self.notice("pictures_left_out", left_out)
-        text = await self.ready_agent.loop(self.changed(result_fields.wanted(self.agent)), start.brief)
+        text = await self.ready_agent.loop(self.changed(result_fields.wanted(self.agent.output)), start.brief)
         return Answer(text, await result_fields.fill(self.scope.branch("fields"), text) if self.agent.output else None)
 
     # Doing the work

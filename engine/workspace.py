@@ -13,7 +13,6 @@ from engine.classroom.sign_in import LINK_LASTS, SignIn
 from engine.classroom.teaching import Teaching
 from engine.errors import NotAllowed, NotFound
 from engine.export.backups import Backups
-from engine.export.python_script import Script
 from engine.export.transfer import Transfer
 from engine.inventory.agents import Agents
 from engine.inventory.drafts import Drafts
@@ -35,7 +34,6 @@ from engine.settings.settings import Settings
 from engine.settings.spending_caps import Spending
 from engine.sheets.sheets import Sheets
 from engine.sheets.store import SheetStore
-from engine.spec import AgentSpec
 from engine.store.agents import AgentStore
 from engine.store.api_tokens import Tokens
 from engine.store.drafts import DraftStore
@@ -185,9 +183,6 @@ class Workspace:
         """One of the member's own runs, or the one that the teacher is showing."""
         is_shown = self._shared and run_id == self.process_state.classroom.read().shown_run
         return (self._shared.owner if self._shared and is_shown else self).runs.watch(run_id)
-
-    def script(self, spec: AgentSpec, saved: SavedAgent | None) -> Script:
-        return Script(self.agents.team(spec, saved), self.inventory, self.models)
 
     def _inventory_for(self, agent_id: str | None, origin: str | None) -> Inventory:
         if self._shared and origin == "lesson":

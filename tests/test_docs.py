@@ -14,7 +14,7 @@ from tests.support.app_server import PROJECT
 
 ARCHITECTURE, EXTENDING = PROJECT / "docs" / "architecture.md", PROJECT / "docs" / "extending.md"
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
-FOLDERS = r"\.ci|api|benchmarks|cli|content|docs|engine|pages|scripts|tests|tool_library|ui"
+FOLDERS = r"\.ci|api|benchmarks|cli|content|docs|engine|pages|python_export|scripts|tests|tool_library|ui"
 # A path from the top of the project, or one to a source file from anywhere in it. Neither is a URL's or a pattern's.
 PATH = re.compile(rf"(?<![\w/.*-])(?:(?:{FOLDERS})/[\w./-]*|[\w-]+/[\w./-]+\.(?:py|js|css))(?![\w*/-])")
 

@@ -13,9 +13,10 @@ from pydantic import BaseModel
 
 from engine.agents.yaml_file import read_agent
 from engine.conversation.structured import Form
-from engine.export import sources
 from engine.strategies import STRATEGIES
 from engine.strategies.diagram import AGENT_LOOP
+from python_export import modules
+from python_export.script import Script
 from tests.conftest import MODELS
 from tests.support.app_server import PROJECT
 from tests.support.interrupt import interrupt
@@ -46,7 +47,7 @@ def carry_out(guide, folder):
 @pytest.fixture(scope="module")
 def extended(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extended")
-    for package in ("engine", "tool_library"):
+    for package in ("engine", "python_export", "tool_library"):
         shutil.copytree(PROJECT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__"))
     carry_out(GUIDE, folder)
     return folder
@@ -66,8 +67,9 @@ def restarted(extended, workspace, monkeypatch):
         for id in listed[entries].keys() - live.keys():
             monkeypatch.setitem(live, id, listed[entries][id])
             added.append(f"{name}.{id}")
-    monkeypatch.setattr(sources, "_ROOT", extended)
+    monkeypatch.setattr(modules, "ROOT", extended)
     yield
+    modules.module.cache_clear()
     for module in added:
         del sys.modules[module]
 
@@ -168,6 +170,7 @@ def test_each_addition_is_one_new_file_and_an_entry_in_its_catalogue(extended):
     assert edited == {
         "engine/strategies/checklist.py",
         "engine/strategies/__init__.py",
+        "python_export/parts/strategies/checklist.py",
         "tool_library/count_letters.py",
         "tool_library/__init__.py",
     }
@@ -175,7 +178,7 @@ def test_each_addition_is_one_new_file_and_an_entry_in_its_catalogue(extended):
 
 def test_an_exported_script_carries_both(agent, workspace, stand_in, tmp_path):
     both = agent("*-careful-shopper.yaml").model_copy(update={"tools": agent("speller.yaml").tools})
-    (script := tmp_path / "agent.py").write_text(workspace.script(both, None).text(), encoding="utf-8")
+    (script := tmp_path / "agent.py").write_text(Script(workspace, both).text(), encoding="utf-8")
     stand_in.script("A number.", call("count_letters", text="Raspberry", letter="r"), "Three times.")
 
     ran = subprocess.run([sys.executable, "-I", script, "Count"], capture_output=True, encoding="utf-8", timeout=60)

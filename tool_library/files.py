@@ -52,7 +52,7 @@ class Writing(Arguments):
     text: str = Field(max_length=LONGEST_WRITE, description="All that the file should hold.")
 
 
-def _inside(path: str) -> str:
+def inside_folder(path: str) -> str:
     name = posixpath.normpath(unicodedata.normalize("NFC", path).strip().replace("\\", "/"))
     if name.split("/")[0] == ".." or re.search(r"^[/~]|^[A-Za-z]:|[\0-\x1f]", name):
         raise ToolError("That is outside your folder. Give a name such as notes.txt or drafts/notes.txt.")
@@ -60,7 +60,7 @@ def _inside(path: str) -> str:
 
 
 def _list(supplies: Supplies, call: Listing) -> Result:
-    folder, files = _inside(call.path.strip("*") if call.path != "/" else ""), dict(supplies.folder.files)
+    folder, files = inside_folder(call.path.strip("*") if call.path != "/" else ""), dict(supplies.folder.files)
     names = sorted(name for name in files if folder in (".", name) or name.startswith(f"{folder}/"))
     if not names:
         return Result("The folder is empty." if folder == "." else f"There is no folder {folder}.", is_empty=True)
@@ -68,20 +68,20 @@ def _list(supplies: Supplies, call: Listing) -> Result:
 
 
 def _read(supplies: Supplies, call: Reading) -> Result:
-    name, files = _inside(call.path), dict(supplies.folder.files)
+    name, files = inside_folder(call.path), dict(supplies.folder.files)
     alike = [file for other, file in files.items() if other.casefold() == name.casefold()]
     if not alike:
         raise ToolError(
             f"There is no file {name}. The files are: {one_line(', '.join(sorted(files)), 1000) or 'none'}."
         )
-    text, end = _text(files.get(name, alike[0]), supplies), call.start + _READ_AT_ONCE
+    text, end = text_in(files.get(name, alike[0]), supplies), call.start + _READ_AT_ONCE
     if not text[call.start :].strip():
         return Result(f"There is no text there. The file has {count(len(text), 'character')}.", is_empty=True)
     more = f"[Characters {call.start} to {end} of {len(text)}. Use start to read on.]\n" if len(text) > end else ""
     return Result(more + text[call.start : end])
 
 
-def _text(file: StoredFile, supplies: Supplies) -> str:
+def text_in(file: StoredFile, supplies: Supplies) -> str:
     suffix = PurePosixPath(file.name).suffix.lower()
     if suffix in PACKED:
         document = StoredDocument(file, supplies)
@@ -94,7 +94,7 @@ def _text(file: StoredFile, supplies: Supplies) -> str:
 
 
 def _write(supplies: Supplies, call: Writing) -> Result:
-    name, files = _inside(call.path), supplies.folder.files
+    name, files = inside_folder(call.path), supplies.folder.files
     if name == "." or call.path.endswith("/"):
         raise ToolError("That is a folder. Give the file a name, such as notes.txt.")
     if PurePosixPath(name).suffix.lower() in (*PACKED, ".xlsx"):

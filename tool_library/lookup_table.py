@@ -52,6 +52,12 @@ def _build(options: Rows, supplies: Supplies) -> Tool:
 
 def _look_up(names: list[str], rows: list[list[str]], call: Json) -> Result:
     [asked] = call.values()
+    text, is_found = rows_for(asked, names, rows)
+    return Result(text, is_empty=not is_found)
+
+
+def rows_for(asked: str, names: list[str], rows: list[list[str]]) -> tuple[str, bool]:
+    """What the model is told, and whether any row was found."""
     wanted = _plain(asked)
     tests = (
         lambda row: row[0].casefold() == asked.strip().casefold(),
@@ -65,10 +71,10 @@ def _look_up(names: list[str], rows: list[list[str]], call: Json) -> Result:
                 ", ".join(f"{name}: {cell}" for name, cell in zip(names, row, strict=True) if cell) for row in found
             ]
             more = [f"And {len(lines) - _MOST_MATCHES} more."] if len(lines) > _MOST_MATCHES else []
-            return Result("\n".join([*lines[:_MOST_MATCHES], *more]))
+            return "\n".join([*lines[:_MOST_MATCHES], *more]), True
     keys = [row[0] for row in rows]
     offered = ", ".join(keys if len(keys) <= _MOST_MATCHES else difflib.get_close_matches(asked[:100], keys, 8, 0))
-    return Result(f"There is no row for “{one_line(asked, 80)}”. There are rows for: {offered}.", is_empty=True)
+    return f"There is no row for “{one_line(asked, 80)}”. There are rows for: {offered}.", False
 
 
 def _plain(text: str) -> str:

@@ -11,7 +11,7 @@ from tool_library.support.schemas import Argument, object_of, plain
 
 _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean", "None": "null"}
 _TYPES |= {"dict": "object", "Dict": "object", "list": "array", "List": "array", "Sequence": "array"}
-_CALL = """
+CALL = """
 import json as _json
 _value = {name}(**_arguments)
 '' if _value is None else _value if isinstance(_value, str) else _json.dumps(_value, ensure_ascii=False, default=str)
@@ -46,21 +46,21 @@ def _build(options: Function, supplies: Supplies) -> Tool:
             f"{function.name} has no docstring, which tells the model what it does. "
             'Under its first line, add one like """Gives the area of a room."""'
         )
-    arguments = _arguments(function, {param.arg_name: param.description or "" for param in documented.params})
+    arguments = arguments_of(function, {param.arg_name: param.description or "" for param in documented.params})
     schema, sent_as = object_of(arguments)
 
     async def call(given: Json) -> str:
         values = {
             argument.name: given[name] for argument, name in zip(arguments, sent_as, strict=True) if name in given
         }
-        printed, text = await run_code(options.code, options, _CALL.format(name=function.name), {"_arguments": values})
+        printed, text = await run_code(options.code, options, CALL.format(name=function.name), {"_arguments": values})
         return text or printed
 
     reach = Reach(private="results")  # The person's code may hold their rates or rules.
     return Tool(documented.description.strip(), schema, call, seconds=2 * options.seconds + 10, reach=reach)
 
 
-def _arguments(function: ast.FunctionDef, descriptions: dict[str, str]) -> list[Argument]:
+def arguments_of(function: ast.FunctionDef, descriptions: dict[str, str]) -> list[Argument]:
     signature = function.args
     if signature.vararg or signature.kwarg or signature.posonlyargs:
         raise ToolError(f"{function.name} may have only named arguments, with no *args, **kwargs or /.")

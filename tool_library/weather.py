@@ -66,19 +66,19 @@ async def _find(url: str, place: str) -> Json:
     found, tests = list(namesakes), []
     for region in [region for region in regions if region][:_MOST_REGIONS]:
         # Only the service knows abbreviations, and towns too small for the first list. CA may be a country or a state.
-        is_plain = len(region) > 2 and any(_lies_in(one, region) for one in namesakes)
+        is_plain = len(region) > 2 and any(lies_in(one, region) for one in namesakes)
         inside = [] if is_plain else await search(f"{name}, {region}")
         if inside == namesakes and len({one.get("admin1") for one in inside}) > 1:  # The region was passed over.
             inside = []
         found += inside
         tests.append((region, inside))
     for one in found:
-        if all(one in inside or _lies_in(one, region) for region, inside in tests):
+        if all(one in inside or lies_in(one, region) for region, inside in tests):
             return one
-    raise ToolError(f"“{place}” was not found. Give one of these: {'; '.join(map(_name, namesakes[:8]))}.")
+    raise ToolError(f"“{place}” was not found. Give one of these: {'; '.join(map(full_name, namesakes[:8]))}.")
 
 
-def _lies_in(place: Json, region: str) -> bool:
+def lies_in(place: Json, region: str) -> bool:
     region = {"uk": "gb", "usa": "us"}.get(region.casefold().replace(".", ""), region.casefold())
     return region in (str(place.get(key)).casefold() for key in ("country", "country_code", "admin1"))
 
@@ -86,16 +86,23 @@ def _lies_in(place: Json, region: str) -> bool:
 async def _weather(options: Settings, supplies: Supplies, call: Forecast) -> Result:
     services = supplies.connections.services
     place = await _find(services.places_url, call.place)
-    data = await _ask(
-        f"{services.weather_url}/v1/forecast",
-        latitude=place["latitude"],
-        longitude=place["longitude"],
-        current="temperature_2m,weather_code,wind_speed_10m",
-        daily=",".join(["weather_code", *_DAILY]),
-        forecast_days=call.days,
-        timezone="auto",
-        **(_IMPERIAL if options.units == "imperial" else {}),
-    )
+    data = await _ask(f"{services.weather_url}/v1/forecast", **wanted_for(place, call.days, options.units))
+    return Result(forecast_text(place, data), [_CREDIT])
+
+
+def wanted_for(place: Json, days: int, units: str) -> Json:
+    return {
+        "latitude": place["latitude"],
+        "longitude": place["longitude"],
+        "current": "temperature_2m,weather_code,wind_speed_10m",
+        "daily": ",".join(["weather_code", *_DAILY]),
+        "forecast_days": days,
+        "timezone": "auto",
+        **(_IMPERIAL if units == "imperial" else {}),
+    }
+
+
+def forecast_text(place: Json, data: Json) -> str:
     now, daily, units = data["current"], data["daily"], data["current_units"] | data["daily_units"]
 
     def amount(name: str, value: float | None) -> str:
@@ -103,14 +110,14 @@ async def _weather(options: Settings, supplies: Supplies, call: Forecast) -> Res
 
     warmth, wind = (amount(name, now[name]) for name in ("temperature_2m", "wind_speed_10m"))
     when = now["time"].replace("T", " ")
-    lines = [f"{_name(place)}, at {when} local time: {warmth}, {_sky(now['weather_code'])}, wind {wind}."]
+    lines = [f"{full_name(place)}, at {when} local time: {warmth}, {_sky(now['weather_code'])}, wind {wind}."]
     for day, code, *values in zip(*(daily[name] for name in ("time", "weather_code", *_DAILY)), strict=True):
         low, high, fall = map(amount, _DAILY, values)
         lines.append(f"{day}: {_sky(code)}, {low} to {high}, precipitation {fall}.")
-    return Result("\n".join(lines), [_CREDIT])
+    return "\n".join(lines)
 
 
-def _name(place: Json) -> str:
+def full_name(place: Json) -> str:
     return ", ".join(dict.fromkeys(place[key] for key in ("name", "admin1", "country") if place.get(key)))
 
 

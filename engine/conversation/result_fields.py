@@ -14,15 +14,15 @@ from engine.errors import UserError
 from engine.events import Observation
 from engine.log import endings, figures
 from engine.log.endings import Ending, Rejected
-from engine.spec import AgentSpec, FieldSpec
+from engine.spec import FieldSpec
 from engine.support.strict_json import object_within
 from engine.support.text import bullets, paragraphs
 from engine.values import fields
 from engine.values.event_parts import Json
 
 _WANTED = "These fields are filled in from the final answer. So it should state each one, or say that it was not found:"
-_AT_ONCE = "Do the task by filling in the fields. Write null for one that cannot be known."
-_AFTERWARDS = (
+AT_ONCE = "Do the task by filling in the fields. Write null for one that cannot be known."
+AFTERWARDS = (
     "The task has been done. Fill in the fields from the answer, the task and what was found. "
     "Write null for a field that they do not give. Never guess."
 )
@@ -33,11 +33,9 @@ class _Filled(RootModel[dict[str, Any]]):
     pass
 
 
-def wanted(agent: AgentSpec) -> str:
+def wanted(listed: Sequence[FieldSpec]) -> str:
     """What the model is told from the start, so that it looks for the right things."""
-    return bullets(
-        _WANTED, (f"{field.name} ({fields.wants(field)}) {field.description}".strip() for field in agent.output)
-    )
+    return bullets(_WANTED, (f"{field.name} ({fields.wants(field)}) {field.description}".strip() for field in listed))
 
 
 async def fill(scope: Scope, answer: str) -> Json:
@@ -57,7 +55,7 @@ async def fill(scope: Scope, answer: str) -> Json:
         scope.log.start.brief, found, f"The answer:\n{answer}", problem and f"It does not fit. {problem}"
     )
     try:
-        result = await _consult(scope, _AFTERWARDS, asked, answer, returns=1 if problem else 2)
+        result = await _consult(scope, AFTERWARDS, asked, answer, returns=1 if problem else 2)
     except Rejected as ending:
         scope.finish(ending.why, "failed")
         raise
@@ -67,8 +65,8 @@ async def fill(scope: Scope, answer: str) -> Json:
 
 async def fill_at_once(scope: Scope, task: str) -> str:
     """The fields as the answer itself, in JSON. The form lists them, so the model need not be told them twice."""
-    role = replace(scope.role, prompt=scope.role.prompt.replace(wanted(scope.agent), "").strip())
-    return json.dumps(await _consult(replace(scope, role=role), _AT_ONCE, task, None, returns=2), ensure_ascii=False)
+    role = replace(scope.role, prompt=scope.role.prompt.replace(wanted(scope.agent.output), "").strip())
+    return json.dumps(await _consult(replace(scope, role=role), AT_ONCE, task, None, returns=2), ensure_ascii=False)
 
 
 async def _consult(scope: Scope, prompt: str, asked: str, answer: str | None, returns: int) -> Json:
@@ -78,7 +76,7 @@ async def _consult(scope: Scope, prompt: str, asked: str, answer: str | None, re
         _Filled,
         prompt,
         check=lambda filled: fields.read_result(listed, filled.root),
-        schema=fields.result_schema(listed, _described),
+        schema=fields.result_schema(listed, described),
         is_enforceable=len(listed) <= _MOST_NULLABLE,
         returns=returns,
     )
@@ -95,7 +93,7 @@ async def _consult(scope: Scope, prompt: str, asked: str, answer: str | None, re
     return result if answer is None else _without_inventions(scope, listed, _without_today(scope, result), answer)
 
 
-def _described(field: FieldSpec) -> str:
+def described(field: FieldSpec) -> str:
     return f"{field.description.rstrip('. ')}{'; ' * bool(field.description)}{fields.wants(field)}, or null"
 
 

@@ -71,7 +71,7 @@ class _FormProtocol(ToolProtocol):
 
     def setup(self, tools: Sequence[ToolInfo]) -> Setup:
         schema = self.form_schema()
-        guide = f"Reply with one JSON object, in this form:\n{json.dumps(_sketch(schema), ensure_ascii=False)}"
+        guide = f"Reply with one JSON object, in this form:\n{json.dumps(sketch(schema), ensure_ascii=False)}"
         return Setup(guide=guide, schema=schema if self.enforced else None)
 
     def read(self, reply: Completion) -> Reading:
@@ -119,12 +119,12 @@ def _strict(schema: Json, definitions: Json) -> Json:
     return schema
 
 
-def _sketch(schema: Json) -> Any:
+def sketch(schema: Json) -> Any:
     if "properties" in schema:
-        return {name: _sketch(field) for name, field in schema["properties"].items()}
+        return {name: sketch(field) for name, field in schema["properties"].items()}
     if "description" in schema:
         return f"<{schema['description']}>"
-    return [_sketch(schema["items"])] if "items" in schema else f"<{schema.get('type', 'value')}>"
+    return [sketch(schema["items"])] if "items" in schema else f"<{schema.get('type', 'value')}>"
 
 
 def _words_in(value: Any) -> Iterator[str]:

@@ -16,12 +16,11 @@ from engine.spec import AgentSpec
 from engine.tool import Result, ToolError
 from engine.tools.toolbox import Toolbox
 
-_SEARCHER = AgentSpec(
-    name="Web search",
-    instructions="Search the web once for the query. Report what the pages say about it in at most 200 words, "
-    "keeping figures, names and dates exact. Add nothing from memory.",
-    effort="low",
+SEARCH_PROMPT = (
+    "Search the web once for the query. Report what the pages say about it in at most 200 words, "
+    "keeping figures, names and dates exact. Add nothing from memory."
 )
+_SEARCHER = AgentSpec(name="Web search", instructions=SEARCH_PROMPT, effort="low")
 
 
 async def search_in_run(scope: Scope, query: str) -> Result:

@@ -31,7 +31,7 @@ async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: Mo
             return
         setup = RequestSetup.of(agent, Role(), model, info, ready_agent.toolbox)
         found = await _short_documents(setup.toolbox) if setup.is_guided else NOTHING
-        packet = opening_packet(agent, result_fields.wanted(agent), start.today, setup, found)
+        packet = opening_packet(agent, result_fields.wanted(agent.output), start.today, setup, found)
         async with model.turn():
             if find_strategy(agent.strategy).warms_up:
                 await model.read_prefix(packet.prefix())

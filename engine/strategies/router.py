@@ -1,12 +1,14 @@
 """Routing: one step chooses who should do the task, and that specialist does it."""
 
+from collections.abc import Mapping
+
 from pydantic import BaseModel, Field
 
 from engine.conversation.structured import Form
 from engine.errors import UserError
 from engine.log.endings import Ending
 from engine.run import Run
-from engine.spec import ModelName, Strict, Text
+from engine.spec import AgentSpec, ModelName, Strict, Text
 from engine.strategies.base import Strategy, setting
 from engine.strategies.diagram import ANSWER, INSTRUCTIONS, Box, Diagram
 from engine.strategies.pipeline import work_on
@@ -37,7 +39,7 @@ class RouterOptions(TeamOptions):
 
 async def router(run: Run, task: str) -> str:
     options = run.options(RouterOptions)
-    routes = routes_of(run, options)
+    routes = routes_of(options, run.agent, {name: member.agent for name, member in run.ready_agent.team.items()})
     name, reason = await choose(run.branch("routing"), task, routes, options)
     chosen = run.branch(f"route/{list(routes).index(name) + 1}").begin("route", name, reason)
     return chosen.finish(await work_on(chosen, routes[name], task))
@@ -68,13 +70,10 @@ async def choose(run: Run, task: str, routes: dict[str, Route], options: RouterO
     return named(choice), choice.reason
 
 
-def routes_of(run: Run, options: RouterOptions) -> dict[str, Route]:
+def routes_of(options: RouterOptions, agent: AgentSpec, team: Mapping[str, AgentSpec]) -> dict[str, Route]:
     """Under names that differ, and each with words that say when to choose it."""
-    team = {name: member.agent for name, member in run.ready_agent.team.items()}
     routes: dict[str, Route] = {}
-    for number, (name, route) in enumerate(
-        zip(assignment_names(options, run.agent, team), options.routes, strict=True)
-    ):
+    for number, (name, route) in enumerate(zip(assignment_names(options, agent, team), options.routes, strict=True)):
         while name.casefold() in map(str.casefold, routes):
             name = f"{name} {number + 1}"
         other = team.get(route.agent or "")

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from engine.errors import UserError
 from engine.models.local import install, weights
 from engine.spec import AgentSpec
+from python_export.script import Script
 from tests.support.files import imported
 from tests.support.hub import SMOL, WEIGHTS
 from tests.support.stand_in import KEY
@@ -93,7 +94,7 @@ def test_a_real_model_uses_a_tool_and_answers_in_an_exported_script(
     expect(tab.rows("thought").first).not_to_be_empty()
     expect(tab.page.locator("[data-meter=cost]")).to_have_text("Cost free")
 
-    script = workspace.script(AgentSpec(name="Bare", model="local:smollm2-360m", strategy="direct"), None)
+    script = Script(workspace, AgentSpec(name="Bare", model="local:smollm2-360m", strategy="direct"), None)
     (tmp_path / "my-agent.py").write_text(script.text(), encoding="utf-8")
     command = [sys.executable, "-I", "my-agent.py", "What is the capital of France?"]
     assert "Paris" in subprocess.check_output(command, cwd=tmp_path, text=True, timeout=180)

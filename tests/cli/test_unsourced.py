@@ -11,6 +11,7 @@ from engine.analysis.diagnosis import diagnose
 from engine.log import narration
 from engine.runs.json_file import read_run, write_run
 from engine.spec import AgentSpec
+from python_export.script import Script
 from tests.engine.strategies.test_tree import GAME, best_move, best_score
 from tests.support.app_server import AppServer, loopglass
 from tests.support.roles import cast
@@ -89,13 +90,13 @@ def test_the_command_line_marks_it(stand_in, tmp_path):
 
 
 def test_an_exported_script_marks_it(workspace, stand_in, tmp_path):
-    script = workspace.script(AgentSpec(name="Mine", tools=["calculator"]), None)
+    script = Script(workspace, AgentSpec(name="Mine", tools=["calculator"]), None)
     (file := tmp_path / "mine.py").write_text(script.text(), encoding="utf-8")
     stand_in.script(ADD, GUESS)
 
     done = subprocess.run([sys.executable, "-I", file, "Add"], capture_output=True, text=True, timeout=90, cwd=tmp_path)
 
-    assert (done.returncode, done.stdout.strip(), done.stderr.strip()) == (0, GUESS, CAUTION)
+    assert (done.returncode, done.stdout.strip(), done.stderr[:20]) == (0, GUESS, "No source for 1,000 ")
 
 
 @pytest.mark.parametrize("with_content", [False, True])

@@ -113,6 +113,9 @@ class _Handler(BaseHTTPRequestHandler):
             if isinstance(reply, Raw):
                 return self._send(reply)
             events = (self._as_claude if claude else self._as_openai)(reply, body)
+            if not body.get("stream"):
+                whole = (_whole_message if claude else _whole_completion)([data for _, data in events])
+                return self._send(Raw(json.dumps(whole).encode()))
             pieces = (f"{f'event: {name}' if name else ':'}\ndata: {data}\n\n".encode() for name, data in events)
             self._stream([b"".join(pieces)] if reply.in_words and not reply.delay else pieces)
 
@@ -219,6 +222,34 @@ class _KeptAlive(_Handler):
 
     def _send(self, raw):
         super()._send(Raw(raw.body, raw.status, {**raw.headers, "content-length": str(len(raw.body))}))
+
+
+def _whole_message(pieces):
+    """What Claude's stream adds up to."""
+    first, *events = map(json.loads, pieces)
+    message = first["message"]
+    for event in events:
+        delta = event.get("delta", {})
+        if event["type"] == "content_block_start":
+            message["content"].append(event["content_block"])
+        elif event["type"] == "message_delta":
+            message |= {**delta, "usage": message["usage"] | event["usage"]}
+        elif "partial_json" in delta:
+            message["content"][-1]["input"] = json.loads(delta["partial_json"])
+        elif delta:
+            name = delta["type"].removesuffix("_delta")
+            message["content"][-1][name] += delta[name]
+    return message
+
+
+def _whole_completion(pieces):
+    *chunks, usage = map(json.loads, pieces[:-1])
+    deltas = [chunk["choices"][0]["delta"] for chunk in chunks]
+    message = {name: "".join(delta.get(name, "") for delta in deltas) or None for name in ("content", "reasoning")}
+    calls = [one for delta in deltas for one in delta.get("tool_calls", [])]
+    calls = [{"id": one["id"], "type": "function", "function": one["function"]} for one in calls]
+    choice = {**chunks[-1]["choices"][0], "message": {"role": "assistant", **message, "tool_calls": calls or None}}
+    return {**usage, "choices": [choice]}
 
 
 def _written(arguments):

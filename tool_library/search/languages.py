@@ -28,7 +28,7 @@ LANGUAGES = {
 }
 # fmt: on
 COMPOUNDING = frozenset({"danish", "dutch", "estonian", "finnish", "german", "hungarian", "norwegian", "swedish"})
-_LEFT_OUT = {
+LEFT_OUT = {
     "english": frozenset(
         "a an and are as at be by did do does for from has have how i in is it many much of on or s "  # noqa: SIM905
         "that the there to was were what when where which who with".split()
@@ -73,17 +73,17 @@ def query_stems(word: str, language: str) -> frozenset[str]:
 
 
 def is_left_out(word: str, language: str) -> bool:
-    return word in _LEFT_OUT.get(language, ())
+    return word in LEFT_OUT.get(language, ())
 
 
 def is_stop_word(word: str, language: str) -> bool:
     """Such a word counts for little. It is not left out, since the published lists hold words such as "days"."""
-    return any(word in listed for listed in _LEFT_OUT.values()) or folded(word) in _stop_words(language)
+    return any(word in listed for listed in LEFT_OUT.values()) or folded(word) in _stop_words(language)
 
 
 @cache
 def _stop_words(language: str) -> frozenset[str]:
-    if language in _LEFT_OUT:
+    if language in LEFT_OUT:
         return frozenset()
     import stopwordsiso
 

@@ -8,6 +8,7 @@ from engine.records import SavedAgent
 from engine.runs.history import present_limits
 from engine.spec import Limits
 from engine.support.text import duration, file_stem, money, one_line
+from python_export.script import Script
 from ui import frame
 from ui.agents import agent_dialogs, calling
 from ui.ask import chat
@@ -77,9 +78,9 @@ def _publishing(agent: SavedAgent) -> None:
 
 
 def _script(agent: SavedAgent) -> None:
-    st.write("One script with the agent's prompts, loop, limits, tools and small files. It does not need Loopglass.")
+    st.write("A plain program to read, change and run: the prompt, the loop, then the tools. It needs no Loopglass.")
     try:
-        script = workspace().script(agent.spec, agent)
+        script = Script(workspace(), agent.spec, agent)
     except UserError as error:
         st.error(messages.as_typed(str(error)))
         return

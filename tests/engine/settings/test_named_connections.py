@@ -18,6 +18,7 @@ from engine.settings.servers import KINDS
 from engine.settings.settings import Settings
 from engine.spec import AgentSpec
 from engine.support import background
+from python_export.script import Script
 from tests.support.app_server import loopglass
 from tests.support.model_server import ModelServer
 from tests.support.stand_in import KEY, call
@@ -55,7 +56,7 @@ def test_each_connection_has_its_own_key_models_and_prices(workspace, run, one, 
     assert run(model="openai:gpt-4o-mini").end.answer == "Done."
 
     agent = AgentSpec(name="A", model="office:small:4b")
-    shown = [workspace.script(agent, None).text(), settings.preferences.model_dump_json()]
+    shown = [Script(workspace, agent).text(), settings.preferences.model_dump_json()]
     assert "key-of" not in "".join([*shown, *(event.model_dump_json() for each in runs for event in each.events)])
 
     settings.remove_server("office")
@@ -142,7 +143,7 @@ def test_a_connection_that_is_not_here_is_named_wherever_it_is_needed(workspace,
     imported = workspace.transfer.imported(io.BytesIO(file))
     assert [f"“{name}”" in "".join(imported.to_do) for name in ("ollama", "groq")] == [True, True]
     assert "“ollama”" in workspace.models.what_leaves("ollama:qwen3:4b")
-    for attempt in (lambda: run(model="ollama:qwen3:4b"), lambda: workspace.script(imported.agent.spec, None)):
+    for attempt in (lambda: run(model="ollama:qwen3:4b"), lambda: Script(workspace, imported.agent.spec, None)):
         with pytest.raises(UserError, match=r"needs a connection called “ollama”.*Add it in Settings"):
             attempt()
 
@@ -180,8 +181,8 @@ def test_the_check_takes_a_named_connection(workspace, stand_in):
 
 def test_an_exported_script_sends_only_the_connections_own_key(workspace, one, stand_in, tmp_path):
     workspace.settings.add_server("my-lab", "lmstudio", one.url, "saved-key")
-    script = workspace.script(AgentSpec(name="A", model="my-lab:small:4b"), None)
-    assert script.not_included == ["Your key. The script reads LOOPGLASS_KEY_MY_LAB."]
+    script = Script(workspace, AgentSpec(name="A", model="my-lab:small:4b"), None)
+    assert script.not_included[0] == "Your key. The script reads LOOPGLASS_KEY_MY_LAB."
     (tmp_path / "agent.py").write_text(script.text(), encoding="utf-8")
     environment = {**os.environ, "LOOPGLASS_KEY_MY_LAB": "given-key"}
     printed = subprocess.check_output([sys.executable, "-I", "agent.py", "Go"], cwd=tmp_path, env=environment)

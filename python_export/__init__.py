@@ -1,0 +1,1 @@
+"""An agent as a plain Python program. `parts` holds the code, and the rest chooses from it and fills it in."""

@@ -1,0 +1,1 @@
+"""How a packet is sent to each kind of model."""
