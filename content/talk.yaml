@@ -3,8 +3,7 @@ slides:
   - title: How an AI agent works
     text: Why a model alone is not enough, what a loop adds, and how you stay in charge.
     notes: >-
-      0:00. In five minutes you will see four short runs. The first two are recordings of a small, real model.
-      The last two are written examples with real tools, and the screen says which is which.
+      0:00. In five minutes you will see four short runs. Each is a recording of a small, real model with real tools.
   - title: 1. A model alone
     text: |-
       It writes likely words. It cannot look anything up.
@@ -12,10 +11,10 @@ slides:
     notes: >-
       0:20. We ask about a share price. The prices are sample data, and the change in them is 9.33 percent.
       Ask the room what a colleague would do who did not know.
-    run: stock-reason-only
+    run: stock-reason-only-3b
     cues:
-      start: It has no way to see today's prices. Hands up if you think that it will say so.
-      end: It sounds sure, and it is wrong. It never had the prices. That is the risk of a model alone.
+      start: It has no way to see today's prices. Hands up if you think that it will still give a figure.
+      end: Its Thought admits that it assumed the prices, but its answer does not. That is the risk of a model alone.
     mistakes:
       end: It never had the prices. In our sample data the change is 9.33%.
   - title: 2. The same model, in a loop
@@ -23,7 +22,7 @@ slides:
       Think. Use a tool. Read the result.
       Go round until it can answer.
     notes: "1:10. Nothing about the model changes. It gets two tools: a search of our documents, and a calculator."
-    run: stock-analyst
+    run: stock-analyst-3b
     cues:
       step 1 thought: First it works out what it is missing.
       step 1 action: It only asks. Our software runs the tool, so we decide what it can touch.
@@ -33,15 +32,15 @@ slides:
   - title: 3. A tool fails
     text: Systems go down. What does the agent do then?
     notes: 2:40. An expenses question. We have broken the search on purpose, and the agent has not been told.
-    run: tool-fails
+    run: tool-fails-3b
     cues:
       step 1 observation: A fixed script would stop here. Ask the room what they would do.
-      step 2 thought: The failure is just one more thing to read. It tries again.
-      end: It recovered. A weaker model may guess instead, so break the tools yourself before you rely on it.
+      step 2 thought: The failure is just one more thing to read. It tries the search again.
+      end: It recovered. On another day it may guess instead, so break the tools yourself before you rely on it.
   - title: 4. A limit holds
     text: A model never gets tired, and every step costs money.
     notes: 3:40. This task cannot be done from the menu. Step through it quickly.
-    run: runaway
+    run: runaway-3b
     cues:
       step 3 thought: It would go on like this all night.
       end: We allowed four steps, and it got four. The limit is in our software, where the model cannot argue with it.

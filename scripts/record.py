@@ -30,7 +30,7 @@ from engine.values.event_parts import Written
 from engine.workspace import Workspace
 from tool_library import TOOLS
 
-LOCAL = "local:smollm2-1.7b"
+LOCAL = {"model": "local:smollm3-3b", "guidance": False}  # Lessons show the bare loop.
 
 
 class Line(Written, extra="forbid"):
@@ -72,9 +72,10 @@ def record(runs: Runs, store: RunStore, recipe: Recipe) -> list[AnyEvent]:
 def _begin(runs: Runs, recipe: Recipe) -> Begun:
     if recipe.fork:
         name, moment, text = recipe.fork
-        return runs.fork(RECORDED + name, Edit(event_at(runs.events(RECORDED + name), moment).seq, text, model=HUMAN))
+        seen, model = event_at(runs.events(RECORDED + name), moment), HUMAN if recipe.replies else str(LOCAL["model"])
+        return runs.fork(RECORDED + name, Edit(seen.seq, text, model=model))
     base = next((agent.written() for agent in example_agents() if agent.name == recipe.example), {})
-    agent = AgentSpec.model_validate({**base, "model": HUMAN if recipe.replies else LOCAL, **recipe.agent})
+    agent = AgentSpec.model_validate(base | ({"model": HUMAN} if recipe.replies else LOCAL) | recipe.agent)
     return runs.start(agent, recipe.task or agent.example_task)
 
 

@@ -23,8 +23,8 @@ PROJECT = Path(__file__).resolve().parent.parent
 IMAGES = PROJECT / "docs" / "images"
 SHOWN_ADDRESS = "http://agents.example.org"  # Only drawn, never visited.
 STILLS = {
-    "studio": ("/?run=recorded-game-of-24", ".ending:not([hidden])"),
-    "compare": ("/compare?runs=recorded-stock-analyst,recorded-stock-reason-only", ".ending:not([hidden])"),
+    "studio": ("/?run=recorded-game-of-24-3b", ".ending:not([hidden])"),
+    "compare": ("/compare?runs=recorded-stock-analyst-3b,recorded-stock-reason-only-3b", ".ending:not([hidden])"),
     "lesson": ("/learn?lesson=02-thought-action-observation&screen=2", ".timeline .row.thought"),
 }
 
@@ -77,7 +77,7 @@ def open_at_end(page: Page, address: str, landmark: str) -> None:
 
 
 def animation(page: Page, site: str) -> None:
-    page.goto(f"{site}/?run=recorded-stock-analyst")
+    page.goto(f"{site}/?run=recorded-stock-analyst-3b")
     for key in ("End", "Home"):  # The first stops it playing.
         slider(page).press(key)
     slider(page).blur()

@@ -4,7 +4,7 @@ summary: A model alone guesses. A model with a calculator can know.
 screens:
 - say: A model writes one likely word after another. Here a small one is asked a sum, with nothing to
     help it.
-  run: sum-alone
+  run: sum-alone-3b
   at: start
   then: end
   show: graph
@@ -16,10 +16,10 @@ screens:
     why: That would be honest. But a number is the likelier thing to follow a sum.
   - text: Give a wrong number, confidently
     right: true
-    why: 'The right answer is 1,763,302. Its words give no warning. The wavy line is ours: it marks a
+    why: 'The right answer is 1,763,302. It is close, and its words give no warning. The wavy line is ours: it marks a
       figure that has no source.'
 - say: 'Now the same model gets the same sum, and a tool: a calculator. It has had its first Thought.'
-  run: sum-loop
+  run: sum-loop-3b
   at: step 1 thought
   then: step 1 observation
   question: What comes next?
@@ -33,7 +33,7 @@ screens:
     why: It can use only the tools that it was given, and it has just one.
 - say: The calculator has the result. But the model stopped writing when it asked, and has been sent nothing
     since.
-  run: sum-loop
+  run: sum-loop-3b
   at: step 1 observation
   then: end
   question: What has to happen before it can answer?

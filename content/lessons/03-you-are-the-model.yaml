@@ -5,7 +5,7 @@ screens:
 - say: |-
     Now you take the model's place. At each step you get the packet and nothing else. Write a Thought, choose an Action, and read what comes back.
     Search for the price (the "query"), give the calculator a sum (the "expression"), then give the answer.
-  run: cappuccinos
+  run: cappuccinos-3b
   at: start
   play: true
   goal:
@@ -16,7 +16,7 @@ screens:
     - calculator
 - say: Here is one way to do it. You never touched the menu or the calculator. You only wrote what you
     wanted.
-  run: cappuccinos
+  run: cappuccinos-3b
   show: graph
   question: So who used the calculator?
   choices:

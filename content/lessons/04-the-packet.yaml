@@ -4,7 +4,7 @@ summary: The model remembers nothing, so cost grows faster than steps.
 screens:
 - say: 'Each bar is the packet for one step: all that the model is sent. Open its parts below the bars
     to read them.'
-  run: long-order
+  run: long-order-3b
   at: step 2 observation
   then: end
   show: packet
@@ -18,7 +18,7 @@ screens:
   - text: Nothing. It is still thinking
     why: Each step is a new call, and starts from nothing.
 - say: This is a real run on a small model. You pay by the token, for every packet.
-  run: stock-analyst
+  run: sum-loop-3b
   show: packet
   question: Which part is the largest here?
   choices:
@@ -28,7 +28,7 @@ screens:
     why: It is only a few tokens. Look at the sizes under the bars.
   - text: The tools
     right: true
-    why: Their descriptions, with worked examples, are sent at every step, whether they are used or not.
+    why: Their descriptions, and how to ask for them, are sent at every step, whether they are used or not.
 - say: Every step sends all the earlier ones again. Note the total for 10 steps, then move the Steps slider
     to 20.
   show: costs

@@ -4,7 +4,7 @@ summary: A model chooses a tool by its words alone. Reword it, and the choice ch
 screens:
 - say: This agent has two tools. Red "gives the price of a meal". Blue "gives the time at which a meal
     starts". The model cannot look inside either.
-  run: drawers-clear
+  run: drawers-clear-3b
   at: start
   then: end
   question: Which will it choose?
@@ -15,8 +15,8 @@ screens:
     right: true
     why: Its description matches the task. The model has nothing else to go by.
 - say: Now the two descriptions are swapped. The tools and the model are the same. Open Tools to read
-    them. It keeps asking the wrong one, until it is stopped.
-  run: drawers-swapped
+    them. It asks the wrong one three times, and then gives up.
+  run: drawers-swapped-3b
   show: packet
   question: Fix the agent, so that it finds the time.
   edit: agent
@@ -25,14 +25,14 @@ screens:
     - 07:30
   choices:
   - text: Rename the tools green and yellow
-    run: drawers-renamed
-    why: It still follows the wrong description.
+    run: drawers-renamed-3b
+    why: It still follows the wrong description, and this time it makes a time up.
   - text: Make each description true
-    run: drawers-clear
+    run: drawers-clear-3b
     why: Changing two sentences mended the agent. No code was touched.
 - say: 'How does a model ask for a tool? In the classic format, it writes a line such as "Action: calculator[2
     + 2]", and the program looks for it. Open History to see the line.'
-  run: sum-as-text
+  run: sum-as-text-3b
   show: packet
   question: What can go wrong with that?
   choices:
@@ -41,9 +41,9 @@ screens:
     why: A missing bracket loses the request. A model may also write on, and make the Observation up.
   - text: The calculator cannot read text
     why: The program takes the sum out of the line, and hands it over.
-- say: 'Newer models make a native call: they fill in a form for the request, apart from their words.
+- say: 'Many models can make a native call: they fill in a form for the request, apart from their words.
     Open Tools, and look for "description" among the brackets.'
-  run: sum-as-native
+  run: sum-as-native-3b
   show: packet
   question: What stays the same?
   choices:

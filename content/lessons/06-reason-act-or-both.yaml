@@ -4,18 +4,19 @@ summary: What Thoughts add, what tools add, and when the loop does not win.
 screens:
 - say: Here a model may reason, but has no tools. This is called chain of thought. It is asked about the
     price of AAPL, which is Apple's shares.
-  run: stock-reason-only
+  run: stock-reason-only-3b
   show: graph
   question: Where did its figures come from?
   choices:
   - text: It looked them up
-    why: The timeline has no Action and no Observation, whatever the model says that it did.
+    why: The timeline has no Action and no Observation.
   - text: It made them up
     right: true
-    why: Reasoning cannot fetch a fact. The sample data gives 9.33%.
-- say: This is "act only". It has tools, yet it skipped the calculator and got the sum wrong. Compare
-    its step 1 with those in earlier lessons.
-  run: stock-act-only
+    why: Reasoning cannot fetch a fact. Its Thought admits to “hypothetical values”, but its answer does not. The
+      sample data gives 9.33%.
+- say: This is "act only". It found the prices, but put them in the wrong way round, and then miscopied
+    the result. The right answer is 9.33%. Compare its step 1 with those in earlier lessons.
+  run: stock-act-only-3b
   show: graph
   question: What is missing from this run?
   choices:
@@ -26,7 +27,7 @@ screens:
     why: A Thought is where it notices what it still needs. Without one, you cannot see why it chose a
       step either.
 - say: ReAct has both. It has looked the prices up.
-  run: stock-analyst
+  run: stock-analyst-3b
   at: step 1 observation
   then: end
   question: Predict the next Action.

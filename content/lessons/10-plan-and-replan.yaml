@@ -4,7 +4,7 @@ summary: Split the work up front, and change the plan when it meets the facts.
 screens:
 - say: ReAct decides one step at a time. This strategy writes a whole plan first, and gives each subtask
     a small loop of its own.
-  run: plan
+  run: plan-3b
   at: step 1 plan
   then: end
   show: graph

@@ -29,7 +29,7 @@ screens:
     why: It needs clear criteria, a test, or a stronger model than the one that it judges.
 - say: Tree of Thoughts proposes several moves, scores them, and goes on with only the best. Here a real
     small model has to make 24 from four numbers.
-  run: game-of-24
+  run: game-of-24-3b
   show: graph
   question: What are the faded boxes?
   choices:

@@ -24,7 +24,7 @@ screens:
     why: Then you pay for the cheap try and the strong one. Measure that share on your own tasks.
 - say: In step 1, a written example plays a weak model, and answers "I am not sure. It may be about 1.7
     million." That answer was held back, and a real model took over.
-  run: escalation
+  run: escalation-3b
   show: graph
   question: What set the move off?
   choices:

@@ -5,11 +5,11 @@ screens:
 - say: |-
     An agent's loop has five pieces. Put them in an order that works, then run it. After the last piece, it goes round to the first.
     Try leaving one out, too. Your loop gets two tasks, and the second has no answer.
-  run: sum-loop
-  build: runaway
+  run: sum-loop-3b
+  build: runaway-3b
 - say: 'Here is the real loop, as Loopglass runs it. Drag the slider under the run, and find your pieces: "ask" sends
     the packet and reads the reply, and "act" runs the tools.'
-  run: sum-loop
+  run: sum-loop-3b
   show: code
   question: Which of the five pieces is the model's own work?
   choices:

@@ -12,7 +12,7 @@ from engine.support.folders import CONTENT
 
 RECORDINGS = CONTENT / "recordings"
 _WORK = CONTENT / "agents" / "at_work"
-FIRST_RECORDING = "recorded-stock-analyst"
+FIRST_RECORDING = "recorded-stock-analyst-3b"
 
 
 def example_agents() -> tuple[AgentSpec, ...]:
@@ -37,10 +37,11 @@ def sample_cases(name: str) -> Path | None:
 
 
 def recording(run_id: str) -> list[AnyEvent] | None:
-    is_there = re.fullmatch(rf"{RECORDED}[a-z0-9-]{{1,80}}", run_id) and (RECORDINGS / f"{run_id}.jsonl").exists()
-    return _read(run_id) if is_there else None
+    """The course no longer shows the earlier ones, but a lesson or a fork that someone has stored may name them."""
+    folders = (RECORDINGS, RECORDINGS / "earlier") if re.fullmatch(rf"{RECORDED}[a-z0-9-]{{1,80}}", run_id) else ()
+    return next((_read(path) for folder in folders if (path := folder / f"{run_id}.jsonl").exists()), None)
 
 
 @cache
-def _read(run_id: str) -> list[AnyEvent]:
-    return [read_event(line) for line in (RECORDINGS / f"{run_id}.jsonl").read_bytes().splitlines()]
+def _read(path: Path) -> list[AnyEvent]:
+    return [read_event(line) for line in path.read_bytes().splitlines()]

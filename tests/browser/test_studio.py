@@ -201,7 +201,7 @@ def test_watch_one_needs_no_key_or_download(app, new_tab):
     expect(studio.task).to_have_value(re.compile("AAPL"))
     studio.sees("Nothing leaves this computer.")
     studio.press("Watch one")
-    studio.sees(re.compile("Recording of a real run by SmolLM2 1.7B"))
+    studio.sees(re.compile("Recording of a real run by SmolLM3 3B"))
     expect(studio.rows("action")).to_have_count(1)
     studio.press("Pause")
     expect(studio.ending).to_be_hidden()

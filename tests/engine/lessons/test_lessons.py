@@ -49,6 +49,21 @@ def test_every_recording_has_a_recipe_and_shows_what_it_should():
         assert "## Result" in run_markdown(events)
 
 
+def test_the_course_stands_on_real_runs_with_no_stray_notice(workspace):
+    lessons = workspace.lessons.course().values()
+    runs = {name: lesson.events(name) for lesson in lessons for screen in lesson.screens for name in screen.runs}
+
+    assert runs.keys() <= RECIPES.keys()
+    assert sum("replies" not in RECIPES[name] for name in runs) >= 30
+    assert not {getattr(event, "kind", "") for events in runs.values() for event in events} & {"retry", "reply_cut"}
+
+
+def test_a_stored_lesson_still_gets_the_recording_that_it_was_written_for():
+    lesson = read_lesson(LESSON.replace("cook", "long-order").replace("step 1", "step 6").encode())
+
+    assert lesson.plays_to(0).args == {"expression": "2.40 + 3.10 + 2.85 + 6.50 + 4.75"}
+
+
 @pytest.mark.parametrize("id", course_ids())
 def test_each_screen_has_something_to_do_and_each_free_edit_runs(workspace, stand_in, finish, id):
     lesson = workspace.lessons.get(id)
