@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from engine.conversation.system_prompt import PINNED
 from engine.errors import UserError
+from engine.guidance.layout import HAS_READ
+from engine.protocols.base import assistant
 from engine.run import ReadyAgent
 from engine.spec import AgentSpec, ToolUse
 from engine.strategies import find_strategy, options_of
 from engine.strategies.router import RouterOptions, routes_of
 from engine.strategies.stages import TeamOptions, assignment_names
-from engine.support.text import bullets, paragraphs
 from engine.tools.toolbox import ReadyTool
 from engine.values.event_parts import AgentSnapshot, Json
 from engine.workspace import Workspace
@@ -21,34 +21,26 @@ from python_export.modules import defined_in
 from python_export.tools import function_of
 
 
-def prompt_of(agent: AgentSpec) -> str:
-    return paragraphs(bullets(PINNED, agent.memory.pinned), agent.instructions)
-
-
-def schemas_of(ready: ReadyAgent) -> list[Json]:
-    return [
-        {"name": t.sent_as, "description": t.description, "input_schema": t.parameters} for t in ready.toolbox.infos
-    ]
-
-
 class Agents:
     def __init__(self, workspace: Workspace, models: Models, draft: Draft, guards_addresses: bool) -> None:
         self._workspace, self._models, self._draft, self._guards_addresses = workspace, models, draft, guards_addresses
 
     def entry(self, snapshot: AgentSnapshot, ready: ReadyAgent, is_first: bool = False) -> Called:
         """The first agent's prompt and tools stand at the top of the script."""
-        agent, draft = ready.agent, self._draft
+        agent, draft, uses, prefix = ready.agent, self._draft, snapshot.resolved or [], self._models.prefix(ready)
         model = self._models.entry(str(agent.model), ready)
         team = {name: draft.value("HELPER", self.entry(snapshot.team[name], one)) for name, one in ready.team.items()}
-        uses = snapshot.resolved or []
-        examples = self._models.examples(agent.strategy.options.get("executor_model") or str(agent.model), ready)
+        offered, examples = {info.sent_as for info in prefix.tools}, list[Json](prefix.examples)
+        if prefix.documents:
+            examples += [{"role": "user", "content": draft.value("DOCUMENTS", prefix.documents)}, assistant(HAS_READ)]
+        tools = [tool for tool in ready.toolbox.tools if tool.info.sent_as in offered]
         about = {
-            "tools": Name("TOOLS") if is_first else schemas_of(ready),
-            "functions": {tool.info.sent_as: self._function(tool, ready, uses, team) for tool in ready.toolbox.tools},
+            "tools": Name("TOOLS") if is_first else prefix.schemas,
+            "functions": {tool.info.sent_as: self._function(tool, ready, uses, team) for tool in tools},
             "examples": examples and draft.value("EXAMPLES", examples),
         }
         draft.notes += _left_out(agent, uses)
-        first = [agent.name, Name("PROMPT") if is_first else prompt_of(agent), model, self._strategy(ready, team)]
+        first = [agent.name, Name("PROMPT") if is_first else prefix.prompt, model, self._strategy(ready, team)]
         return Called(draft.code("Agent"), first, {name: value for name, value in about.items() if value})
 
     def _strategy(self, ready: ReadyAgent, team: dict[str, Name]) -> Name | Called:
@@ -100,7 +92,6 @@ def _left_out(agent: AgentSpec, uses: list[ToolUse]) -> list[str]:
     memory = agent.memory
     settings = {
         "Summaries and shortening of old steps.": memory.shorten_every or memory.summarize_every,
-        "Structured thoughts.": memory.structured_thoughts,
         "Moving to another model.": agent.escalate or agent.downgrade,
         "Telling the model how many steps it has left.": agent.tell_steps_left,
     }

@@ -37,7 +37,11 @@ def _written(lead: str, value: Any, indent: str, depth: int) -> str:
     opening, entries, closing = _parts(value)
     lines: list[str] = []
     for text in (f"{_written(key, item, indent + '    ', depth - 1)}," for key, item in entries):
-        if lines and isinstance(value, Called) and len(shared := f"{lines[-1]} {text.lstrip()}") <= WIDTH:
+        if (
+            lines
+            and (isinstance(value, Called) or depth == 1)
+            and len(shared := f"{lines[-1]} {text.lstrip()}") <= WIDTH
+        ):
             lines[-1] = shared
         else:
             lines.append(text)

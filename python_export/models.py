@@ -1,21 +1,44 @@
 """A model's entry in a script."""
 
+import asyncio
+from typing import NamedTuple
+
 from engine.conversation.role import Role
-from engine.conversation.system_prompt import RequestSetup, takes_examples
+from engine.conversation.system_prompt import PINNED, RequestSetup, opening_packet, takes_examples
 from engine.errors import UserError
+from engine.guidance import layout
+from engine.guidance.first_look import NOTHING, short_documents
 from engine.models.base import Setup
 from engine.models.local.weights import Weights, catalogue
+from engine.protocols.base import THOUGHT_PARTS, ToolProtocol
+from engine.protocols.json_schema import JsonProtocol
+from engine.protocols.text import TextProtocol
 from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory, NeedsDownload
 from engine.spec import AgentSpec
 from engine.strategies import find_strategy
 from engine.support.model_id import HUMAN, ModelId
-from engine.values.event_parts import Json, ModelInfo
+from engine.support.text import bullets, paragraphs
+from engine.values.event_parts import Json, ModelInfo, ToolInfo
 from python_export.draft import Draft
 from python_export.literals import Called, Name
 
 _WRITTEN_BY_THE_SCRIPT = {"model", "messages", "system", "tools", "cache_control", "max_tokens"}
 _NEVER_SENT = {"stream", "stream_options", "return_progress"}
+
+
+class Prefix(NamedTuple):
+    """What stands before every task."""
+
+    prompt: str
+    tools: list[ToolInfo]
+    examples: list[Json]
+    documents: str
+    """For a guided model: short documents whole, and the columns of the tables."""
+
+    @property
+    def schemas(self) -> list[Json]:
+        return [{"name": t.sent_as, "description": t.description, "input_schema": t.parameters} for t in self.tools]
 
 
 class Models:
@@ -35,37 +58,51 @@ class Models:
 
     def entry(self, model: str, ready: ReadyAgent) -> Name:
         agent, setup, draft = ready.agent, self._setup(model, ready), self._draft
-        send, protocol = self.sender(model), type(setup.protocol).__name__
-        wrapper = {"JsonProtocol": "in_json", "TextProtocol": "in_text"}.get(protocol)
         asked = setup.protocol.setup(setup.toolbox.infos)
         usual, quiet = (self._options(setup, asked, agent, thinking) for thinking in (True, False))
         about: Json = {
-            "send": draft.bound(draft.code(wrapper), send) if wrapper else send,
+            "send": self._in_its_protocol(self.sender(model), setup.protocol),
             **self._place(model),
             "reply_tokens": agent.reply_tokens or setup.model.reply_tokens,
             "hidden_tokens": setup.model.hidden_tokens,
             "longest_result": setup.model.longest_result,
+            "takes_examples": takes_examples(agent, setup.model),
             "options": usual,
             "without_thoughts": quiet if quiet != usual else None,
-            "takes_examples": takes_examples(agent, setup.model),
         }
-        if self._directory.is_small(model) if agent.guidance == "auto" else agent.guidance:
-            draft.notes.append("Guidance for small models, so it may get fewer answers right than in Loopglass.")
         given = {name: value for name, value in about.items() if value or name == "address"}
         return draft.value("MODEL", Called(draft.code("Model"), [ModelId.parse(model).name or "local"], given))
 
-    def examples(self, model: str, ready: ReadyAgent) -> list[Json]:
-        setup = self._setup(model, ready)
-        shown = setup.toolbox.examples if takes_examples(ready.agent, setup.model) else []
-        return [message for example in shown for message in setup.protocol.demonstrate(example, setup.toolbox)]
+    def prefix(self, ready: ReadyAgent) -> Prefix:
+        """For the model that uses the agent's tools."""
+        agent = ready.agent
+        setup = self._setup(agent.strategy.options.get("executor_model") or str(agent.model), ready)
+        found = asyncio.run(short_documents(setup.toolbox)) if setup.is_guided else NOTHING
+        offered, entries = setup.offered(found), opening_packet(agent, "", "", setup, found).added
+        if setup.is_guided:
+            self._draft.notes.append("The part of guidance that acts during a run, so it may get fewer answers right.")
+        return Prefix(
+            paragraphs(bullets(PINNED, agent.memory.pinned), agent.instructions, layout.RULES * setup.is_guided),
+            layout.with_contents_apart(offered.tools)[0] if setup.is_guided else ready.toolbox.infos,
+            [entry.message for entry in entries if entry.part == "example"],
+            next((entry.message["content"] for entry in entries if entry.part == "documents"), ""),
+        )
+
+    def _in_its_protocol(self, send: Name, protocol: ToolProtocol) -> Name | Called:
+        if not isinstance(protocol, JsonProtocol | TextProtocol):
+            return send
+        style: Json = {"format": protocol.reply_format(), "without_tools": protocol.reply_format(with_tools=False)}
+        if isinstance(protocol, JsonProtocol):
+            style["parts"] = list(THOUGHT_PARTS.get(protocol.thoughts, ()))
+            style["endings"] = ["answer", *["not_found"] * protocol.may_give_up]
+        wrapper = self._draft.code("in_json" if isinstance(protocol, JsonProtocol) else "in_text")
+        return self._draft.bound(wrapper, send, self._draft.value("STYLE", style))
 
     def _setup(self, model: str, ready: ReadyAgent) -> RequestSetup:
-        """As a run without guidance has it."""
-        directory, strategy = self._directory, find_strategy(ready.agent.strategy)
-        memory = ready.agent.memory.model_copy(update={"structured_thoughts": False})
-        agent = ready.agent.model_copy(update={"guidance": False, "memory": memory})
+        directory, agent, strategy = self._directory, ready.agent, find_strategy(ready.agent.strategy)
         thoughts = False if strategy.wants_no_thoughts else None if strategy.uses_tools else True
-        info = ModelInfo(label=model, protocol=directory.protocol(model, agent), free=False)
+        protocol, is_small = directory.protocol(model, agent), directory.is_small(model)
+        info = ModelInfo(label=model, protocol=protocol, free=False, is_small=is_small)
         exact = f"local:{self._weights(model).id}" if ModelId.parse(model).is_local else model
         role = Role(tools=strategy.uses_tools, thoughts=thoughts)
         return RequestSetup.of(agent, role, directory.connect(exact, only_to_replay=True), info, ready.toolbox)

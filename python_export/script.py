@@ -13,7 +13,7 @@ from engine.spec import AgentSpec, ToolUse
 from engine.support.web_addresses import addresses_in
 from engine.values.event_parts import AgentSnapshot, Json
 from engine.workspace import Workspace
-from python_export.agents import Agents, prompt_of, schemas_of
+from python_export.agents import Agents
 from python_export.draft import Draft
 from python_export.linker import PARTS, Linker
 from python_export.literals import Called, Name, assignment
@@ -50,7 +50,8 @@ class Script:
         ready, everyone = snapshots.ready_agent(snapshot, inventory, supplies), _everyone(snapshot)
         self._uses = [use for member in everyone for use in member.resolved or []]
         self._agent = agent = ready.agent
-        self._top = {"PROMPT": prompt_of(agent), "TOOLS": schemas_of(ready), "LIMITS": agent.limits.model_dump()}
+        prefix = self._models.prefix(ready)
+        self._top = {"PROMPT": prefix.prompt, "TOOLS": prefix.schemas, "LIMITS": agent.limits.model_dump()}
         loop = [draft.code("react"), draft.code("ask"), self._models.sender(str(agent.model))]
         self._loop = draft.wanted[: len(loop)]
         guards = any(_may_choose_addresses(use, workspace) for use in self._uses)
@@ -76,10 +77,14 @@ class Script:
     def _main(self, guards: bool, has_read_private: bool) -> list[str]:
         """The script's last lines."""
         draft, agent, lines = self._draft, self._agent, list[str]()
+        documents = [name for name in draft.values if name.startswith("DOCUMENTS")]
+        lines += [
+            f'RUN.results.append(("The files", {name}))  # So that its figures have a source.' for name in documents
+        ]
         if guards:
             lines.append(f"{draft.code('trust_addresses_in').text}(PROMPT, *sys.argv[1:])")
-        if guards and has_read_private:
-            lines.append(f'{draft.code("HAS_READ").text}.add("private")  # A tool\'s description shows some rows.')
+        if guards and (has_read_private or documents):
+            lines.append(f'{draft.code("HAS_READ").text}.add("private")  # The first packet holds some of the files.')
         if agent.inputs or agent.output:
             fields = (
                 [one.model_dump(mode="json", exclude_defaults=True) for one in part]
@@ -103,7 +108,9 @@ class Script:
             notes.append(f"The MCP server “{program}”. Put an mcp.json that names it beside the script.")
         if connections.services.by_meaning and any(use.use == "search_docs" for use in self._uses):
             notes.append("Search by meaning.")
-        by_people = (f"{prompt_of(one.agent)} {json.dumps(one.agent.strategy.options)}" for one in everyone)
+        by_people = (
+            f"{one.agent.instructions} {one.agent.memory.pinned} {one.agent.strategy.options}" for one in everyone
+        )
         values = {
             "SERVICES": connections.services.model_dump(exclude={"by_meaning", "meaning_declined"}),
             "SECRETS": secrets,
@@ -125,13 +132,14 @@ class Script:
             "The tools": linker.take(within(f"{PARTS}.tools", "tool_library")),
             "What the loop stands on": linker.take(within(PARTS, ""), gap="\n\n"),
             "The agent, put together": "\n".join(
-                assignment(name, value, 1 if "EXAMPLES" in name else 9) for name, value in values.items()
+                assignment(name, value, 1 if name.startswith(("EXAMPLES", "STYLE")) else 9)
+                for name, value in values.items()
             ),
             "Its files, prepared and compressed": f"PACKED = {{\n{packed}}}" * linker.needs("PACKED"),
         }
         body = [f"# ---- {title}\n{code}" for title, code in sections.items() if code]
         ending = "\n    ".join(['if __name__ == "__main__":', *self._call])
-        return "\n\n\n".join([opening, *body]) + f"\n\n{ending}\n"
+        return "\n\n".join([opening, *body]) + f"\n\n{ending}\n"
 
     def _opening(self, loop: str) -> str:
         """A long prompt or many tools are folded less, so that the loop stays in view."""

@@ -6,8 +6,9 @@ Left to itself, such a model searches with poor words, or answers from memory.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.events import Observation
+from engine.events import Action, Observation
 from engine.support.text import paragraphs
+from engine.tool import LONGEST_WHOLE
 from engine.tools.toolbox import ReadyTool, Toolbox
 from engine.values.event_parts import Json
 
@@ -64,6 +65,14 @@ class Findings:
 
 
 NOTHING = Findings()
+
+
+async def short_documents(toolbox: Toolbox) -> Findings:
+    """What is found whatever the task."""
+    if (look := whole_look(toolbox)) is None:
+        return NOTHING
+    action = Action(id="", tool=look.tool.info.name, args=look.args)
+    return Findings.of(toolbox, [(look, await toolbox.use(look.tool, action, LONGEST_WHOLE))])
 
 
 def _unattended(toolbox: Toolbox) -> list[ReadyTool]:

@@ -37,7 +37,7 @@ class JsonProtocol(ToolProtocol):
     """Adds `not_found` to the actions. A small model that has only `answer` feels bound to give one."""
 
     def setup(self, tools: Sequence[ToolInfo]) -> Setup:
-        described = guide(tools, self._format(bool(tools)))
+        described = guide(tools, self.reply_format(bool(tools)))
         return Setup(guide=described, schema=self.reply_schema(tools), thinking=self.thoughts != "none")
 
     def reply_schema(self, tools: Sequence[ToolInfo], may_answer: bool = True) -> Json:
@@ -68,7 +68,7 @@ class JsonProtocol(ToolProtocol):
         written = object_within(text)
         if written is None:
             prose = "" if "{" in text else text
-            return Reading(thought=thinking, answer=prose, correction=self._format() if text else "")
+            return Reading(thought=thinking, answer=prose, correction=self.reply_format() if text else "")
         thought, action = paragraphs(thinking, _thought_in(written)), _action(written)
         if isinstance(action.get("tool"), str):
             arguments = action.get("args") or {}
@@ -78,7 +78,7 @@ class JsonProtocol(ToolProtocol):
             return Reading(thought=thought, requested_calls=[requested])
         if "answer" in action or "not_found" in action:
             return Reading(thought=thought, answer=_answer(action))
-        return Reading(thought=thought, correction=self._format())
+        return Reading(thought=thought, correction=self.reply_format())
 
     def compose(self, written: Written, call_id: str) -> Completion:
         thought = self._thought(written.thought, dict.fromkeys([*self._parts][-1:], written.thought))
@@ -103,7 +103,7 @@ class JsonProtocol(ToolProtocol):
     def _thought(self, free: Any, parts: Json) -> Json:
         return {} if self.thoughts == "none" else {"thought": free if self.thoughts == "free" else parts}
 
-    def _format(self, with_tools: bool = True) -> str:
+    def reply_format(self, with_tools: bool = True) -> str:
         def shape(thought: str, action: Json) -> str:
             return json.dumps({**self._thought(thought, self._parts), "action": action}).replace('"..."', "{...}")
 

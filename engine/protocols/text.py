@@ -31,7 +31,7 @@ class TextProtocol(ToolProtocol):
     thoughts: Thoughts = "free"
 
     def setup(self, tools: Sequence[ToolInfo]) -> Setup:
-        text = guide(tools, self._format(bool(tools))) + (" Never write an Observation yourself." if tools else "")
+        text = guide(tools, self.reply_format(bool(tools))) + (" Never write an Observation yourself." if tools else "")
         if any(len(tool.parameters["properties"]) > 1 for tool in tools):
             text += f"\n{SEVERAL_ARGUMENTS}"
         return Setup(guide=text, stop=["\nObservation:"], thinking=self.thoughts != "none")
@@ -51,7 +51,9 @@ class TextProtocol(ToolProtocol):
         if text and not (reading.requested_calls or reading.answer):
             thought = thinking if reading.thought == text else paragraphs(thinking, reading.thought)
             half_a_call = "[" in text
-            return Reading(thought, answer=reading.thought or ("" if half_a_call else text), correction=self._format())
+            return Reading(
+                thought, answer=reading.thought or ("" if half_a_call else text), correction=self.reply_format()
+            )
         return replace(reading, thought=paragraphs(thinking, reading.thought))
 
     def compose(self, written: Written, call_id: str) -> Completion:
@@ -71,7 +73,7 @@ class TextProtocol(ToolProtocol):
         parts = parts or THOUGHT_PARTS.get(self.thoughts)
         return "" if self.thoughts == "none" else f"Thought: {labelled(parts) if parts else free}\n"
 
-    def _format(self, with_tools: bool = True) -> str:
+    def reply_format(self, with_tools: bool = True) -> str:
         if not with_tools:
             return f"Write your reply like this:\n{self._thought('my reasoning')}Answer: the answer"
         return (

@@ -8,8 +8,8 @@ from engine.conversation import result_fields
 from engine.conversation.role import Role
 from engine.conversation.system_prompt import RequestSetup, opening_packet
 from engine.errors import UserError
-from engine.events import Action, Start
-from engine.guidance.first_look import NOTHING, Findings, whole_look
+from engine.events import Start
+from engine.guidance.first_look import NOTHING, short_documents
 from engine.log.endings import Ending
 from engine.models.errors import RetryableError
 from engine.models.local.server import SERVER
@@ -17,8 +17,6 @@ from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory
 from engine.strategies import find_strategy
 from engine.support.model_id import ModelId
-from engine.tool import LONGEST_WHOLE
-from engine.tools.toolbox import Toolbox
 
 
 async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: ModelDirectory) -> None:
@@ -30,15 +28,8 @@ async def warm_up(prepare: Callable[[], tuple[Start, ReadyAgent]], directory: Mo
         if not ModelId.parse(str(agent.model)).is_local or SERVER.busy:
             return
         setup = RequestSetup.of(agent, Role(), model, info, ready_agent.toolbox)
-        found = await _short_documents(setup.toolbox) if setup.is_guided else NOTHING
+        found = await short_documents(setup.toolbox) if setup.is_guided else NOTHING
         packet = opening_packet(agent, result_fields.wanted(agent.output), start.today, setup, found)
         async with model.turn():
             if find_strategy(agent.strategy).warms_up:
                 await model.read_prefix(packet.prefix())
-
-
-async def _short_documents(toolbox: Toolbox) -> Findings:
-    if (look := whole_look(toolbox)) is None:
-        return NOTHING
-    action = Action(id="", tool=look.tool.info.name, args=look.args)
-    return Findings.of(toolbox, [(look, await toolbox.use(look.tool, action, LONGEST_WHOLE))])

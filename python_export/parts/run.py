@@ -57,5 +57,4 @@ def log(type: str, **fields: Any) -> None:
         head = {"run": "script", "seq": RUN.events, "type": type, "at": datetime.now(UTC).isoformat()}
         print(json.dumps({**head, "elapsed": round(RUN.seconds, 3), **fields}), flush=True)
     elif type in ("thought", "action", "observation") and sys.stderr.isatty():
-        shown = json.dumps(fields.get("text") or {fields["tool"]: fields["args"]}, ensure_ascii=False)
-        print(f"{type.title()}: {shown[:300]}", file=sys.stderr)
+        print(f"{type.title()}: {fields.get('text', (fields.get('tool'), fields.get('args')))!r:.300}", file=sys.stderr)

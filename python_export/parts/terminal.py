@@ -38,8 +38,7 @@ def main(agent: Agent, with_fields: Callable[[Agent, str, list[str]], tuple[str,
         text = re.sub(r"[\0-\b\v-\x1f]", "", json.dumps(output, ensure_ascii=False) if output else answer)
         sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "replace"))
     if why or doubtful:
-        check = f"No source for {', '.join(doubtful)} in the task or any result. Check that before you rely on it."
-        print(f"No answer. {why}" if why else check, file=sys.stderr)
+        print(f"No answer. {why}" if why else f"No source for {', '.join(doubtful)} in any result.", file=sys.stderr)
     return 1 if why else 0
 
 

@@ -105,6 +105,22 @@ def test_a_model_can_ask_for_tools_in_writing(both_ways, model, protocol, replie
     assert (exported.end.answer, exported.end.steps) == ("42", 2)
 
 
+def test_a_guided_model_gets_the_same_prefix(export, workspace, stand_in, finish, bench):
+    bench.upload("rules.md", "Tea costs 3.15.")
+    bench.upload("goods.csv", "city,price\nOslo,7\n")
+    tools = [{"use": "search_docs", "files": ["rules.md"]}, {"use": "run_sql", "files": ["goods.csv"]}]
+    exported = export(model=MODELS["openai"], protocol="json", guidance=True, tools=tools)
+    stand_in.script(json.dumps({"thought": {}, "action": {"answer": "3.15"}}))
+    finish(workspace.runs.start(exported.agent, "Well?"))
+
+    end = exported.events("Well?")[-1]
+
+    here, there = (
+        [body["messages"], body["response_format"]] for body in (stand_in.requests[0], stand_in.requests[-1])
+    )
+    assert (there, end["answer"], end["unsourced"]) == (here, "3.15", [])
+
+
 def test_signed_thinking_and_pinned_facts_go_back_as_they_came(both_ways):
     replies = [Say("I will add.", ADD.calls * 2, thinking="Hm."), "42"]
 
@@ -195,7 +211,7 @@ def test_what_is_left_out_is_named(workspace, stand_in):
 
     script = Script(workspace, agent)
 
-    for words in ("weights", "Guidance", "Summaries", "another model", "fault", "checks"):
+    for words in ("weights", "guidance", "Summaries", "another model", "fault", "checks"):
         assert any(words in note for note in script.not_included), words
     assert all(note[:40] in script.text() for note in script.not_included)
     with pytest.raises(UserError, match="cannot have you as its model"):

@@ -18,6 +18,8 @@ class ModelServer(Service):
 
     def _chat(self, asked):
         self.chats.append(json.loads(asked.body))
+        if not json.loads(asked.body).get("stream"):
+            return {"choices": [{"message": {"role": "assistant", "content": "Done."}, "finish_reason": "stop"}]}
         reply = stream("Done.")
         reply.headers = {"content-type": "text/event-stream"}
         return reply

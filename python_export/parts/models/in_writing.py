@@ -11,41 +11,32 @@ from python_export.parts.agent import Agent, Call, Reply
 from python_export.parts.json_text import object_in
 from python_export.parts.run import RUN
 
-THOUGHTS = ("what I need next", "what I found", "my reasoning")
 
-
-def in_json(send: Callable[..., Reply], agent: Agent, messages: list[Json], max_tokens: int) -> Reply:
+def in_json(send: Callable[..., Reply], style: Json, agent: Agent, messages: list[Json], max_tokens: int) -> Reply:
     """Each reply is one JSON object, and the server holds the model to its schema."""
     if agent.schema or not (agent.tools or agent.thinks):
         return send(agent, messages, max_tokens)
-    need, found, reason = (f'"thought": "{one}", ' * agent.thinks for one in THOUGHTS)
-    call, answer = '"action": {"tool": "NAME", "args": {...}}', '"action": {"answer": "the answer"}'
-    forms = f"To use a tool:\n{{{need}{call}}}\nWhen you know the answer:\n{{{found}{answer}}}"
-    guide = "Reply with one JSON object" + (f". {forms}" if agent.tools else f":\n{{{reason}{answer}}}")
     closed = [(tool["name"], {**tool["input_schema"], "additionalProperties": False}) for tool in agent.tools]
-    actions = [*(exactly(tool={"const": name}, args=args) for name, args in closed), exactly(answer={"type": "string"})]
-    schema = exactly(**({"thought": {"type": "string"}} if agent.thinks else {}), action={"anyOf": actions})
-    reply = send(replace(agent, tools=[], guide=with_tools(agent, guide), schema=schema), messages, max_tokens)
+    text, actions = {"type": "string"}, [exactly(tool={"const": name}, args=args) for name, args in closed]
+    thought = {"thought": exactly(**dict.fromkeys(style["parts"], text)) if style["parts"] else text}
+    actions += [exactly(**{ending: text}) for ending in style["endings"]]
+    schema = exactly(**(thought if agent.thinks else {}), action={"anyOf": actions})
+    reply = send(replace(agent, tools=[], guide=with_tools(agent, style), schema=schema), messages, max_tokens)
     written = object_in(reply.text) or {}
     action = written["action"] if isinstance(written.get("action"), dict) else written
     calls = [Call(f"call_{RUN.steps + 1}", str(action["tool"]), action.get("args") or {})] if "tool" in action else []
     task = messages[len(agent.examples)]["content"]  # A small model loses sight of it, so it follows each result.
     report = partial(observations, f"Task: {task}" if len(task) <= 400 else "")
-    thought = paragraphs(reply.thought, str(written.get("thought", "")))
-    return replace(reply, thought=thought, text=str(action.get("answer", "")).strip(), calls=calls, report=report)
+    answer, said = str(action.get("answer", action.get("not_found", ""))).strip(), written.get("thought", "")
+    said = " ".join(map(str, said.values())) if isinstance(said, dict) else str(said)
+    return replace(reply, thought=said, text=answer, calls=calls, report=report)
 
 
-def in_text(send: Callable[..., Reply], agent: Agent, messages: list[Json], max_tokens: int) -> Reply:
+def in_text(send: Callable[..., Reply], style: Json, agent: Agent, messages: list[Json], max_tokens: int) -> Reply:
     """The format of the paper that named ReAct."""
     if agent.schema or not (agent.tools or agent.thinks):
         return send(replace(agent, schema=None), messages, max_tokens)
-    need, found, reason = (f"Thought: {one}\n" * agent.thinks for one in THOUGHTS)
-    guide = f"Write your reply like this:\n{reason}Answer: the answer"
-    if agent.tools:
-        lines = (
-            f"To use a tool, write this and stop:\n{need}Action: tool_name[input]\nWhen you know the answer, write:\n"
-        )
-        guide = f"{with_tools(agent, f'{lines}{found}Answer: the answer')} Never write an Observation yourself."
+    guide = with_tools(agent, style) + " Never write an Observation yourself." * bool(agent.tools)
     if any(len(tool["input_schema"]["properties"]) > 1 for tool in agent.tools):
         guide += "\nFor a tool with several arguments, the input is a JSON object."
     reply = send(replace(agent, tools=[], guide=guide), messages, max_tokens)
@@ -63,11 +54,11 @@ def in_text(send: Callable[..., Reply], agent: Agent, messages: list[Json], max_
     return replace(reply, message=message, thought=thought, text=answer, calls=calls, report=partial(observations, ""))
 
 
-def with_tools(agent: Agent, reply_format: str) -> str:
+def with_tools(agent: Agent, style: Json) -> str:
     signatures = ((tool, ", ".join(tool["input_schema"]["properties"])) for tool in agent.tools)
     listed = "\n".join(f"- {tool['name']}({arguments}): {tool['description']}" for tool, arguments in signatures)
     after = "After each tool you get an Observation with its result."
-    return f"You have these tools:\n{listed}\n\n{reply_format}\n{after}" if listed else reply_format
+    return f"You have these tools:\n{listed}\n\n{style['format']}\n{after}" if listed else style["without_tools"]
 
 
 def exactly(**properties: Json) -> Json:

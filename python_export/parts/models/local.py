@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,9 +16,8 @@ from python_export.parts.run import RUN, Stop
 
 
 def send_to_local(agent: Agent, messages: list[Json], max_tokens: int) -> Reply:
-    request = {**agent.model.options, "max_tokens": max_tokens}
-    system = f"{agent.system}\n\n{request.pop('system_suffix', '')}".strip()
-    request["messages"] = [{"role": "system", "content": system}, *messages]
+    system = {"role": "system", "content": f"{agent.system}\n\n{agent.model.options.get('system_suffix', '')}".strip()}
+    request = {**agent.model.options, "max_tokens": max_tokens, "messages": [system, *messages]}
     if agent.schema:
         request["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": agent.schema}}
     response = local_server(agent.model.address).handle_chat_completions(request)
@@ -30,14 +30,11 @@ def send_to_local(agent: Agent, messages: list[Json], max_tokens: int) -> Reply:
 
 @cache
 def local_server(weights: str) -> xllamacpp.Server:
-    path = Path(os.environ.get("LOOPGLASS_GGUF") or weights)
-    if not path.is_file():
-        raise UserError("The local model's weights are not here. Set LOOPGLASS_GGUF to the path of a .gguf file.")
-    params = xllamacpp.CommonParams()
-    params.model.path, params.n_ctx, params.n_parallel, params.verbosity = str(path), 8192, 1, 1
+    path, params = os.environ.get("LOOPGLASS_GGUF") or weights, xllamacpp.CommonParams()
+    params.model.path, params.n_ctx, params.n_parallel, params.verbosity = path, 8192, 1, 1
     # It also listens on a port, which nothing else is to use.
     params.hostnames, params.port, params.api_keys, params.ui = ["127.0.0.1"], 0, [os.urandom(16).hex()], False
-    try:
-        return xllamacpp.Server(params)
-    except RuntimeError:
-        raise UserError(f"{path} could not be loaded. Set LOOPGLASS_GGUF to the path of a .gguf file.") from None
+    with suppress(RuntimeError):
+        if Path(path).is_file():
+            return xllamacpp.Server(params)
+    raise UserError("The local model's weights could not be loaded. Set LOOPGLASS_GGUF to the path of a .gguf file.")
