@@ -62,6 +62,7 @@ class Script:
         if workspace.settings.preferences.daily_cap is not None:
             draft.notes.append("Your daily spending cap. The agent's own limits hold.")
         self.not_included = list(dict.fromkeys([*draft.notes, _ALWAYS_LEFT_OUT]))
+        self.opening = self._opening(self._linker.take(self._loop))
         self._text = self._written()
 
     def libraries(self) -> list[str]:
@@ -124,7 +125,6 @@ class Script:
         def within(*places: str) -> list[Ref]:
             return [ref for place in places for ref in linker.refs if ref.module.startswith(place)]
 
-        opening = self._opening(linker.take(self._loop))
         values: dict[str, Any] = {**self._filled_in, **draft.values, "NOT_INCLUDED": self.not_included}
         packed = "".join(f'    "{name}": """\n{text.decode()}""",\n' for name, text in draft.packed.items())
         sections = {
@@ -139,7 +139,7 @@ class Script:
         }
         body = [f"# ---- {title}\n{code}" for title, code in sections.items() if code]
         ending = "\n    ".join(['if __name__ == "__main__":', *self._call])
-        return "\n\n".join([opening, *body]) + f"\n\n{ending}\n"
+        return "\n\n".join([self.opening, *body]) + f"\n\n{ending}\n"
 
     def _opening(self, loop: str) -> str:
         """A long prompt or many tools are folded less, so that the loop stays in view."""

@@ -150,6 +150,7 @@ def test_ask_keeps_to_the_published_version_and_the_agent_s_examples_work(stand_
             ["sh", "-c", curl.partition("\n\n")[0]], env=environment, text=True
         )
     tab_named(tab, "Export to Python")
+    expect(tab.page.get_by_test_id("stCode").last).to_contain_text("def react(")
     with tab.page.expect_download() as download:
         tab.press("Download the script")
     assert "New words." in download.value.path().read_text(encoding="utf-8")

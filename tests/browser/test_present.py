@@ -5,6 +5,7 @@ from importlib.resources import files
 
 from playwright.sync_api import expect
 
+from tests.support.app_server import loopglass
 from tests.support.axe import findings
 from tests.support.stand_in import KEY, Say, call
 
@@ -106,7 +107,8 @@ def test_the_talk_is_saved_and_every_beat_fits_a_projector(app, new_tab, tmp_pat
     tab.press("Present the talk")
     expect(tab.page.locator(".lead")).to_have_text("How an AI agent works")
     tab.press("Exit")
-    talk, seen = open_file(saved(tab, "Save as a web page", tmp_path / "talk.html")), ""
+    (tmp_path / "course.html").write_text(loopglass("course").stdout, encoding="utf-8")
+    talk, seen = open_file(tmp_path / "course.html"), ""
     talk.press("Present the talk")
     talk.press("Speaker notes")
     expect(talk.page.locator(".notes")).to_contain_text("In five minutes")

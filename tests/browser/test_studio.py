@@ -211,6 +211,8 @@ def test_watch_one_needs_no_key_or_download(app, new_tab):
     expect(studio.rows("action")).to_have_count(0)
     expect(studio.page.locator("[data-meter=steps]")).to_have_text("Steps 1 of 10")
     assert studio.graph("nodes.length") == 2
+    studio.edit("Thought", "More about the model")
+    expect(studio.page.get_by_label("Guidance", exact=True).locator(":checked")).to_have_text("For small models")
 
 
 def test_a_key_pasted_beside_the_model_is_used_and_never_comes_back(stand_in, monkeypatch, request, new_tab):

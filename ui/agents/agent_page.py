@@ -89,6 +89,8 @@ def _script(agent: SavedAgent) -> None:
     st.code(f'pip install {" ".join(script.libraries())}\npython {name} "Your task"', "bash", wrap_lines=True)
     messages.title("Not included", "not_included")
     st.text("\n".join(f"• {note}" for note in script.not_included))
+    messages.title("How it starts", "script_opening")
+    st.code(script.opening, "python", line_numbers=True)
 
 
 def _limits(agent: SavedAgent) -> None:

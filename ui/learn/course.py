@@ -31,9 +31,13 @@ def show() -> None:
     with side:
         _from_teacher(passed)
         talk.show()
+        with st.container(border=True, gap="xsmall"):
+            with st.container(gap=None):
+                messages.title("Hand it out", "hand_out")
+                messages.quiet("The lessons, the talk and the glossary, in one file that opens anywhere.", "hand_out")
+            if st.button("Save the course as a web page"):
+                _as_a_page()
         _own(passed)
-        if st.button("Save the course as a web page"):
-            _as_a_page()
         with st.expander("Glossary"):
             st.html(glossary.whole())
 

@@ -1,4 +1,4 @@
-"""The ready-made talk, to present here or to save."""
+"""The ready-made talk."""
 
 import streamlit as st
 
@@ -6,7 +6,6 @@ from engine.lessons.talk import talk
 from ui import components
 from ui.run_view.talk import script, slides
 from ui.widgets import messages
-from ui.widgets.download_button import download_button
 
 
 def show() -> None:
@@ -17,16 +16,7 @@ def show() -> None:
                 "A five-minute talk for a business audience. Arrow keys and clickers step, and 1 to 4 jump to a part.",
                 "talk",
             )
-        with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(width=130):
-                components.mount("run_view/talk", "talk", {"slides": slides()}, lambda _: None)
-            download_button("Save as a web page", _page, "how-an-agent-works.html", "text/html")
+        with st.container(width=130):
+            components.mount("run_view/talk", "talk", {"slides": slides()}, lambda _: None)
         with st.expander("Speaker notes, for your own screen"):
             st.html(script())
-
-
-def _page() -> str:
-    from ui.sharing.page import page
-
-    notes = f"<details><summary>Speaker notes, to print</summary>{script()}</details>"
-    return page("run_view/talk", talk().title, {"data": {"slides": slides()}}, below=notes)

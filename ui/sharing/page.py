@@ -1,4 +1,4 @@
-"""A run, the talk or the course as one HTML file. It uses the run view's own scripts, and can make no request."""
+"""A run or the course as one HTML file. It uses the run view's own scripts, and can make no request."""
 
 import base64
 import gzip
@@ -58,8 +58,7 @@ def held_run(events: Sequence[AnyEvent]) -> Json:
     return {"data": data, "patches": drawing.patches, "packets": packets, "lists": lists.stored}
 
 
-def page(view: str, title: str, held: Json, below: str = "", styles: Sequence[str] = SAVED_STYLES) -> str:
-    """`below` is HTML."""
+def page(view: str, title: str, held: Json, styles: Sequence[str] = SAVED_STYLES) -> str:
     modules: dict[str, str] = {}
     _gather(f"{view}.js", modules)
     packed = gzip.compress(json.dumps({**held, "modules": list(modules.items())}).encode(), mtime=0)
@@ -74,7 +73,7 @@ def page(view: str, title: str, held: Json, below: str = "", styles: Sequence[st
 <main>
 <h1>{escape(title)}</h1>
 <noscript>This file needs JavaScript. It asks the network for nothing.</noscript>
-{view_html(view)}{below}</main>
+{view_html(view)}</main>
 <script id="packed" type="text/plain">{base64.b64encode(packed).decode()}</script>
 <script>{_LOADER}</script>
 </html>

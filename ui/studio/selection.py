@@ -199,6 +199,8 @@ def _as_run(summary: RunSummary, start: Start) -> tuple[str, Json]:
     base = origin.spec if origin else next((one for one in example_agents() if one.name == start.agent.name), None)
     if summary.is_recording or start.imported:
         agent = as_own(start.agent)
+        # A recording shows the bare model. Whoever builds on it should not start without guidance.
+        agent = agent.model_copy(update={"guidance": "auto"}) if summary.is_recording else agent
     else:
         agent, usual = _without_filled_limits(start.agent, base), (base and base.model) or space.models.default()
         if base and (usual == agent.model or (usual == "local" and ModelId.parse(str(agent.model)).is_local)):

@@ -19,11 +19,7 @@ export function toolItems(session) {
   const isOff = session.isLocked("tools");
   return [
     note("none", !session.agent.tools.length && "With no tools, it answers from memory alone."),
-    buttons(
-      "adding",
-      { label: "Choose tools", isOff, act: () => session.select("add-tool", "search") },
-      { label: "Add files", isOff, act: () => session.host.chooseFiles() },
-    ),
+    buttons("adding", { label: "Choose tools", isOff, act: () => session.select("add-tool", "search") }),
   ];
 }
 
