@@ -41,7 +41,8 @@ async def present(request: Request) -> Response:
     (room := _rooms.of(member_of(request.scope))).show(screen)
     site = request.headers.get("origin", "")
     link = f"{hosting.url if urls.is_loopback(site) else site}/vote/{room.secret}"
-    return JSONResponse({"link": link, "code": _qr_code(link), "counts": room.counts, "present": room.present})
+    door = {"link": link, "code": _qr_code(link), "isLoopback": urls.is_loopback(link)}
+    return JSONResponse({**door, "counts": room.counts, "present": room.present})
 
 
 @lru_cache(maxsize=64)

@@ -35,8 +35,11 @@ slides:
     run: tool-fails-3b
     cues:
       step 1 observation: A fixed script would stop here. Ask the room what they would do.
-      step 2 thought: The failure is just one more thing to read. It tries the search again.
-      end: It recovered. On another day it may guess instead, so break the tools yourself before you rely on it.
+      step 2 thought: The failure is just one more thing to read. It is tempted to answer from memory.
+      step 2 action: But it tries the search again.
+      end: >-
+        It recovered, and 190 is right. The figure is marked because it did the sum in its head.
+        On another day it may guess, so break the tools yourself before you rely on it.
   - title: 4. A limit holds
     text: A model never gets tired, and every step costs money.
     notes: 3:40. This task cannot be done from the menu. Step through it quickly.

@@ -38,6 +38,7 @@ from __future__ import annotations
 
 '''
 _ALWAYS_LEFT_OUT = "Help with a run that is stuck, too long for its model, or interrupted. The script just stops."
+_TO_CHANGE = "# Change these freely. To add a tool, describe it in TOOLS, and write a function with its name below."
 _OWN_NAMES = ("PROMPT", "TOOLS", "LIMITS", "AGENT", "NOT_INCLUDED", "WORK")
 
 
@@ -130,7 +131,7 @@ class Script:
         sections = {
             "The strategy": linker.take(within(f"{PARTS}.strategies")),
             "The tools": linker.take(within(f"{PARTS}.tools", "tool_library")),
-            "What the loop stands on": linker.take(within(PARTS, ""), gap="\n\n"),
+            "What the loop stands on": linker.take(within(f"{PARTS}.calls", PARTS, ""), gap="\n\n"),
             "The agent, put together": "\n".join(
                 assignment(name, value, 1 if name.startswith(("EXAMPLES", "STYLE")) else 9)
                 for name, value in values.items()
@@ -149,7 +150,7 @@ class Script:
         joined = [f"import {', '.join(whole)}", *(line for line in imports if line.startswith("from "))]
         for lines, depths in [(imports, (9, 4)), *((joined, depths) for depths in ((9, 2), (9, 1), (0, 1), (0, 0)))]:
             top = (assignment(name, value, depths[name == "TOOLS"]) for name, value in self._top.items())
-            text = "{}{}\n\n{}\n\n\n{}".format(head, "\n".join(lines), "\n".join(top), loop)
+            text = "{}{}\n\n{}\n{}\n\n\n{}".format(head, "\n".join(lines), _TO_CHANGE, "\n".join(top), loop)
             if text.count("\n") < LOOP_ENDS_BY:
                 break
         return text

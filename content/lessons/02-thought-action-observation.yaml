@@ -53,7 +53,7 @@ screens:
     why: The next Thought, the sum and the answer all changed. Nobody wrote a rule for that.
   - text: …that the page is torn out
     run: cook-torn-page-3b
-    why: It turned to the waffles, and gave their flour as the answer. It decides one step at a time, and not
+    why: It turned to the waffles, and scaled their flour up instead. It decides one step at a time, and not
       always well.
 - say: 'The loop is a few lines of ordinary code. You need not read it all: "while True" means "go round",
     and "return" means "stop". Drag the slider under the run, and the lit line moves with it.'

@@ -17,7 +17,7 @@ screens:
     why: The instructions, tools, task and history go every time. The packet is its only memory.
   - text: Nothing. It is still thinking
     why: Each step is a new call, and starts from nothing.
-- say: This is a real run on a small model. You pay by the token, for every packet.
+- say: This is a real run on a small, free model. With a hosted one you pay by the token, for every packet.
   run: sum-loop-3b
   show: packet
   question: Which part is the largest here?
@@ -25,7 +25,7 @@ screens:
   - text: The task
     why: The task is one line. Look at the colours in the bar, and the sizes below it.
   - text: The last result
-    why: It is only a few tokens. Look at the sizes under the bars.
+    why: It is about as short as the task. Look at the sizes under the bars.
   - text: The tools
     right: true
     why: Their descriptions, and how to ask for them, are sent at every step, whether they are used or not.

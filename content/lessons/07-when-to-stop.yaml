@@ -36,7 +36,7 @@ screens:
   - text: Raise the limit to 8 steps
     run: runaway-longer-3b
     why: It repeats itself until Loopglass stops it for going in circles. The fact is not in the menu.
-  - text: Tell it always to answer quickly
+  - text: Make it answer within two steps
     run: runaway-guesses-3b
     why: It gave the first price that it saw, which is worse than no answer.
   - text: Let it ask me

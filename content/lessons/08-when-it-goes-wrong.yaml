@@ -15,7 +15,6 @@ screens:
   run: rate-empty-3b
   at: step 1 observation
   then: end
-  show: diagnosis
   question: What will the model do?
   edit: observation
   choices:

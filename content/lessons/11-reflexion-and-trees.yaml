@@ -23,7 +23,7 @@ screens:
   question: When is a critic worth its tokens?
   choices:
   - text: Always
-    why: This one passed 14 wrong answers, and the runs used 65% more tokens than ReAct.
+    why: The critic in our test passed 14 wrong answers, and the runs used 65% more tokens than ReAct.
   - text: When it can tell right from wrong
     right: true
     why: It needs clear criteria, a test, or a stronger model than the one that it judges.
@@ -38,6 +38,6 @@ screens:
   - text: Ideas that were paid for, then dropped
     right: true
     why: In the paper on it, this took GPT-4 from 4% to 74% on the puzzle. It suits tasks where one early
-      mistake is fatal.
+      mistake is fatal. This small model scores poorly, and gave even 4 * 6 = 24 a 0. Only the last level is checked exactly.
   - text: Steps that are still to come
     why: The run has ended. It will not go back to them.

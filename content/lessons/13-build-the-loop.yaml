@@ -7,8 +7,8 @@ screens:
     Try leaving one out, too. Your loop gets two tasks, and the second has no answer.
   run: sum-loop-3b
   build: runaway-3b
-- say: 'Here is the real loop, as Loopglass runs it. Drag the slider under the run, and find your pieces: "ask" sends
-    the packet and reads the reply, and "act" runs the tools.'
+- say: 'Here is the real loop, as Loopglass runs it. Drag the slider under the run, and find your pieces: "ask" checks
+    the limit, sends the packet and reads the reply, "act" runs the tools, and "observe" adds the result.'
   run: sum-loop-3b
   show: code
   question: Which of the five pieces is the model's own work?

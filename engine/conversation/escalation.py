@@ -72,6 +72,8 @@ def compare_cost(scope: Scope) -> None:
         for reply in replies
     ]
     estimate = None if None in costs else sum(cost or 0 for cost in costs)
+    if estimate == 0:  # A free model leaves nothing to save.
+        return
     text = (
         f"Cost of this run: {money(Spent.in_log(scope.log.events).cost_usd)}. "
         f"Estimate for the same steps on {scope.log.start.models[strong.id].label} throughout: {money(estimate)}."

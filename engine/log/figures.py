@@ -8,7 +8,7 @@ from typing import Any, cast
 from engine.events import AnyEvent, Notice, Observation, Response, Section, Start
 from engine.spec import FieldSpec
 
-FIGURE = r"(?<![A-Za-z0-9_])[0-9]+(?:[.,\u00a0\u202f][0-9]+| [0-9]{3}(?![0-9]))*"
+FIGURE = r"(?<![A-Za-z0-9_])[0-9]+(?:[.,\u00a0\u202f][0-9]+| [0-9]{3}(?![0-9])|:[0-5][0-9](?![0-9.,]?[0-9]))*"
 """The browser uses this too, to find the same figures."""
 _LIST_NUMBER = re.compile(r"(?m)^[\s*#]*\d{1,2}[.)] (?=\S)")
 _IN_ROUND_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d\d0")

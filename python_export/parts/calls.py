@@ -15,9 +15,11 @@ def run_tool(agent: Agent, call: Call) -> Call:
         known, required = schemas[call.tool]["properties"], schemas[call.tool].get("required", [])
         if not isinstance(call.args, dict) or any(call.args.get(name) is None for name in required):
             raise ValueError(f"An argument is missing. {call.tool} takes: {', '.join(known)}.")
+        if call.tool not in agent.functions | globals():
+            raise UserError(f"TOOLS describes {call.tool}, but this script has no function with that name. Write one.")
         args = {name: value for name, value in call.args.items() if name in known and value is not None}
         args |= {name: str(value) for name, value in args.items() if known[name].get("type") == "string"}
-        text, ok = str(agent.functions[call.tool](**args)), True
+        text, ok = str((agent.functions.get(call.tool) or globals()[call.tool])(**args)), True
         RUN.results.append((", ".join(map(str, call.args.values())) or call.tool, text))
     except (Stop, UserError):
         raise

@@ -13,8 +13,10 @@ HAS_READ: set[str] = set()  # It holds "private" after the person's own text, an
 
 def private(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(**arguments: Any) -> Any:
-        HAS_READ.add("private")
-        return function(**arguments)
+        try:
+            return function(**arguments)
+        finally:
+            HAS_READ.add("private")  # An error may hold private text too.
 
     return call
 

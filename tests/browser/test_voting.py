@@ -84,6 +84,8 @@ def test_when_the_room_is_the_model_the_winner_really_runs(visit):
     presenter.press("Run it")
     expect(stage.locator("td")).to_have_text(["Tea", "3", "Jam", "5"])
     presenter.press("Next ›")
+    expect(stage.locator(".aside")).to_contain_text("Tea, 3; Jam, 5")
+    phone.sees("Tea, 3; Jam, 5")
     stage.get_by_role("button", name="Give the answer").click()
     presenter.press("Give it")
     expect(stage.get_by_role("alert")).not_to_be_empty()

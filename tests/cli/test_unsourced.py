@@ -9,6 +9,7 @@ import pytest
 
 from engine.analysis.diagnosis import diagnose
 from engine.log import narration
+from engine.log.figures import missing_from, values_in
 from engine.runs.json_file import read_run, write_run
 from engine.spec import AgentSpec
 from python_export.script import Script
@@ -128,3 +129,7 @@ def test_the_api_always_gives_the_list(stand_in):
                 assert (end["unsourced"], ended["unsourced"], ended["caution"]) == (figures, figures, caution)
     finally:
         app.stop()
+
+
+def test_a_time_of_day_is_one_figure():
+    assert missing_from("At 8:00, or 7:30.", values_in("It opens at 07:30.")) == ["8:00"]

@@ -58,8 +58,8 @@ test("a search goes by its rarest words", () => {
 test("an answer must hold the whole figure", () => {
   const goal = { answer_has: ["6.50"], uses: [] };
   assert.deepEqual(
-    ["€6.5.", "16.50", "6.505"].map((answer) => !unmet(goal, answer, new Set())),
-    [true, false, false],
+    ["€6.5.", "6,50", "16.50", "6.505"].map((answer) => !unmet(goal, answer, new Set())),
+    [true, true, false, false],
   );
 });
 

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from engine.errors import UserError
+from python_export import draft
 from tests.support.service import Service
 from tests.support.stand_in import Raw, Say, call
 
@@ -88,6 +90,27 @@ def test_documents_and_tables_need_only_sqlite(export, bench, stand_in):
     wanted = [*queries.values(), *sql.values()]
     assert [one if one in result else result for one, result in zip(wanted, results, strict=True)] == wanted
     assert exported.script.libraries() == ["anthropic"]
+
+
+def test_a_student_adds_a_tool_with_a_schema_and_a_function(export, stand_in, tmp_path):
+    exported, schema = export(tools=["calculator"]), {"type": "object", "properties": {"word": {"type": "string"}}}
+    described = {"name": "letters", "description": "Counts letters.", "input_schema": schema}
+    text = exported.text.replace("TOOLS = [\n", f"TOOLS = [\n{described},\n")
+    stand_in.script(call("letters", word="Jam"), call("letters", word="Jam"), "Done.")
+    (tmp_path / "my-agent.py").write_text(text, encoding="utf-8")
+    assert "no function with that name" in exported.run("Count").stderr
+
+    written = text.replace("def calculator(", "def letters(word):\n    return len(word)\n\ndef calculator(")
+    (tmp_path / "my-agent.py").write_text(written, encoding="utf-8")
+
+    assert exported.results("Count") == ["3"]
+
+
+def test_files_over_the_limit_are_refused(export, monkeypatch):
+    monkeypatch.setattr(draft, "MOST_PACKED", 100)
+
+    with pytest.raises(UserError, match="Give it fewer files"):
+        export(tools=["search_docs"])
 
 
 def test_web_services_answer(export, stand_in, service, workspace):

@@ -76,7 +76,7 @@ def judge(place: Place) -> None:
     elif goal and (unmet := goal.unmet(events)):
         place.answered(False, f"{unmet} Look at where it went wrong, and try again.")
     else:
-        place.answered(True, "The check on your run passes." if goal else "That is what came of your change.")
+        place.answered(True, "Your run reached the right answer." if goal else "That is what came of your change.")
 
 
 def _start_of(place: Place) -> Start:

@@ -1,6 +1,7 @@
 """The strategy's real source, and the line of it that each event comes from."""
 
 import inspect
+import re
 from functools import cache
 from pathlib import Path
 
@@ -38,4 +39,5 @@ def source_of(strategy: str) -> tuple[str, str, dict[str, int]]:
         for name, piece in declared.lit_lines.items()
         if (found := [number for number, line in enumerate(body, first) if piece in line])
     }
-    return f"engine/strategies/{file.name}", file.read_text(encoding="utf-8"), {"start": first, **numbers}
+    loop = re.split(r"\n+\w+ = Strategy\(", file.read_text(encoding="utf-8"))[0]  # The declaration is no part of it.
+    return f"engine/strategies/{file.name}", loop, {"start": first, **numbers}

@@ -64,8 +64,14 @@ export class View {
       `Short lessons, by doing. ${standing} Your progress stays in this browser.`,
     );
     const rows = lessons.map((lesson) => {
+      const number = Number(/^(\d\d)-/.exec(lesson.id)?.[1]); // The teacher's guide goes by these.
       const [left, isBegun] = [progress.left(lesson), progress.isBegun(lesson)];
-      const about = element("div", "", element("b", "", lesson.title), element("p", "hint", lesson.summary));
+      const about = element(
+        "div",
+        "",
+        element("b", "", number ? `${number}. ${lesson.title}` : lesson.title),
+        element("p", "hint", lesson.summary),
+      );
       const go = link(
         !left.length ? "Again" : isBegun ? "Go on" : "Start",
         lesson === unfinished[0] ? "go" : "plain",

@@ -10,20 +10,22 @@ import { call } from "./small_tools.js";
  * @param {Play["goal"]} goal
  * @param {string} answer
  * @param {Set<string>} used
+ * @param {{ name: string, title: string }[]} [tools]
  */
-export function unmet({ answer_has, uses }, answer, used) {
+export function unmet({ answer_has, uses }, answer, used, tools = []) {
   /** @param {string} text */
   const words = (text) =>
     ` ${(
       text
         .toLowerCase()
         .replace(/(?<=\d),(?=\d{3}\b)/g, "")
+        .replace(/(?<=\d),(?=\d\d?\b)/g, ".")
         .match(/\d+(?:[.:]\d+)*|\p{L}+/gu) ?? []
     )
       .map((word) => (Number.isNaN(Number(word)) ? word : Number(word)))
       .join(" ")} `;
   const unused = uses.find((tool) => !used.has(tool));
-  if (unused) return `The run got no result from ${unused}.`;
+  if (unused) return `The run got no result from ${tools.find(({ name }) => name === unused)?.title ?? unused}.`;
   return answer_has.every((wanted) => words(answer).includes(words(wanted))) ? "" : "The answer is not right.";
 }
 
@@ -74,9 +76,9 @@ export function beTheModel({ task, instructions, tools, goal }, tell) {
       );
       if (ok) used.add(tool.name);
     } else {
-      const why = unmet(goal, given.value, used);
+      const why = unmet(goal, given.value, used, tools);
       packet.append(row("answer", "Answer", given.value));
-      tell({ isRight: !why, why: why ? `${why} Start again.` : "The check on your run passes." });
+      tell({ isRight: !why, why: why ? `${why} Start again.` : "Your run reached the right answer." });
     }
     [thought.value, given.value, form.hidden, step] = ["", "", !tool, step + 1];
     draw();

@@ -3,7 +3,7 @@
 /** @import { Beat, Decision, Patch } from "./types.js" */
 
 const ANSWER = "Give the answer";
-const [MOST_OPTIONS, MOST_OPTIONS_TO_GUESS] = [30, 5];
+const [MOST_OPTIONS, MOST_OPTIONS_TO_GUESS, MOST_RESULTS] = [30, 5, 3];
 
 /**
  * Each beat of a run, with the task, the agent's picture and the words that say what the run is.
@@ -53,6 +53,20 @@ export function decisionAt(beats, place) {
   const listed = [...tools.slice(0, MOST_OPTIONS_TO_GUESS), ...(chose === ANSWER ? [] : [chose])];
   const options = [...[...new Set(listed)].sort(), ANSWER]; // Sorted, so that its place gives nothing away.
   return { id, options, chosen: options.indexOf(chose) };
+}
+
+/**
+ * The latest results before this beat, which a room needs in view to take the model's turn.
+ * @param {Beat[]} beats
+ * @param {number} place
+ */
+export function resultsBefore(beats, place) {
+  const results = beats.slice(0, place).filter(({ phase }) => phase === "observation");
+  const told = results.slice(-MOST_RESULTS).map(({ lead, text, table }) => {
+    const rows = table?.rows.map((cells) => cells.join(", ")).join("; ") ?? "";
+    return `${lead} ${text} ${rows}`.trim();
+  });
+  return told.join("\n");
 }
 
 /**

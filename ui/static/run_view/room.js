@@ -57,7 +57,8 @@ export class Room {
       if (!this.isOpen) return;
       const screen = this.#screen;
       const said = await call("POST", screen).catch(() => ({ error: "Loopglass is not answering." }));
-      setText(this.standing, said.error ?? `${said.present} in the room`);
+      const warning = said.isLoopback ? ". Phones cannot reach this address. Start without --host, or with --url." : "";
+      setText(this.standing, said.error ?? `${said.present} in the room${warning}`);
       if (!said.error) {
         if (this.code.src !== said.code) this.code.src = said.code;
         setText(this.link, said.link.replace(/^https?:\/\//, ""));

@@ -3,7 +3,7 @@
 import { button, closestTo, element, focusedElement, setText } from "../dom.js";
 import { Picture } from "../picture/picture.js";
 import { Ballot } from "./ballot.js";
-import { decisionAt, isBeforeChoice, numberedSlide } from "./beats.js";
+import { decisionAt, isBeforeChoice, numberedSlide, resultsBefore } from "./beats.js";
 import { packetsUpTo, tableOf } from "./exhibits.js";
 import { Room } from "./room.js";
 import { countOf } from "./standing.js";
@@ -215,7 +215,8 @@ export class Stage {
 
   #advance() {
     const { beats } = this.show();
-    const [isChoice, decision] = [isBeforeChoice(beats, this.#place), this.#decision];
+    const decision = this.#decision;
+    const isChoice = isBeforeChoice(beats, this.#place) && (!this.room.isOpen || decisionAt(beats, this.#place));
     if (decision && (!this.#isClosed || decision.turn)) {
       this.#isClosed = true;
       this.#draw();
@@ -276,7 +277,7 @@ export class Stage {
     setText(this.asked, beat.task === shown.text ? "" : (beat.task ?? ""));
     setText(this.lead, shown.lead);
     setText(this.sentence, shown.text);
-    setText(this.aside, shown.aside ?? "");
+    setText(this.aside, shown.turn ? resultsBefore(beats, this.#place) : (shown.aside ?? ""));
     this.rows.replaceChildren(...(shown.table ? [tableOf(shown.table)] : []));
     this.packets.replaceChildren(...packetsUpTo(beats, this.#place));
     setText(this.caution, shown.caution ?? "");
@@ -297,9 +298,9 @@ export class Stage {
   #drawBallot() {
     const [beat, decision] = [this.show().beats[this.#place], this.#decision];
     if (!beat) return;
-    const text =
-      decision && !decision.turn ? this.aside.textContent : `${this.lead.textContent} ${this.sentence.textContent}`;
-    const screen = { task: beat.task, text: text.slice(0, 500), ballot: decision?.id, options: decision?.options };
+    const said = beat.task === beat.text ? "" : `${this.lead.textContent} ${this.sentence.textContent}`;
+    const text = decision ? this.aside.textContent.slice(-600) : said.slice(0, 500);
+    const screen = { task: beat.task, text, ballot: decision?.id, options: decision?.options };
     if (!this.#isClosed) this.room.show(screen);
     const outcome = this.ballot.draw(decision, this.room.counts, this.#isClosed);
     if (outcome) {

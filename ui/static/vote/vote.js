@@ -31,6 +31,7 @@ function draw({ task, text, ballot, options: labels, is_closed, outcome, yours }
   for (const [option, one] of findAll(options, "button").entries())
     Object.assign(one, { ariaPressed: String(option === yours), disabled: is_closed });
   const standing = yours === null ? "Choose one." : "Your vote is counted. You can still change it.";
+  setText(find(document, "h1"), labels.length ? "What will it do next?" : "On the screen");
   setText(find(document, ".its-task"), task && `Its task: ${task}`);
   setText(find(document, ".latest"), text);
   setText(
