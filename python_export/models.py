@@ -1,6 +1,5 @@
 """A model's entry in a script."""
 
-import asyncio
 from typing import NamedTuple
 
 from engine.conversation.role import Role
@@ -17,6 +16,7 @@ from engine.run import ReadyAgent
 from engine.settings.model_directory import ModelDirectory, NeedsDownload
 from engine.spec import AgentSpec
 from engine.strategies import find_strategy
+from engine.support import background
 from engine.support.model_id import HUMAN, ModelId
 from engine.support.text import bullets, paragraphs
 from engine.values.event_parts import Json, ModelInfo, ToolInfo
@@ -77,7 +77,7 @@ class Models:
         """For the model that uses the agent's tools."""
         agent = ready.agent
         setup = self._setup(agent.strategy.options.get("executor_model") or str(agent.model), ready)
-        found = asyncio.run(short_documents(setup.toolbox)) if setup.is_guided else NOTHING
+        found = background.submit(short_documents(setup.toolbox)).result() if setup.is_guided else NOTHING
         offered, entries = setup.offered(found), opening_packet(agent, "", "", setup, found).added
         if setup.is_guided:
             self._draft.notes.append("The part of guidance that acts during a run, so it may get fewer answers right.")
