@@ -29,7 +29,7 @@ def assignment(name: str, value: Any, most_depth: int = 100) -> str:
 
 def _written(lead: str, value: Any, indent: str, depth: int) -> str:
     flat = f"{indent}{lead}{_flat(value)}"
-    if len(flat) < WIDTH or not depth:
+    if len(flat) < WIDTH or not depth or (isinstance(value, str) and " " not in value):  # A path stays in one piece.
         return flat
     if isinstance(value, str):
         pieces = re.findall(rf"(?s)[^\n]{{0,{max(40, WIDTH - 12 - len(indent))}}}(?:[ \n]|\Z)|.{{1,100}}", value)

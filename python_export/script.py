@@ -30,9 +30,7 @@ _HEAD = '''\
 # dependencies = {libraries}
 # ///
 """An agent that was exported from Loopglass, and does not need it. NOT_INCLUDED, below, lists what it lacks.
-    pip install {pip}
-    python this_file.py "Your task" [--yes] [--json]
-"""
+To run it: pip install {pip}, then python this_file.py "Your task" [--yes] [--json]"""
 
 from __future__ import annotations
 
