@@ -23,6 +23,7 @@ from engine.values.event_parts import (
     Subtask,
     ToolInfo,
     Written,
+    members_of,
 )
 from engine.values.fields import shown
 from engine.values.task import Attachment, Picture, Task
@@ -168,10 +169,7 @@ class Start(Event):
 
     def everyone(self) -> "list[Start | AgentSnapshot]":
         """This agent first."""
-        found: list[Start | AgentSnapshot] = [self]
-        for member in found:
-            found += member.team.values()
-        return found
+        return [self, *members_of(self.team)]
 
 
 class Request(Event):

@@ -9,9 +9,9 @@ from engine.agents.references import with_models
 from engine.inventory import snapshots
 from engine.inventory.custom_tools import secrets_named
 from engine.records import SavedAgent
-from engine.spec import AgentSpec, ToolUse
+from engine.spec import AgentSpec
 from engine.support.web_addresses import addresses_in
-from engine.values.event_parts import AgentSnapshot, Json
+from engine.values.event_parts import AgentSnapshot, Json, members_of
 from engine.workspace import Workspace
 from python_export.agents import Agents
 from python_export.draft import Draft
@@ -46,14 +46,13 @@ class Script:
         self._models, inventory = Models(workspace.models, draft), workspace.inventory
         team, supplies = workspace.agents.team(spec, saved), inventory.supplies()
         snapshot = snapshots.snapshot(team, inventory, supplies, self._settled, workspace.models.default())
-        ready, everyone = snapshots.ready_agent(snapshot, inventory, supplies), _everyone(snapshot)
+        ready, everyone = snapshots.ready_agent(snapshot, inventory, supplies), [snapshot, *members_of(snapshot.team)]
         self._uses = [use for member in everyone for use in member.resolved or []]
         self._agent = agent = ready.agent
         prefix = self._models.prefix(ready)
         self._top = {"PROMPT": prefix.prompt, "TOOLS": prefix.schemas, "LIMITS": agent.limits.model_dump()}
         loop = [draft.code("react"), draft.code("ask"), self._models.sender(str(agent.model))]
-        self._loop = draft.wanted[: len(loop)]
-        guards = any(_may_choose_addresses(use, workspace) for use in self._uses)
+        guards = any(tool.reach.takes_addresses for tool in ready.all_tools)
         draft.values["AGENT"] = Agents(workspace, self._models, draft, guards).entry(snapshot, ready, is_first=True)
         self._call = self._main(guards, has_read_private=ready.secrecy == "private")
         self._linker = Linker(draft.wanted, [*_OWN_NAMES, *draft.values])
@@ -61,7 +60,7 @@ class Script:
         if workspace.settings.preferences.daily_cap is not None:
             draft.notes.append("Your daily spending cap. The agent's own limits hold.")
         self.not_included = list(dict.fromkeys([*draft.notes, _ALWAYS_LEFT_OUT]))
-        self.opening = self._opening(self._linker.take(self._loop))
+        self.opening = self._opening(self._linker.take(ref for ref in draft.wanted if Name(ref.name) in loop))
         self._text = self._written()
 
     def libraries(self) -> list[str]:
@@ -152,12 +151,3 @@ class Script:
             if text.count("\n") < LOOP_ENDS_BY:
                 break
         return text
-
-
-def _everyone(snapshot: AgentSnapshot) -> list[AgentSnapshot]:
-    return [snapshot, *(one for member in snapshot.team.values() for one in _everyone(member))]
-
-
-def _may_choose_addresses(use: ToolUse, workspace: Workspace) -> bool:
-    kind = workspace.inventory.kinds.get(use.use)
-    return bool(kind and kind.touches == "network" and kind.id not in ("weather", "wikipedia", "web_search", "http"))

@@ -13,8 +13,10 @@ from pydantic import BaseModel
 
 from engine.agents.yaml_file import read_agent
 from engine.conversation.structured import Form
+from engine.spec import AgentSpec
 from engine.strategies import STRATEGIES
 from engine.strategies.diagram import AGENT_LOOP
+from engine.tool import Reach
 from python_export import modules
 from python_export.script import Script
 from tests.conftest import MODELS
@@ -174,6 +176,16 @@ def test_each_addition_is_one_new_file_and_an_entry_in_its_catalogue(extended):
         "tool_library/count_letters.py",
         "tool_library/__init__.py",
     }
+
+
+def test_an_exported_script_guards_any_tool_that_declares_addresses(workspace, stand_in, monkeypatch):
+    kind = workspace.tools["count_letters"]
+    reach, build = Reach(addresses=lambda call: [call["text"]]), kind.build
+    monkeypatch.setitem(vars(kind), "build", lambda *given: replace(build(*given), reach=reach))
+
+    script = Script(workspace, AgentSpec(name="A", tools=["search_docs", "count_letters"]))
+
+    assert '"search_docs": private(' in script.text()
 
 
 def test_an_exported_script_carries_both(agent, workspace, stand_in, tmp_path):

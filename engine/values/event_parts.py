@@ -54,6 +54,14 @@ class AgentSnapshot(BaseModel):
     team: dict[str, "AgentSnapshot"] = {}
 
 
+def members_of(team: dict[str, AgentSnapshot]) -> list[AgentSnapshot]:
+    """With the members of their own teams, the nearest first."""
+    found = list(team.values())
+    for member in found:
+        found += member.team.values()
+    return found
+
+
 class EarlierTurn(BaseModel):
     """What a follow-up remembers of a run before it."""
 

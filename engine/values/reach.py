@@ -24,6 +24,11 @@ class Reach:
     is_service: bool = False
     """It acts in a service of the person's own."""
 
+    @property
+    def takes_addresses(self) -> bool:
+        """The model can choose where a call goes."""
+        return self.addresses is not Reach.addresses
+
 
 def address_arguments(arguments: Any) -> list[str]:
     """For a tool whose workings are unknown: every argument that looks like somewhere to go."""

@@ -8,7 +8,6 @@ from engine.records import SavedAgent
 from engine.runs.history import present_limits
 from engine.spec import Limits
 from engine.support.text import duration, file_stem, money, one_line
-from python_export.script import Script
 from ui import frame
 from ui.agents import agent_dialogs, calling
 from ui.ask import chat
@@ -78,6 +77,8 @@ def _publishing(agent: SavedAgent) -> None:
 
 
 def _script(agent: SavedAgent) -> None:
+    from python_export.script import Script
+
     st.write("A plain program to read, change and run: the prompt, the loop, then the tools. It needs no Loopglass.")
     try:
         script = Script(workspace(), agent.spec, agent)
